@@ -1,0 +1,89 @@
+package infra
+
+import "slices"
+
+// Service is an OpenStack service. Calls are bounded, and polled, per service.
+type Service string
+
+// The services that Slipway calls.
+const (
+	Compute    Service = "compute"
+	Networking Service = "network"
+	Storage    Service = "volume"
+	Images     Service = "image"
+)
+
+// Services lists every service that Slipway calls.
+var Services = []Service{Compute, Networking, Storage, Images}
+
+// Product is the name that operators know the service by.
+func (s Service) Product() string {
+	return map[Service]string{Compute: "Nova", Networking: "Neutron", Storage: "Cinder", Images: "Glance"}[s]
+}
+
+// Inventory is what one region of a cloud offers to the portal's project.
+type Inventory struct {
+	Services []Service `json:"services"`
+	// Unread holds the services that have never answered, so that their lists prove nothing.
+	Unread      []Service         `json:"unread,omitempty"`
+	Flavors     []Flavor          `json:"flavors"`
+	Images      []Image           `json:"images"`
+	Zones       []string          `json:"zones" doc:"Zones for servers"`
+	VolumeZones []string          `json:"volume_zones"`
+	VolumeTypes []string          `json:"volume_types"`
+	Networks    []ExistingNetwork `json:"networks" doc:"Networks that Slipway did not make"`
+	// Routers is whether Neutron offers routers and floating addresses.
+	Routers bool    `json:"routers"`
+	Quotas  []Quota `json:"quotas"`
+}
+
+// Flavor is a size of server.
+type Flavor struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	VCPUs  int    `json:"vcpus"`
+	RAMMB  int    `json:"ram_mb"`
+	DiskGB int    `json:"disk_gb" doc:"0 means that a server of this size needs boot_disk_gb"`
+}
+
+// Image is an active, bootable image.
+type Image struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// MinDiskGB is the larger of the image's min_disk and its own size.
+	MinDiskGB int    `json:"min_disk_gb"`
+	MinRAMMB  int    `json:"min_ram_mb"`
+	Distro    string `json:"distro,omitempty" doc:"The os_distro property"`
+	User      string `json:"user,omitempty" doc:"The os_admin_user property"`
+}
+
+// ExistingNetwork is a network that the project can see and that bears no Slipway marker.
+type ExistingNetwork struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	External bool   `json:"external" doc:"Public addresses come from it"`
+	Default  bool   `json:"default" doc:"The cloud's default external network"`
+	Shared   bool   `json:"shared"`
+	Own      bool   `json:"own" doc:"It belongs to the portal's project"`
+	Routed   bool   `json:"routed" doc:"A router is seen on it"`
+}
+
+// Quota is one limit of the project. A Limit of -1 is none.
+type Quota struct {
+	Service Service `json:"service"`
+	// Name is one of servers, vcpus, ram_mb, volumes, volume_gb, networks, subnets, ports, routers,
+	// public_ips, security_groups and security_group_rules.
+	Name  string `json:"name"`
+	Used  int    `json:"used"`
+	Limit int    `json:"limit"`
+}
+
+// Knows reports whether the lists that come from a service can be trusted. It is false on nil.
+func (inv *Inventory) Knows(service Service) bool {
+	return inv != nil && !slices.Contains(inv.Unread, service)
+}
+
+// Lacks reports whether the region is known to have no such service.
+func (inv *Inventory) Lacks(service Service) bool {
+	return inv != nil && !slices.Contains(inv.Services, service)
+}
