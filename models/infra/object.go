@@ -1,0 +1,62 @@
+package infra
+
+import "strings"
+
+// Type is a sort of cloud object. Each has a Params struct here and a driver in jobs/openstack.
+type Type string
+
+// Params is everything that an object is made from. Equal params mean that there is nothing to do.
+type Params interface {
+	Type() Type
+}
+
+// Mutable is implemented by params that can change in place. Any other change replaces the object.
+type Mutable interface {
+	// CanUpdate reports whether an object made from `from`, of the same type, can take these params.
+	CanUpdate(from Params, seen Facts) bool
+}
+
+// Ref names an object within a team, as "resource/key".
+type Ref string
+
+// NewRef names the object that has this key in this resource.
+func NewRef(resource, key string) Ref { return Ref(resource + "/" + key) }
+
+// Resource is the name of the resource that the object belongs to.
+func (r Ref) Resource() string {
+	name, _, _ := strings.Cut(string(r), "/")
+	return name
+}
+
+// Facts is what was last seen of an object. A type fills in those that it has.
+type Facts struct {
+	Status   string `json:"status,omitempty"`
+	Zone     string `json:"zone,omitempty"`
+	Address  string `json:"address,omitempty"`
+	SubnetID string `json:"subnet_id,omitempty"`
+	SizeGB   int    `json:"size_gb,omitempty"`
+}
+
+// Phase reduces each service's many statuses to the four that the loop acts on.
+type Phase int
+
+// The phases. The zero value is Busy, so that nothing is concluded by accident.
+const (
+	Busy Phase = iota
+	Ready
+	Broken
+	Gone
+)
+
+// Seen is one observation of an object.
+type Seen struct {
+	ID    string
+	Phase Phase
+	Facts Facts
+	// Differs is set when the object is not as its params say.
+	Differs bool
+	// Fault is the cloud's own account of why the object is Broken.
+	Fault string
+	// NoCapacity is set when the fault is that the cloud had no room.
+	NoCapacity bool
+}

@@ -1,0 +1,38 @@
+package infra
+
+import "cmp"
+
+// CanUpdate allows other DNS servers.
+func (s *Subnet) CanUpdate(from Params, _ Facts) bool {
+	was, ok := from.(*Subnet)
+	return ok && was.Network == s.Network && was.CIDR == s.CIDR
+}
+
+// CanUpdate allows other security groups.
+func (p *Port) CanUpdate(from Params, _ Facts) bool {
+	was, ok := from.(*Port)
+	return ok && was.Network == p.Network
+}
+
+// CanUpdate allows naming, or no longer naming, the zone that the server is in.
+func (s *Server) CanUpdate(from Params, seen Facts) bool {
+	was, ok := from.(*Server)
+	if !ok {
+		return false
+	}
+	moved := *was
+	moved.Zone = s.Zone
+	return moved == *s && staysIn(s.Zone, was.Zone, seen)
+}
+
+// CanUpdate allows growth. The size that counts is the one seen, so that growth which never
+// happened can be taken back.
+func (v *Volume) CanUpdate(from Params, seen Facts) bool {
+	was, ok := from.(*Volume)
+	return ok && was.VolumeType == v.VolumeType && was.Image == v.Image &&
+		v.SizeGB >= cmp.Or(seen.SizeGB, was.SizeGB) && staysIn(v.Zone, was.Zone, seen)
+}
+
+func staysIn(zone, was string, seen Facts) bool {
+	return zone == "" || zone == was || zone == seen.Zone
+}

@@ -1,0 +1,86 @@
+package spec
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+const (
+	maxDNSServers = 5 // Neutron's default limit
+	// A smaller network has no address left once the router and DHCP have theirs.
+	longestPrefix = 29
+)
+
+// Network is a private network with one subnet, or an existing network used as it is.
+type Network struct {
+	CIDR            string   `json:"cidr,omitempty" example:"10.0.0.0/24" doc:"The IPv4 range of a new network. Give this or existing"`
+	Existing        string   `json:"existing,omitempty" doc:"A shared or provider network, by name or ID, used as it is"`
+	DNS             []string `json:"dns,omitempty" doc:"DNS servers that servers are told to use"`
+	Routed          *bool    `json:"routed,omitempty" doc:"Whether a router leads outside. True for a new network unless set; for an existing one, set it if Slipway cannot see its router"`
+	ExternalNetwork string   `json:"external_network,omitempty" doc:"Where public addresses come from, by name or ID; the cloud's default unless set"`
+}
+
+// Kind implements Spec.
+func (*Network) Kind() Kind { return KindNetwork }
+
+// Links implements Spec.
+func (*Network) Links() []Link { return nil }
+
+// HasRouter reports whether Slipway makes a router for the network.
+func (n *Network) HasRouter() bool { return n.Existing == "" && (n.Routed == nil || *n.Routed) }
+
+// Validate implements Spec.
+func (n *Network) Validate(report Report) {
+	n.CIDR = strings.TrimSpace(n.CIDR)
+	cloudName(report, "existing", &n.Existing, false)
+	cloudName(report, "external_network", &n.ExternalNetwork, false)
+	switch {
+	case n.CIDR == "" && n.Existing == "":
+		report("cidr", "is required, such as 10.0.0.0/24, unless existing names a shared network")
+	case n.CIDR != "" && n.Existing != "":
+		report("existing", "cannot be given with cidr: an existing network keeps its own addresses")
+	case n.CIDR != "":
+		n.validateCIDR(report)
+		n.Routed = new(n.HasRouter())
+	case len(n.DNS) > 0:
+		report("dns", "cannot be set on an existing network, which is used as it is")
+	}
+	if n.ExternalNetwork != "" && n.Routed != nil && !*n.Routed {
+		report("external_network", "has no use on a network that is not routed")
+	}
+	n.validateDNS(report)
+}
+
+func (n *Network) validateCIDR(report Report) {
+	prefix, err := netip.ParsePrefix(n.CIDR)
+	switch {
+	case err != nil || !prefix.Addr().Is4():
+		report("cidr", "%q is not an IPv4 range such as 10.0.0.0/24", infra.Clip(n.CIDR))
+	case prefix != prefix.Masked():
+		report("cidr", "%s is an address inside a range; did you mean %s?", prefix, prefix.Masked())
+	case prefix.Bits() > longestPrefix:
+		report("cidr", "%s is too small to hold a server; use /%d or larger", prefix, longestPrefix)
+	case !prefix.Addr().IsGlobalUnicast():
+		report("cidr", "%s is reserved; use a private range such as 10.0.0.0/24", prefix)
+	}
+}
+
+func (n *Network) validateDNS(report Report) {
+	if len(n.DNS) > maxDNSServers {
+		report("dns", "has %d servers; the most is %d", len(n.DNS), maxDNSServers)
+		return
+	}
+	for i, server := range n.DNS {
+		address, err := netip.ParseAddr(strings.TrimSpace(server))
+		if err != nil || address.Zone() != "" {
+			report(indexed("dns", i), "%q is not an IP address", infra.Clip(server))
+			continue
+		}
+		if n.DNS[i] = address.String(); slices.Contains(n.DNS[:i], n.DNS[i]) {
+			report(indexed("dns", i), "%s is listed twice", address)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package spec
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxServerLinks = 25
+	// Nova takes 65,535 bytes of user data, in base64.
+	maxUserData = 65535 / 4 * 3
+)
+
+// Server is a virtual machine.
+type Server struct {
+	Flavor         string   `json:"flavor" example:"m1.small" doc:"Its size, by name or ID"`
+	Image          string   `json:"image" example:"debian-12" doc:"What it boots, by name or ID"`
+	Network        string   `json:"network" doc:"A network of the team"`
+	SecurityGroups []string `json:"security_groups,omitempty" doc:"Security groups of the team; the project's default group unless set"`
+	SSHKey         string   `json:"ssh_key,omitempty" doc:"An OpenSSH public key"`
+	UserData       string   `json:"user_data,omitempty" doc:"A cloud-init file or script. Viewers never get it"`
+	Zone           string   `json:"zone,omitempty" doc:"Unless set: that of its volumes, else the cloud's choice"`
+	PublicIP       bool     `json:"public_ip,omitempty" doc:"Whether it has a public address"`
+	Volumes        []string `json:"volumes,omitempty" doc:"Volumes of the team to attach"`
+	BootDiskGB     int      `json:"boot_disk_gb,omitempty" minimum:"1" doc:"Boot from a volume of this size, which is deleted with the server"`
+}
+
+// Kind implements Spec.
+func (*Server) Kind() Kind { return KindServer }
+
+// Links implements Spec.
+func (s *Server) Links() []Link {
+	links := []Link{{Field: "network", Kind: KindNetwork, Name: s.Network}}
+	for i, name := range s.SecurityGroups {
+		links = append(links, Link{Field: indexed("security_groups", i), Kind: KindSecurityGroup, Name: name})
+	}
+	for i, name := range s.Volumes {
+		links = append(links, Link{Field: indexed("volumes", i), Kind: KindVolume, Name: name, Exclusive: true})
+	}
+	return links
+}
+
+// Validate implements Spec.
+func (s *Server) Validate(report Report) {
+	cloudName(report, "flavor", &s.Flavor, true)
+	cloudName(report, "image", &s.Image, true)
+	cloudName(report, "zone", &s.Zone, false)
+	s.Network = strings.TrimSpace(s.Network)
+	if err := CheckName(s.Network); err != nil {
+		report("network", "%v", err)
+	}
+	resourceNames(report, "security_groups", s.SecurityGroups, maxServerLinks)
+	resourceNames(report, "volumes", s.Volumes, maxServerLinks)
+	diskSize(report, "boot_disk_gb", s.BootDiskGB)
+	if key, err := ParseSSHKey(s.SSHKey); err != nil {
+		report("ssh_key", "%v", err)
+	} else {
+		s.SSHKey = key
+	}
+	s.validateUserData(report)
+}
+
+func (s *Server) validateUserData(report Report) {
+	// Browsers and Windows editors add these, and a script does not start with either.
+	s.UserData = strings.ReplaceAll(strings.TrimPrefix(s.UserData, "\ufeff"), "\r\n", "\n")
+	switch {
+	case strings.TrimSpace(s.UserData) == "":
+		s.UserData = ""
+	case len(s.UserData) > maxUserData:
+		report("user_data", "is %d bytes long; the most that Nova takes is %d", len(s.UserData), maxUserData)
+	case !utf8.ValidString(s.UserData):
+		report("user_data", "must be text in UTF-8")
+	}
+}
+
+func (s *Server) redacted() Spec {
+	public := *s
+	public.UserData = ""
+	return &public
+}

@@ -1,0 +1,80 @@
+// Package spec holds each kind's spec and the validation that needs nothing but the spec.
+package spec
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Kind is a sort of resource that a person can ask for.
+type Kind string
+
+// The kinds.
+const (
+	KindNetwork       Kind = "network"
+	KindSecurityGroup Kind = "security_group"
+	KindServer        Kind = "server"
+	KindVolume        Kind = "volume"
+)
+
+var blanks = map[Kind]func() Spec{
+	KindNetwork:       func() Spec { return new(Network) },
+	KindSecurityGroup: func() Spec { return new(SecurityGroup) },
+	KindServer:        func() Spec { return new(Server) },
+	KindVolume:        func() Spec { return new(Volume) },
+}
+
+// Spec is the desired state of one resource.
+type Spec interface {
+	Kind() Kind
+	// Validate reports every fault. It also rewrites the spec in its canonical form, with defaults
+	// filled in, so that two spellings of one wish have the same Hash.
+	Validate(Report)
+	// Links lists the other resources that the spec names.
+	Links() []Link
+}
+
+// Report takes a fault in one field, such as "rules[0].ports".
+type Report func(field, format string, args ...any)
+
+// Link is a mention of another resource of the team.
+type Link struct {
+	Field string
+	Kind  Kind
+	Name  string
+	// Exclusive is set when no other resource may link to the same one in this way.
+	Exclusive bool
+}
+
+// New returns an empty spec of the kind, or nil if there is no such kind.
+func New(kind Kind) Spec {
+	if blank, ok := blanks[kind]; ok {
+		return blank()
+	}
+	return nil
+}
+
+// Kinds lists the kinds, sorted.
+func Kinds() []Kind { return slices.Sorted(maps.Keys(blanks)) }
+
+// Redacted returns the spec without its secrets, for those who may not see them.
+func Redacted(s Spec) Spec {
+	if secretive, ok := s.(interface{ redacted() Spec }); ok {
+		return secretive.redacted()
+	}
+	return s
+}
+
+// Hash is a stable digest of a spec, or of any other plain data.
+func Hash(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("spec: %T is not plain data: %v", value, err))
+	}
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:16])
+}
