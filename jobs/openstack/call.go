@@ -1,0 +1,46 @@
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// call makes one JSON call to a path under the service's versioned root. Any 2xx is success; body
+// and out may be nil. It sends again only after a 401, which a service answers before it does
+// anything, and only once. Every error is an *Error.
+func (r *Region) call(ctx context.Context, service infra.Service, method, path string, body, out any) error {
+	ctx, cancel := context.WithTimeout(ctx, r.cloud.timeout)
+	defer cancel()
+	for renewed := false; ; renewed = true {
+		s, err := r.session(ctx)
+		if err != nil {
+			return err
+		}
+		root, microversion, err := r.endpoint(ctx, s, service)
+		if err == nil {
+			_, err = r.cloud.send(ctx, request{
+				service: service, method: method, url: root + path, microversion: microversion, token: s.token, body: body,
+			}, out)
+		}
+		if err == nil || renewed || Classify(err).Status != http.StatusUnauthorized {
+			return err
+		}
+		r.cloud.tokens.drop(s)
+	}
+}
+
+// session returns a session of the region's project. In any other, all our objects would look deleted.
+func (r *Region) session(ctx context.Context) (*session, error) {
+	s, err := r.cloud.session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.login.ProjectID != r.ProjectID {
+		return nil, &Error{Class: Credentials, Message: fmt.Sprintf("the credentials now lead to project %s (%s), not to %s",
+			s.login.ProjectName, s.login.ProjectID, r.ProjectID)}
+	}
+	return s, nil
+}

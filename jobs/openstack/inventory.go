@@ -1,0 +1,91 @@
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Inventory refreshes the fields and quotas of into that come from one service. On an error it
+// leaves into as it was. It never touches Services or Unread.
+func (r *Region) Inventory(ctx context.Context, service infra.Service, into *infra.Inventory) error {
+	fresh := *into
+	var quotas []infra.Quota
+	var err error
+	switch service {
+	case infra.Compute:
+		quotas, err = r.computeInventory(ctx, &fresh)
+	case infra.Storage:
+		quotas, err = r.storageInventory(ctx, &fresh)
+	case infra.Networking:
+		quotas, err = r.networkInventory(ctx, &fresh)
+	case infra.Images:
+		fresh.Images, err = r.bootableImages(ctx)
+	default:
+		err = &Error{Class: Refused, Service: service, Message: fmt.Sprintf("Slipway keeps no inventory of %q", service)}
+	}
+	if err != nil {
+		return err
+	}
+	fresh.Quotas = []infra.Quota{}
+	for _, s := range infra.Services {
+		if s == service {
+			fresh.Quotas = append(fresh.Quotas, quotas...)
+			continue
+		}
+		for _, q := range into.Quotas {
+			if q.Service == s {
+				fresh.Quotas = append(fresh.Quotas, q)
+			}
+		}
+	}
+	*into = fresh
+	return nil
+}
+
+// optional forgives a list that the cloud's policy withholds, or that it does not have.
+func optional(err error) error {
+	if e := Classify(err); e != nil && e.Status != 0 && (e.Class == Refused || e.Class == NotFound) {
+		return nil
+	}
+	return err
+}
+
+// availableZones reads Nova's or Cinder's zones, which have one shape.
+func (r *Region) availableZones(ctx context.Context, service infra.Service) ([]string, error) {
+	zones, err := list[struct {
+		ZoneName  string
+		ZoneState struct{ Available bool }
+	}](ctx, r, service, "os-availability-zone", "availabilityZoneInfo", nil)
+	names := []string{}
+	for _, zone := range zones {
+		if zone.ZoneState.Available {
+			names = append(names, zone.ZoneName)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), optional(err)
+}
+
+// absoluteLimit maps one of our quotas to its two figures among Nova's or Cinder's limits.
+type absoluteLimit struct{ name, used, limit string }
+
+func (r *Region) absoluteLimits(ctx context.Context, service infra.Service, wanted ...absoluteLimit) ([]infra.Quota, error) {
+	var answer struct {
+		Limits struct{ Absolute map[string]any }
+	}
+	if err := r.call(ctx, service, http.MethodGet, "limits", nil, &answer); err != nil {
+		return nil, optional(err)
+	}
+	var quotas []infra.Quota
+	for _, w := range wanted {
+		used, _ := answer.Limits.Absolute[w.used].(float64)
+		if limit, ok := answer.Limits.Absolute[w.limit].(float64); ok {
+			quotas = append(quotas, infra.Quota{Service: service, Name: w.name, Used: int(used), Limit: max(int(limit), -1)})
+		}
+	}
+	return quotas, nil
+}
