@@ -1,0 +1,129 @@
+package simcloud
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// A call is a request as a handler sees it.
+type call struct {
+	*http.Request
+	origin  string // scheme and host
+	base    string // origin and the service's prefix
+	query   url.Values
+	token   *token // nil on a public route
+	project string // the token's; empty if it is unscoped
+	minor   int    // of the microversion
+
+	// Of the answer.
+	header http.Header
+	status int
+}
+
+// decode reads the body {wrapper: {…}}. Like most of OpenStack, it refuses fields that it doesn't know.
+func decode[T any](c *call, wrapper string) (T, error) {
+	var in T
+	var body map[string]json.RawMessage
+	if err := json.NewDecoder(c.Body).Decode(&body); err != nil {
+		return in, badRequest("Malformed request body")
+	}
+	if body[wrapper] == nil {
+		return in, badRequest("Invalid input: '%s' is a required property", wrapper)
+	}
+	dec := json.NewDecoder(bytes.NewReader(body[wrapper]))
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(&in); err != nil {
+		return in, badRequest("Invalid input for field/attribute %s: %s", wrapper, strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return in, nil
+}
+
+// optional tells a field that was left out from one that is null.
+type optional[T any] struct {
+	given bool
+	value T
+}
+
+func (o *optional[T]) UnmarshalJSON(data []byte) error {
+	o.given = true
+	return json.Unmarshal(data, &o.value)
+}
+
+// assign overwrites *field if a value was given.
+func (o *optional[T]) assign(field *T) {
+	if o.given {
+		*field = o.value
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	if body == nil {
+		w.WriteHeader(status)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(body) // w is a buffer, and bodies are plain data
+}
+
+// Each service writes times in its own way, some in two.
+const (
+	secondsZ = "2006-01-02T15:04:05Z"
+	microsZ  = "2006-01-02T15:04:05.000000Z"
+	micros   = "2006-01-02T15:04:05.000000"
+)
+
+// stamp formats a time, or is null if it is zero.
+func stamp(t time.Time, layout string) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.Truncate(time.Second).Format(layout)
+}
+
+// parseTime reads ISO 8601, in UTC unless it names a zone.
+func parseTime(s string) (time.Time, error) {
+	if t, err := time.Parse(time.RFC3339, s); err == nil {
+		return t.UTC(), nil
+	}
+	return time.Parse("2006-01-02T15:04:05", s)
+}
+
+func nullable(s string) any {
+	if s == "" {
+		return nil
+	}
+	return s
+}
+
+// list is s, as [] rather than null when it is empty.
+func list[T any](s []T) []T {
+	if s == nil {
+		return []T{}
+	}
+	return s
+}
+
+func mapped[T, U any](s []T, f func(T) U) []U {
+	out := make([]U, len(s))
+	for i, v := range s {
+		out[i] = f(v)
+	}
+	return out
+}
+
+func link(rel, href string) object { return object{"rel": rel, "href": href} }
+
+// dict is m, as {} rather than null when it is empty.
+func dict(m map[string]string) map[string]string {
+	if m == nil {
+		return map[string]string{}
+	}
+	return m
+}

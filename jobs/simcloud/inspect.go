@@ -1,0 +1,84 @@
+package simcloud
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A Call is a request that reached the cloud, whatever became of it.
+type Call struct {
+	Service string
+	Method  string
+	// Path is the whole path, such as /compute/v2.1/servers.
+	Path  string
+	Query string
+}
+
+const keptCalls = 20_000
+
+// callLog is a ring of the latest calls.
+type callLog struct {
+	mu     sync.Mutex
+	calls  []Call
+	oldest int
+}
+
+func (l *callLog) add(c Call) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.calls) < keptCalls {
+		l.calls = append(l.calls, c)
+		return
+	}
+	l.calls[l.oldest] = c
+	l.oldest = (l.oldest + 1) % keptCalls
+}
+
+// Calls returns the calls since the cloud started, oldest first: the latest 20,000 at most.
+func (c *Cloud) Calls() []Call {
+	l := &c.calls
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Concat(l.calls[l.oldest:], l.calls[:l.oldest])
+}
+
+// Census counts the live objects of [Project] by type: network, subnet, router, router_interface,
+// port, floatingip, security_group, security_group_rule, keypair, server, volume and attachment.
+//
+// Only what somebody asked for is counted: not the default group, a group's built-in rules or the
+// attachment of a boot disk, and a router's port only as a router_interface. What is still being
+// deleted counts. Types with no object are left out.
+func (c *Cloud) Census() map[string]int {
+	census := map[string]int{}
+	// A failure to save is sticky: the next call reports it.
+	_ = c.transact(func(s *state) {
+		census = map[string]int{
+			"network":             tally(s.networks, nil),
+			"subnet":              tally(s.subnets, nil),
+			"router":              tally(s.routers, nil),
+			"router_interface":    tally(s.ports, (*port).isInterface),
+			"port":                tally(s.ports, func(p *port) bool { return !p.isInterface() }),
+			"floatingip":          tally(s.floatingIPs, nil),
+			"security_group":      tally(s.groups, func(g *group) bool { return g.Name != defaultGroup }),
+			"security_group_rule": tally(s.rules, func(r *rule) bool { return !r.BuiltIn }),
+			"keypair":             len(s.keypairs.entries),
+			"server":              tally(s.servers, func(v *server) bool { return v.Status != serverDeleted }),
+			"volume":              tally(s.volumes, nil),
+			"attachment":          tally(s.volumes, func(v *volume) bool { return v.Attachment != nil && !v.Attachment.Root }),
+		}
+	})
+	maps.DeleteFunc(census, func(_ string, n int) bool { return n == 0 })
+	return census
+}
+
+// tally counts the rows of the demo project that pass a test, if there is one.
+func tally[T row](t *table[T], counts func(T) bool) int {
+	n := 0
+	for _, e := range t.entries {
+		if e.project == demoProject.ID && (counts == nil || counts(e.row)) {
+			n++
+		}
+	}
+	return n
+}

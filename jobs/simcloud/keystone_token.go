@@ -1,0 +1,87 @@
+package simcloud
+
+import "time"
+
+const (
+	tokenLifetime   = time.Hour
+	stepExpireToken = "token.expire"
+)
+
+// A token is valid for as long as its row exists.
+type token struct {
+	ID              string
+	Methods         []string
+	Project         named  // zero if unscoped
+	Credential      string // the application credential that it came from
+	Issued, Expires time.Time
+}
+
+func (t *token) key() string   { return t.ID }
+func (t *token) terms() []term { return []term{{"credential", t.Credential}} }
+
+// ExpireTokens ends every token issued so far.
+func (c *Cloud) ExpireTokens() {
+	// A failure to save is sticky: the next call reports it.
+	_ = c.transact(func(s *state) {
+		for _, t := range s.tokens.all() {
+			s.tokens.delete(t.ID)
+		}
+	})
+}
+
+func (s *state) authenticate(c *call) bool {
+	t, late := c.Context().Value(checkedToken{}).(*token)
+	if !late {
+		t, _ = s.tokens.get(c.Header.Get("X-Auth-Token"))
+	}
+	if t == nil {
+		return false
+	}
+	c.token, c.project = t, t.Project.ID
+	return true
+}
+
+func (s *state) subjectToken(c *call) (*token, error) {
+	t, ok := s.tokens.get(c.Header.Get("X-Subject-Token"))
+	if !ok {
+		return nil, notFound("Failed to validate token")
+	}
+	return t, nil
+}
+
+func (s *state) showToken(c *call) (any, error) {
+	t, err := s.subjectToken(c)
+	if err != nil {
+		return nil, err
+	}
+	return s.tokenAnswer(c, t), nil
+}
+
+func (s *state) revokeToken(c *call) (any, error) {
+	t, err := s.subjectToken(c)
+	if err != nil {
+		return nil, err
+	}
+	s.tokens.delete(t.ID)
+	return nil, nil
+}
+
+func (s *state) tokenAnswer(c *call, t *token) object {
+	c.header.Set("X-Subject-Token", t.ID)
+	view := object{
+		"methods": t.Methods, "audit_ids": []string{hexID(seedID(t.ID))[:22]},
+		"issued_at": stamp(t.Issued, microsZ), "expires_at": stamp(t.Expires, microsZ),
+		"user": object{"id": demoUser.ID, "name": demoUser.Name, "domain": defaultDomain, "password_expires_at": nil},
+	}
+	if t.Project.ID != "" {
+		view["project"] = object{"id": t.Project.ID, "name": t.Project.Name, "domain": defaultDomain}
+		view["is_domain"], view["roles"] = false, userRoles
+		if !c.query.Has("nocatalog") {
+			view["catalog"] = s.catalog(c.origin, t.Project.ID)
+		}
+	}
+	if cred, ok := s.credentials.get(t.Credential); ok {
+		view[methodCredential] = object{"id": cred.ID, "name": cred.Name, "restricted": !cred.Unrestricted}
+	}
+	return object{"token": view}
+}

@@ -1,0 +1,109 @@
+package simcloud
+
+import (
+	"net/http"
+	"strings"
+)
+
+type neutronRow interface {
+	row
+	attributes() *standard
+}
+
+// A collection is the REST interface of one Neutron type, named after its table.
+type collection[T neutronRow] struct {
+	state   *state
+	table   *table[T]
+	missing refusal  // its message is a format, of the ID
+	indexed []string // filters that the rows' terms answer, beside id and description
+	filters []string // other filters, beside the standard ones
+
+	shared func(T) bool // whether other projects see a row; nil if they never do
+	view   func(T) object
+	create func(*call) (T, error)
+	update func(*call, T) error // nil if rows never change
+	remove func(T) error
+
+	beforeList func(*call)
+}
+
+func (k collection[T]) routes() []route {
+	path := "/v2.0/" + strings.ReplaceAll(k.table.name, "_", "-") + "s"
+	routes := []route{
+		{"POST " + path, http.StatusCreated, k.post},
+		{"GET " + path, http.StatusOK, k.list},
+		{"GET " + path + "/{id}", http.StatusOK, k.show},
+		{"DELETE " + path + "/{id}", http.StatusNoContent, k.delete},
+	}
+	if k.update != nil {
+		routes = append(routes, route{"PUT " + path + "/{id}", http.StatusOK, k.put})
+	}
+	return routes
+}
+
+func (k collection[T]) visible(c *call, r T) bool {
+	return r.attributes().Project == c.project || k.shared != nil && k.shared(r)
+}
+
+// find returns a row that the caller can see.
+func (k collection[T]) find(c *call, id string) (T, error) {
+	r, ok := k.table.get(id)
+	if !ok || !k.visible(c, r) {
+		return r, notFound(k.missing.message, id).as(k.missing.kind)
+	}
+	return r, nil
+}
+
+// own returns a row that the caller may change.
+func (k collection[T]) own(c *call, id, action string) (T, error) {
+	r, err := k.find(c, id)
+	if err == nil && r.attributes().Project != c.project {
+		err = disallowed(action + "_" + k.table.name)
+	}
+	return r, err
+}
+
+func (k collection[T]) post(c *call) (any, error) {
+	r, err := k.create(c)
+	if err != nil {
+		return nil, err
+	}
+	k.table.put(r)
+	return object{k.table.name: k.view(r)}, nil
+}
+
+func (k collection[T]) show(c *call) (any, error) {
+	r, err := k.find(c, c.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	return object{k.table.name: selectFields(c, k.view(r))}, nil
+}
+
+func (k collection[T]) put(c *call) (any, error) {
+	r, err := k.own(c, c.PathValue("id"), "update")
+	if err != nil {
+		return nil, err
+	}
+	if err := k.update(c, r); err != nil {
+		return nil, err
+	}
+	k.revise(r)
+	return object{k.table.name: k.view(r)}, nil
+}
+
+// revise saves a row that has changed.
+func (k collection[T]) revise(r T) {
+	a := r.attributes()
+	a.Updated = k.state.now
+	a.Revision++
+	k.table.put(r)
+}
+
+func (k collection[T]) delete(c *call) (any, error) {
+	r, err := k.own(c, c.PathValue("id"), "delete")
+	if err != nil {
+		return nil, err
+	}
+	return nil, k.remove(r)
+}

@@ -1,0 +1,114 @@
+package simcloud
+
+import (
+	"net/http"
+	"slices"
+)
+
+var novaVersions = &microversions{service: "compute", legacyHeader: "X-OpenStack-Nova-API-Version", major: 2, min: 1, max: 60}
+
+func (s *state) nova() *service {
+	const attachments = "/v2.1/servers/{id}/os-volume_attachments"
+	version := func(c *call) object { return novaVersions.describe(c.base + "/v2.1/") }
+	return &service{
+		name: Compute, project: "nova", kind: "compute", endpoint: "/v2.1", regions: []string{regionOne},
+		versions: novaVersions, explain: faultError,
+		public: []route{
+			{"GET /", http.StatusOK, func(c *call) (any, error) { return object{"versions": []object{version(c)}}, nil }},
+			{"GET /v2.1", http.StatusOK, func(c *call) (any, error) { return object{"version": version(c)}, nil }},
+		},
+		routes: []route{
+			{"GET /v2.1/flavors/detail", http.StatusOK, listFlavors},
+			{"GET /v2.1/flavors/{id}", http.StatusOK, showFlavor},
+			{"GET /v2.1/os-availability-zone", http.StatusOK, listComputeZones},
+			{"GET /v2.1/limits", http.StatusOK, s.showComputeLimits},
+			{"POST /v2.1/os-keypairs", http.StatusCreated, s.createKeypair},
+			{"GET /v2.1/os-keypairs", http.StatusOK, s.listKeypairs},
+			{"GET /v2.1/os-keypairs/{name}", http.StatusOK, s.showKeypair},
+			{"DELETE /v2.1/os-keypairs/{name}", http.StatusNoContent, s.deleteKeypair},
+			{"POST /v2.1/servers", http.StatusAccepted, s.createServer},
+			{"GET /v2.1/servers", http.StatusOK, s.listServers(serverSummary)},
+			{"GET /v2.1/servers/detail", http.StatusOK, s.listServers(s.serverView)},
+			{"GET /v2.1/servers/{id}", http.StatusOK, s.showServer},
+			{"DELETE /v2.1/servers/{id}", http.StatusNoContent, s.deleteServer},
+			{"POST " + attachments, http.StatusOK, s.attachVolume},
+			{"GET " + attachments, http.StatusOK, s.listAttachments},
+			{"GET " + attachments + "/{volume}", http.StatusOK, s.showAttachment},
+			{"DELETE " + attachments + "/{volume}", http.StatusAccepted, s.detachVolume},
+		},
+		steps: steps{
+			stepPlaceServer:   on(s.servers, s.placeServer),
+			stepBootServer:    on(s.servers, s.bootServer),
+			stepDestroyServer: on(s.servers, s.destroyServer),
+			stepArchiveServer: s.servers.delete,
+			stepAttachVolume:  on(s.volumes, s.finishAttach),
+			stepDetachVolume:  on(s.volumes, s.finishDetach),
+		},
+	}
+}
+
+type flavor struct {
+	ID, Name         string
+	VCPUs, RAM, Disk int
+}
+
+func (f *flavor) key() string { return f.ID }
+
+func (f *flavor) view(c *call) object {
+	view := object{
+		"id": f.ID, "name": f.Name, "vcpus": f.VCPUs, "ram": f.RAM, "disk": f.Disk, "swap": "", "rxtx_factor": 1.0,
+		"OS-FLV-EXT-DATA:ephemeral": 0, "OS-FLV-DISABLED:disabled": false, "os-flavor-access:is_public": true,
+		"links": novaLinks(c, "/flavors/"+f.ID),
+	}
+	if c.minor >= 55 {
+		view["description"] = nil
+	}
+	return view
+}
+
+func listFlavors(c *call) (any, error) {
+	return pager[*flavor]{
+		size: maxPage, max: maxPage, order: byKey[*flavor],
+		marker: novaMarker(func(id string) (*flavor, bool) { return find(flavors, id) }),
+	}.answer(c, "flavors", slices.Clone(flavors), func(f *flavor) object { return f.view(c) })
+}
+
+func showFlavor(c *call) (any, error) {
+	f, ok := find(flavors, c.PathValue("id"))
+	if !ok {
+		return nil, notFound("Flavor %s could not be found.", c.PathValue("id"))
+	}
+	return object{"flavor": f.view(c)}, nil
+}
+
+func listComputeZones(*call) (any, error) {
+	return object{"availabilityZoneInfo": mapped(zones, func(zone string) object {
+		return object{"zoneName": zone, "zoneState": object{"available": true}, "hosts": nil}
+	})}, nil
+}
+
+func (s *state) showComputeLimits(c *call) (any, error) {
+	p := c.project
+	return object{"limits": object{"rate": []object{}, "absolute": object{
+		"maxTotalInstances": s.limit(p, instances), "totalInstancesUsed": s.usage(p, instances),
+		"maxTotalCores": s.limit(p, cores), "totalCoresUsed": s.usage(p, cores),
+		"maxTotalRAMSize": s.limit(p, ram), "totalRAMUsed": s.usage(p, ram),
+		"maxTotalKeypairs": s.limit(p, keyPairs), "maxServerMeta": 128,
+		"maxServerGroups": 10, "maxServerGroupMembers": 10, "totalServerGroupsUsed": 0,
+	}}}, nil
+}
+
+func novaLinks(c *call, path string) []object {
+	return []object{link("self", c.base+"/v2.1"+path), link("bookmark", c.base+path)}
+}
+
+// novaMarker makes a pager's marker function of a lookup.
+func novaMarker[T row](get func(id string) (T, bool)) func(string) (T, error) {
+	return func(id string) (T, error) {
+		r, ok := get(id)
+		if !ok {
+			return r, badRequest("marker [%s] not found", id)
+		}
+		return r, nil
+	}
+}

@@ -1,0 +1,73 @@
+package simcloud
+
+import "fmt"
+
+// A resource is something that a quota limits, under its service's own name for it.
+type resource struct{ service, name string }
+
+type amounts map[resource]int
+
+// An allowance is one project's share of a resource.
+type allowance struct {
+	project  string
+	resource resource
+}
+
+var (
+	instances = resource{Compute, "instances"}
+	cores     = resource{Compute, "cores"}
+	ram       = resource{Compute, "ram"}
+	keyPairs  = resource{Compute, "key_pairs"}
+	volumes   = resource{Volume, "volumes"}
+	gigabytes = resource{Volume, "gigabytes"}
+)
+
+// defaultQuotas are those that OpenStack ships with.
+var defaultQuotas = amounts{
+	instances: 10, cores: 20, ram: 51200, keyPairs: 100,
+	volumes: 10, gigabytes: 1000,
+	{Network, "network"}: 100, {Network, "subnet"}: 100, {Network, "port"}: 500,
+	{Network, "router"}: 10, {Network, "floatingip"}: 50,
+	{Network, "security_group"}: 10, {Network, "security_group_rule"}: 100,
+}
+
+// A quota overrides a default for one project.
+type quota struct {
+	ID    string
+	Limit int
+}
+
+func (q *quota) key() string { return q.ID }
+
+func quotaID(project string, r resource) string { return project + "/" + r.service + "/" + r.name }
+
+// SetQuota sets a limit of [Project]; -1 lifts it. The names are those of the services:
+//
+//	compute  instances, cores, ram, key_pairs
+//	volume   volumes, gigabytes
+//	network  network, subnet, port, router, floatingip, security_group, security_group_rule
+//
+// It panics on any other.
+func (c *Cloud) SetQuota(service, name string, limit int) {
+	r := resource{service, name}
+	if _, ok := defaultQuotas[r]; !ok {
+		panic(fmt.Sprintf("simcloud: service %q has no quota %q", service, name))
+	}
+	// A failure to save is sticky: the next call reports it.
+	_ = c.transact(func(s *state) { s.quotas.put(&quota{quotaID(demoProject.ID, r), limit}) })
+}
+
+func (s *state) limit(project string, r resource) int {
+	if q, ok := s.quotas.get(quotaID(project, r)); ok {
+		return q.Limit
+	}
+	return defaultQuotas[r]
+}
+
+func (s *state) usage(project string, r resource) int { return s.used[allowance{project, r}] }
+
+// exceeds reports whether n more of a resource is over the quota.
+func (s *state) exceeds(project string, r resource, n int) bool {
+	limit := s.limit(project, r)
+	return limit >= 0 && n > limit-s.usage(project, r)
+}

@@ -1,0 +1,71 @@
+package simcloud
+
+import (
+	"net/http"
+	"slices"
+	"time"
+)
+
+// state is all that a cloud holds. Handlers are its methods and run one at a time, under
+// [Cloud.transact]. Nothing is rolled back, so a handler refuses before it changes anything.
+type state struct {
+	store
+	schedule
+	opts     Options
+	now      time.Time
+	services []*service
+	mux      *http.ServeMux
+
+	quotas      *table[*quota]
+	tokens      *table[*token]
+	credentials *table[*credential]
+	networks    *table[*network]
+	subnets     *table[*subnet]
+	routers     *table[*router]
+	ports       *table[*port]
+	floatingIPs *table[*floatingIP]
+	groups      *table[*group]
+	rules       *table[*rule]
+	keypairs    *table[*keypair]
+	servers     *table[*server]
+	volumes     *table[*volume]
+}
+
+func newState(opts Options) *state {
+	s := &state{store: newStore(), opts: opts, now: opts.Now().UTC(), mux: http.NewServeMux()}
+	s.tasks = newTable[*task](&s.store, "task")
+	s.quotas = newTable[*quota](&s.store, "quota")
+	s.tokens = newTable[*token](&s.store, "token")
+	s.credentials = newTable[*credential](&s.store, "application_credential")
+	s.networks = newTable[*network](&s.store, "network")
+	s.subnets = newTable[*subnet](&s.store, "subnet")
+	s.routers = newTable[*router](&s.store, "router")
+	s.ports = newTable[*port](&s.store, "port")
+	s.floatingIPs = newTable[*floatingIP](&s.store, "floatingip")
+	s.groups = newTable[*group](&s.store, "security_group")
+	s.rules = newTable[*rule](&s.store, "security_group_rule")
+	s.keypairs = newTable[*keypair](&s.store, "keypair")
+	s.servers = newTable[*server](&s.store, "server")
+	s.volumes = newTable[*volume](&s.store, "volume")
+
+	s.steps = steps{stepLandCall: s.landCall}
+	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder()} {
+		s.add(svc)
+	}
+	return s
+}
+
+// open loads the state in dir, if any, and seeds what is missing.
+func (s *state) open(dir string) error {
+	if dir != "" {
+		if err := s.load(dir); err != nil {
+			return err
+		}
+	}
+	s.resume()
+	s.seedNetworks()
+	return s.commit()
+}
+
+// has reports whether the cloud offers a service or feature.
+func (s *state) has(name string) bool { return !slices.Contains(s.opts.Without, name) }
