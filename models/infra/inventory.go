@@ -87,3 +87,20 @@ func (inv *Inventory) Knows(service Service) bool {
 func (inv *Inventory) Lacks(service Service) bool {
 	return inv != nil && !slices.Contains(inv.Services, service)
 }
+
+// Add takes in what one service offers: nil if it has never answered.
+func (inv *Inventory) Add(service Service, part *Inventory) {
+	inv.Services = append(inv.Services, service)
+	if part == nil {
+		inv.Unread = append(inv.Unread, service)
+		return
+	}
+	inv.Flavors = append(inv.Flavors, part.Flavors...)
+	inv.Images = append(inv.Images, part.Images...)
+	inv.Zones = append(inv.Zones, part.Zones...)
+	inv.VolumeZones = append(inv.VolumeZones, part.VolumeZones...)
+	inv.VolumeTypes = append(inv.VolumeTypes, part.VolumeTypes...)
+	inv.Networks = append(inv.Networks, part.Networks...)
+	inv.Quotas = append(inv.Quotas, part.Quotas...)
+	inv.Routers = inv.Routers || part.Routers
+}

@@ -36,3 +36,15 @@ func (v *Volume) CanUpdate(from Params, seen Facts) bool {
 func staysIn(zone, was string, seen Facts) bool {
 	return zone == "" || zone == was || zone == seen.Zone
 }
+
+// ZoneOf returns the zone that the params ask for, if they do.
+func ZoneOf(params Params) string {
+	switch p := params.(type) {
+	case *Server:
+		return p.Zone
+	case *Volume:
+		return p.Zone
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,185 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// accept plans the order, makes it the desired state, and stores its request with its event and its job.
+func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
+	if err := p.plan(tx.Reader); err != nil {
+		return nil, err
+	}
+	request, steps := p.newRequest(tx.Now)
+	tx.TellOfRequest(request, "accepted", p.actor.Name)
+	if err := p.storeResources(tx, request); err != nil {
+		return nil, err
+	}
+	if err := p.storeObjects(tx); err != nil {
+		return nil, err
+	}
+	if !p.anyOpen() {
+		tx.Conclude(request, nil, "")
+	} else if err := in.queue.Request(ctx, tx, request); err != nil {
+		return nil, err
+	}
+	return request, tx.AddRequest(request, steps)
+}
+
+func (p *planner) anyOpen() bool {
+	for _, e := range p.entries {
+		if e.open() {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
+	request := &models.Request{
+		ID: models.NewID(), TeamID: p.team.ID, Team: p.team.Name, Action: p.order.Action, State: models.RequestQueued,
+		CreatedBy: p.actor.Name, CreatedAt: now, StatusKey: rand.Text(),
+	}
+	var steps []*models.Step
+	var slowest time.Duration
+	for i, e := range p.entries {
+		slowest = max(slowest, kinds.Of(e.kind()).Timeout)
+		change := &models.Change{
+			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Ended: !e.open(),
+		}
+		if !e.deleting {
+			change.Proposed = e.Spec
+		}
+		if e.stored != nil {
+			change.Previous, change.Generation = e.stored.Spec, e.stored.Generation
+		}
+		if e.newGeneration() {
+			change.Generation++
+		}
+		request.Changes = append(request.Changes, change)
+		for _, object := range e.unsettled() {
+			step := &models.Step{RequestID: request.ID, ObjectID: object.ID, ResourceID: e.id, Position: len(steps), Verb: objectVerb(object)}
+			steps = append(steps, step)
+		}
+	}
+	request.Deadline = now.Add(cmp.Or(p.order.Timeout, slowest))
+	request.Progress.Total = len(steps)
+	return request, steps
+}
+
+func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
+	var added []*models.Resource
+	var relinked []string
+	var links []models.Link
+	for i, e := range p.entries {
+		if !e.edited() && !e.open() {
+			continue
+		}
+		resource := p.revise(tx, e, request.Changes[i])
+		if e.newGeneration() {
+			links = append(links, p.linksOf(e)...)
+		}
+		if e.stored == nil {
+			added = append(added, resource)
+			continue
+		}
+		if e.newGeneration() {
+			relinked = append(relinked, e.id)
+			if err := tx.EndChanges(e.id, superseded(e.Name, request)); err != nil {
+				return err
+			}
+		}
+		if err := tx.SaveResource(resource); err != nil {
+			return err
+		}
+	}
+	if err := tx.AddResources(added); err != nil {
+		return err
+	}
+	return tx.ReplaceLinks(relinked, links)
+}
+
+// revise returns the entry's resource as the order wants it.
+func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models.Resource {
+	resource := models.Resource{
+		ID: e.id, TeamID: p.team.ID, Name: e.Name, Kind: e.kind(), Cloud: e.Cloud, Region: e.Region, Owner: p.actor.Name, CreatedAt: tx.Now,
+	}
+	if e.stored != nil {
+		resource = *e.stored
+	}
+	if e.edited() {
+		resource.Revision++
+	}
+	if !e.deleting {
+		resource.Spec, resource.Description, resource.Labels = e.Spec, e.Description, e.Labels
+	}
+	resource.Generation, resource.Doomed, resource.LastRequestID = change.Generation, e.deleting, change.RequestID
+	switch {
+	case e.deleting:
+		tx.SetResourceState(&resource, models.ResourceDeleting, nil)
+	case change.Ended || resource.State == models.ResourceProvisioning:
+	case resource.ReadyAt == nil:
+		tx.SetResourceState(&resource, models.ResourcePending, nil)
+	default:
+		tx.SetResourceState(&resource, models.ResourceUpdating, nil)
+	}
+	return &resource
+}
+
+func (p *planner) linksOf(e *entry) []models.Link {
+	if e.deleting {
+		return nil // its objects' edges keep the order of deletion
+	}
+	var links []models.Link
+	seen := map[string]bool{e.Name: true}
+	for _, link := range e.Spec.Links() {
+		if !seen[link.Name] {
+			seen[link.Name], links = true, append(links, models.Link{ResourceID: e.id, TargetID: p.targetID(link.Name)})
+		}
+	}
+	return links
+}
+
+func superseded(name string, by *models.Request) *models.Failure {
+	return &models.Failure{
+		Code:    models.FailureSuperseded,
+		Message: fmt.Sprintf("A newer request by %s took over %s.", by.CreatedBy, name),
+		Advice:  "Follow request " + by.ID + " instead.",
+	}
+}
+
+func (p *planner) storeObjects(tx *models.Tx) error {
+	var added []*models.Object
+	var edges []models.Edge
+	for _, e := range p.entries {
+		if !e.edited() && !e.open() {
+			continue
+		}
+		for _, object := range e.declared {
+			edges = append(edges, p.graph.edgeChanges(p.graph.nodes[infra.NewRef(e.Name, object.Key)])...)
+		}
+		for _, row := range e.objects {
+			if p.graph.fresh[row.ID] {
+				added = append(added, row)
+				continue
+			}
+			if e.newGeneration() || e.stored.State == models.ResourceFailed {
+				row.Failure, row.Attempts, row.Discards, row.RetryAt = nil, 0, 0, nil
+			}
+			if err := tx.SaveObject(row); err != nil {
+				return err
+			}
+		}
+	}
+	if err := tx.AddObjects(added); err != nil {
+		return err
+	}
+	return tx.SaveEdges(edges)
+}

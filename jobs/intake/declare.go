@@ -1,0 +1,133 @@
+package intake
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// declare checks each entry against its surroundings, and then asks its kind what it is made of.
+func (p *planner) declare() error {
+	var applied []*entry
+	var linked []string
+	for _, e := range p.entries {
+		if e.stored != nil && p.clouds.Named(e.stored.Cloud) == nil {
+			p.faults.Add(e.location("cloud"), "%s is on the cloud %q, which this portal no longer has: an admin must start it with that cloud", e.Name, e.stored.Cloud)
+		}
+		if e.deleting || e.Spec == nil {
+			continue
+		}
+		if e.stored != nil && e.stored.Kind != e.Spec.Kind() {
+			p.faults.Add(e.location("kind"), "the team's %s is a %s, and a resource cannot change its kind: choose another name", e.Name, noun(e.stored.Kind))
+			continue
+		}
+		applied = append(applied, e)
+		for _, link := range p.soundLinks(e) {
+			linked = append(linked, link.Name)
+		}
+	}
+	if err := p.load(linked); err != nil {
+		return err
+	}
+	p.locate(applied)
+	resources := make([]kinds.Resource, len(applied))
+	for i, e := range applied {
+		specs, err := p.resolveLinks(e)
+		if err != nil {
+			return err
+		}
+		resources[i] = p.check(e, specs)
+	}
+	if err := p.checkExclusive(applied); err != nil {
+		return err
+	}
+	if err := p.faults.Err(); err != nil {
+		return err
+	}
+	for i, e := range applied {
+		e.declared = kinds.Of(e.kind()).Objects(resources[i])
+	}
+	return nil
+}
+
+// locate gives each entry its cloud and region.
+func (p *planner) locate(entries []*entry) {
+	// A server follows its network, so what names nothing goes first.
+	byLinks := func(a, b *entry) int { return cmp.Compare(len(a.Spec.Links()), len(b.Spec.Links())) }
+	for _, e := range slices.SortedStableFunc(slices.Values(entries), byLinks) {
+		if e.stored != nil {
+			p.stayPut(e)
+			continue
+		}
+		for _, link := range p.soundLinks(e) {
+			if target, ok := p.target(link.Name); ok && target.Cloud != "" && cmp.Or(e.Cloud, target.Cloud) == target.Cloud {
+				e.Cloud, e.Region = target.Cloud, cmp.Or(e.Region, target.Region)
+			}
+		}
+		cloud := p.clouds.Named(e.Cloud)
+		if cloud == nil {
+			var names []string
+			for _, known := range p.clouds {
+				names = append(names, known.Name)
+			}
+			p.faults.Add(e.location("cloud"), "the portal has no cloud %q%s", infra.Clip(e.Cloud), infra.Suggest(e.Cloud, names))
+			continue
+		}
+		e.Cloud, e.Region = cloud.Name, cmp.Or(e.Region, cloud.DefaultRegion())
+		switch {
+		case e.Region == cloud.DefaultRegion():
+		case cloud.Regions == nil:
+			p.faults.Add(e.location("region"), "the cloud's regions have not been read yet; try again in a moment")
+		default:
+			if err := infra.OneOf("region", e.Region, cloud.RegionNames); err != nil {
+				p.faults.Add(e.location("region"), "%v", err)
+			}
+		}
+	}
+}
+
+func (p *planner) stayPut(e *entry) {
+	if e.Cloud != "" && e.Cloud != e.stored.Cloud {
+		p.faults.Add(e.location("cloud"), "%s is on %s and cannot move: delete it and make it again", e.Name, e.stored.Cloud)
+	}
+	region := p.regionOf(itemOf(e.stored))
+	if e.Region != "" && e.Region != region {
+		p.faults.Add(e.location("region"), "%s is in %s and cannot move: delete it and make it again", e.Name, cmp.Or(region, "the default region"))
+	}
+	e.Cloud, e.Region = e.stored.Cloud, region
+}
+
+func (p *planner) regionOf(item Item) string {
+	if cloud := p.clouds.Named(item.Cloud); cloud != nil && item.Region == "" {
+		return cloud.DefaultRegion()
+	}
+	return item.Region
+}
+
+// check runs the kind's own checks.
+func (p *planner) check(e *entry, linked map[string]spec.Spec) kinds.Resource {
+	resource := kinds.Resource{Name: e.Name, Spec: e.Spec, Linked: linked, Admin: p.actor.Admin}
+	if e.stored != nil {
+		resource.Was = e.stored.Spec
+	}
+	cloud := p.clouds.Named(e.Cloud)
+	if cloud == nil {
+		return resource
+	}
+	resource.Inventory = cloud.Inventory(e.Region)
+	kinds.Of(e.kind()).Check(resource, func(field string, err error) {
+		at := e.location("spec." + field)
+		if field == "" {
+			at = e.location("kind")
+		}
+		p.faults.Add(at, "%v", err)
+		if errors.Is(err, infra.ErrUnlisted) && !slices.Contains(p.outdated, cloud) {
+			p.outdated = append(p.outdated, cloud)
+		}
+	})
+	return resource
+}

@@ -1,0 +1,106 @@
+package intake
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// entry is one resource on its way through the planner.
+type entry struct {
+	Item
+	// at locates it in the order. It is empty for a resource that the order takes along.
+	at       string
+	deleting bool
+	// stored is the resource as it is now, or nil. id is its ID, or the one that it will have.
+	stored *models.Resource
+	id     string
+
+	declared []kinds.Object
+	// objects is all its rows as they will be, the unwanted ones first.
+	objects []*models.Object
+	// newRows is whether any of them is new, and replaced whether one takes the place of something in the cloud.
+	newRows, replaced bool
+}
+
+// takenAlong makes an entry of a resource as it is.
+func takenAlong(resource *models.Resource) *entry {
+	return &entry{Item: itemOf(resource), stored: resource, id: resource.ID}
+}
+
+func itemOf(r *models.Resource) Item {
+	return Item{Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels, Cloud: r.Cloud, Region: r.Region}
+}
+
+func (e *entry) kind() spec.Kind {
+	switch {
+	case e.stored != nil:
+		return e.stored.Kind
+	case e.deleting:
+		return ""
+	default:
+		return e.Spec.Kind()
+	}
+}
+
+// newGeneration reports whether what is wanted in the cloud changes.
+func (e *entry) newGeneration() bool {
+	if e.deleting {
+		return e.stored != nil && !e.stored.Doomed
+	}
+	return e.stored == nil || e.stored.Doomed || e.newRows || spec.Hash(e.stored.Spec) != spec.Hash(e.Spec)
+}
+
+func (e *entry) edited() bool {
+	return e.newGeneration() || !e.deleting && (e.stored.Description != e.Description || !maps.Equal(e.stored.Labels, e.Labels))
+}
+
+// open reports whether the loop has anything to do or to judge. If so the request waits for it,
+// even when it changes nothing, so that success always means ready.
+func (e *entry) open() bool {
+	if e.stored == nil {
+		return !e.deleting
+	}
+	return e.deleting || e.stored.State != models.ResourceReady || len(e.unsettled()) > 0
+}
+
+func (e *entry) unsettled() []*models.Object {
+	var work []*models.Object
+	for _, object := range e.objects {
+		if !object.Settled() {
+			work = append(work, object)
+		}
+	}
+	return work
+}
+
+func (e *entry) verb() models.Verb {
+	switch {
+	case e.deleting && e.stored == nil:
+		return models.VerbNone
+	case e.deleting:
+		return models.VerbDelete
+	case e.stored == nil:
+		return models.VerbCreate
+	case e.replaced:
+		return models.VerbReplace
+	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil:
+		return models.VerbCreate
+	case e.edited() || e.stored.State == models.ResourceFailed:
+		return models.VerbUpdate
+	default:
+		return models.VerbNone
+	}
+}
+
+// location is where a fault in a field of the entry is reported.
+func (e *entry) location(field string) string {
+	// A resource that is taken along has no place in the order, so its name stands for it.
+	return strings.TrimSuffix(cmp.Or(e.at, e.Name)+"."+field, ".")
+}
+
+func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }

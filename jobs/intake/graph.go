@@ -1,0 +1,236 @@
+package intake
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// graph matches the declared objects with the rows that exist: it keeps what can be kept, and
+// replaces the rest along with all that is built on it.
+type graph struct {
+	teamID string
+	nodes  map[infra.Ref]*node
+	// current is the row that stands for each ref now, in the entries and the resources that they name.
+	current map[infra.Ref]*models.Object
+	refs    map[string]infra.Ref
+	// held is the stored edges, by the object that they start from.
+	held map[string][]models.Edge
+
+	fresh   map[string]bool
+	dropped []string
+	losses  []loss
+}
+
+// node is a declared object and, once it is matched, its row.
+type node struct {
+	kinds.Object
+	entry    *entry
+	row      *models.Object
+	placedBy *models.Object
+}
+
+type loss struct {
+	object *models.Object
+	holds  string
+}
+
+func buildGraph(p *planner) (*graph, error) {
+	g := &graph{
+		teamID: p.team.ID, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
+		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
+	}
+	rows, err := g.load(p)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range p.entries {
+		e.objects, e.newRows, e.replaced = nil, false, false
+		for _, object := range e.declared {
+			g.nodes[infra.NewRef(e.Name, object.Key)] = &node{Object: object, entry: e}
+		}
+	}
+	for _, e := range p.entries {
+		var wanted []*models.Object
+		for _, object := range e.declared {
+			row, err := g.match(infra.NewRef(e.Name, object.Key))
+			if err != nil {
+				return nil, err
+			}
+			wanted = append(wanted, row)
+		}
+		for _, row := range rows[e.id] {
+			if !slices.Contains(wanted, row) {
+				if row.Wanted && !e.deleting {
+					g.dropped = append(g.dropped, row.ID)
+				}
+				row.Wanted, e.objects = false, append(e.objects, row)
+			}
+		}
+		slices.Reverse(e.objects) // in the order that they will go
+		e.objects = append(e.objects, wanted...)
+	}
+	return g, nil
+}
+
+// load returns the stored rows by resource.
+func (g *graph) load(p *planner) (map[string][]*models.Object, error) {
+	var resourceIDs, objectIDs []string
+	for _, e := range p.entries {
+		if e.stored != nil {
+			resourceIDs = append(resourceIDs, e.id)
+		}
+	}
+	for name, resource := range p.stored {
+		if resource != nil && p.byName[name] == nil {
+			resourceIDs = append(resourceIDs, resource.ID)
+		}
+	}
+	objects, err := p.db.Objects(resourceIDs...)
+	if err != nil {
+		return nil, err
+	}
+	rows := map[string][]*models.Object{}
+	for _, row := range objects {
+		rows[row.ResourceID], g.refs[row.ID] = append(rows[row.ResourceID], row), row.Ref
+		if p.byName[row.Ref.Resource()] != nil {
+			objectIDs = append(objectIDs, row.ID)
+		}
+		// An unwanted row can be wanted again until its delete has been sent.
+		if other := g.current[row.Ref]; row.State != models.ObjectDeleting && (other == nil || !other.Wanted) {
+			g.current[row.Ref] = row
+		}
+	}
+	edges, err := p.db.EdgesFrom(objectIDs)
+	for _, edge := range edges {
+		g.held[edge.ObjectID] = append(g.held[edge.ObjectID], edge)
+	}
+	return rows, err
+}
+
+// match returns the row that will stand for a ref, after matching all that it needs.
+func (g *graph) match(ref infra.Ref) (*models.Object, error) {
+	n, old := g.nodes[ref], g.current[ref]
+	switch {
+	case n == nil && (old == nil || !old.Wanted):
+		return nil, fmt.Errorf("%s is needed, but its resource does not declare it", ref)
+	case n == nil:
+		return old, nil
+	case n.row != nil:
+		return n.row, nil
+	}
+	keep := old != nil && canBecome(old, n.Params)
+	for _, needed := range n.needs() {
+		need, err := g.match(needed)
+		if err != nil {
+			return nil, err
+		}
+		keep = keep && !g.builtOnAnother(old, need)
+	}
+	if n.row = old; !keep {
+		n.row = g.newRow(ref, n)
+		if old != nil && old.MayExist() {
+			n.entry.replaced = true
+			if n.Holds != "" {
+				g.losses = append(g.losses, loss{old, n.Holds})
+			}
+		}
+	}
+	n.row.Params, n.row.Label, n.row.Wanted = n.Params, n.Label, true
+	return n.row, nil
+}
+
+func canBecome(row *models.Object, params infra.Params) bool {
+	if row.Type != params.Type() {
+		return false
+	}
+	mutable, ok := params.(infra.Mutable)
+	return spec.Hash(row.Params) == spec.Hash(params) || ok && mutable.CanUpdate(row.Params, row.Facts)
+}
+
+// builtOnAnother reports whether the row depends on an earlier row for the same ref as need, or
+// was part of something that is gone.
+func (g *graph) builtOnAnother(row, need *models.Object) bool {
+	return slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
+		ref, exists := g.refs[edge.TargetID]
+		return !edge.Stale && edge.TargetID != need.ID &&
+			(ref == need.Ref && edge.Kind != models.EdgePlacedBy || !exists && edge.Kind == models.EdgePartOf)
+	})
+}
+
+func (g *graph) newRow(ref infra.Ref, n *node) *models.Object {
+	row := &models.Object{
+		ID: models.NewID(), TeamID: g.teamID, ResourceID: n.entry.id, Ref: ref, Name: cmp.Or(n.Name, n.entry.Name),
+		Type: n.Params.Type(), Cloud: n.entry.Cloud, Region: n.entry.Region, State: models.ObjectPending,
+	}
+	g.fresh[row.ID], n.entry.newRows = true, true
+	return row
+}
+
+// rowOf returns the row of a ref that has been matched.
+func (g *graph) rowOf(ref infra.Ref) *models.Object {
+	if n := g.nodes[ref]; n != nil {
+		return n.row
+	}
+	return g.current[ref]
+}
+
+// uprooted returns the resources outside the graph that have an object built on a dropped one.
+func (g *graph) uprooted(db models.Reader) ([]*models.Resource, error) {
+	edges, err := db.EdgesTo(g.dropped)
+	if err != nil {
+		return nil, err
+	}
+	var objectIDs, resourceIDs []string
+	for _, edge := range edges {
+		// The edges of every object in the graph have been loaded.
+		if _, inside := g.held[edge.ObjectID]; !inside && !edge.Stale && edge.Kind != models.EdgePlacedBy {
+			objectIDs = append(objectIDs, edge.ObjectID)
+		}
+	}
+	objects, err := db.ObjectsByID(objectIDs)
+	if err != nil {
+		return nil, err
+	}
+	for _, object := range objects {
+		if object.Wanted {
+			resourceIDs = append(resourceIDs, object.ResourceID)
+		}
+	}
+	return db.ResourcesByID(slices.Compact(slices.Sorted(slices.Values(resourceIDs))))
+}
+
+// edgeChanges returns the edges of a wanted row that are new or different.
+func (g *graph) edgeChanges(n *node) []models.Edge {
+	var edges []models.Edge
+	add := func(target *models.Object, kind models.EdgeKind) {
+		if target != nil && !slices.ContainsFunc(edges, func(e models.Edge) bool { return e.TargetID == target.ID }) {
+			edges = append(edges, models.Edge{ObjectID: n.row.ID, TargetID: target.ID, Kind: kind})
+		}
+	}
+	add(g.rowOf(n.PartOf), models.EdgePartOf)
+	for _, need := range n.Needs {
+		add(g.rowOf(need), models.EdgeNeeds)
+	}
+	add(n.placedBy, models.EdgePlacedBy)
+	held := g.held[n.row.ID]
+	for _, edge := range held {
+		if !slices.ContainsFunc(edges, func(e models.Edge) bool { return e.TargetID == edge.TargetID }) {
+			edge.Stale = true
+			edges = append(edges, edge)
+		}
+	}
+	return slices.DeleteFunc(edges, func(edge models.Edge) bool { return slices.Contains(held, edge) })
+}
+
+func (n *node) needs() []infra.Ref {
+	if n.PartOf == "" {
+		return n.Needs
+	}
+	return append(slices.Clip(n.Needs), n.PartOf)
+}

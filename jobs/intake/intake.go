@@ -1,0 +1,119 @@
+// Package intake is the one door through which pages and the API change resources. It authorizes,
+// validates, plans, stores and enqueues, in one transaction, and never calls a cloud.
+package intake
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+)
+
+const (
+	// Accepts and workers share the database's writers. Unless few accepts may queue for them at a
+	// time, a flood of accepts starves the work that they ask for.
+	concurrentAccepts = 4
+	// A wrong name refreshes the catalog, in case it is only new, but no more often than this.
+	refreshPause = 10 * time.Second
+)
+
+// Options are the operator's settings.
+type Options struct {
+	// CrossZoneVolumes is whether the clouds attach a volume to a server of another zone. No API tells.
+	CrossZoneVolumes bool
+}
+
+// Intake accepts orders.
+type Intake struct {
+	store   *models.Store
+	queue   *queue.Queue
+	options Options
+	turns   chan struct{}
+}
+
+// New returns an Intake.
+func New(store *models.Store, jobs *queue.Queue, options Options) *Intake {
+	return &Intake{store, jobs, options, make(chan struct{}, concurrentAccepts)}
+}
+
+// Submit stores an order as a request of the named team. The request has ended already if nothing
+// in the cloud has to change. A refusal is a *models.Error, and stores nothing.
+func (in *Intake) Submit(ctx context.Context, actor models.Actor, teamName string, order Order) (*models.Request, error) {
+	p, err := in.newPlanner(ctx, actor, teamName, order)
+	if err != nil {
+		return nil, err
+	}
+	request, err := in.once(ctx, actor, p.team.ID, order.Idempotency, func(tx *models.Tx) (*models.Request, error) {
+		return in.accept(ctx, tx, p)
+	})
+	in.refreshCatalogs(ctx, p)
+	return request, err
+}
+
+// DryRun says what Submit would do, or why it would refuse, and stores nothing.
+func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName string, order Order) (*Plan, error) {
+	p, err := in.newPlanner(ctx, actor, teamName, order)
+	if err != nil {
+		return nil, err
+	}
+	err = in.store.Snapshot(ctx, p.plan)
+	in.refreshCatalogs(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return p.summary(), nil
+}
+
+func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName string, order Order) (*planner, error) {
+	team, err := in.store.Read(ctx).Team(actor, teamName, models.Member)
+	if err != nil {
+		return nil, err
+	}
+	if err := order.validate(); err != nil {
+		return nil, err
+	}
+	return &planner{actor: actor, team: team, order: order, options: in.options}, nil
+}
+
+// once runs a transaction that answers with a request, unless it is a repeat: that gets the same request.
+func (in *Intake) once(
+	ctx context.Context, actor models.Actor, teamID string, call models.Idempotency, do func(*models.Tx) (*models.Request, error),
+) (request *models.Request, err error) {
+	select {
+	case in.turns <- struct{}{}:
+		defer func() { <-in.turns }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// Once begun it runs to its end: a cancelled transaction costs its connection.
+	err = in.store.WriteTeam(context.WithoutCancel(ctx), teamID, func(tx *models.Tx) error {
+		id, replayed, err := tx.Once(actor, call, func() (string, error) {
+			if request, err = do(tx); err != nil {
+				return "", err
+			}
+			return request.ID, nil
+		})
+		if replayed {
+			request, err = tx.Request(actor, id, models.Member)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return request, nil
+}
+
+func (in *Intake) refreshCatalogs(ctx context.Context, p *planner) {
+	if len(p.outdated) == 0 {
+		return
+	}
+	// The refusal stands whether or not this is stored.
+	_ = in.store.Write(ctx, func(tx *models.Tx) error {
+		for _, cloud := range p.outdated {
+			tx.WantSurveys(cloud, refreshPause)
+		}
+		return nil
+	})
+}

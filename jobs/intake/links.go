@@ -1,0 +1,109 @@
+package intake
+
+import (
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// soundLinks returns the entry's links, apart from those that have a fault already.
+func (p *planner) soundLinks(e *entry) []spec.Link {
+	return slices.DeleteFunc(e.Spec.Links(), func(link spec.Link) bool { return p.faults.Covers(e.location("spec." + link.Field)) })
+}
+
+// target returns a resource as it will be once the order is accepted.
+func (p *planner) target(name string) (Item, bool) {
+	if e := p.byName[name]; e != nil {
+		return e.Item, !e.deleting
+	}
+	if resource := p.stored[name]; resource != nil && !resource.Doomed {
+		return itemOf(resource), true
+	}
+	return Item{}, false
+}
+
+func (p *planner) targetID(name string) string {
+	if e := p.byName[name]; e != nil {
+		return e.id
+	}
+	return p.stored[name].ID
+}
+
+// resolveLinks returns the specs of the resources that the entry names.
+func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
+	specs := map[string]spec.Spec{}
+	for _, link := range p.soundLinks(e) {
+		at := e.location("spec." + link.Field)
+		target, ok := p.target(link.Name)
+		switch {
+		case !ok && p.stored[link.Name] != nil:
+			p.faults.Add(at, "%s is being deleted", link.Name)
+		case !ok:
+			if err := p.reportMissing(at, link); err != nil {
+				return nil, err
+			}
+		case target.Spec == nil: // its kind has a fault of its own
+		case target.Spec.Kind() != link.Kind:
+			p.faults.Add(at, "%s is a %s, not a %s", link.Name, noun(target.Spec.Kind()), noun(link.Kind))
+		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region:
+			p.faults.Add(at, "%s is in %s %s, and %s is in %s %s", link.Name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
+		default:
+			specs[link.Name] = target.Spec
+		}
+	}
+	return specs, nil
+}
+
+func (p *planner) reportMissing(at string, link spec.Link) error {
+	if p.faults.Covers(at) {
+		return nil
+	}
+	names, err := p.db.ResourceNames(p.team.ID, link.Kind)
+	for _, e := range p.entries {
+		if e.stored == nil && e.Spec != nil && e.kind() == link.Kind {
+			names = append(names, e.Name)
+		}
+	}
+	hint := infra.Suggest(link.Name, names)
+	if hint == "" {
+		hint = "; add it to this request, or make it first"
+	}
+	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind), link.Name, hint)
+	return err
+}
+
+// checkExclusive refuses a second taker of what only one resource can have, such as a volume.
+func (p *planner) checkExclusive(entries []*entry) error {
+	var contested []string
+	for _, e := range entries {
+		for _, link := range p.soundLinks(e) {
+			if resource := p.stored[link.Name]; link.Exclusive && resource != nil {
+				contested = append(contested, resource.ID)
+			}
+		}
+	}
+	users, err := p.db.Dependants(contested...)
+	if err != nil {
+		return err
+	}
+	holders := map[string]string{}
+	for _, user := range slices.DeleteFunc(users, func(r *models.Resource) bool { return p.byName[r.Name] != nil }) {
+		for _, link := range user.Spec.Links() {
+			if link.Exclusive {
+				holders[link.Name] = user.Name
+			}
+		}
+	}
+	for _, e := range entries {
+		for _, link := range p.soundLinks(e) {
+			if holder, held := holders[link.Name]; link.Exclusive && held {
+				p.faults.Add(e.location("spec."+link.Field), "%s already belongs to %s: take it out of that spec, in this request or before", link.Name, holder)
+			} else if link.Exclusive {
+				holders[link.Name] = e.Name
+			}
+		}
+	}
+	return nil
+}

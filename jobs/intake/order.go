@@ -1,0 +1,132 @@
+package intake
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Limits on an order.
+const (
+	MaxItems   = 500
+	MaxTimeout = 30 * 24 * time.Hour
+	maxLabels  = 32
+)
+
+var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$`)
+
+// Order is what someone asks for. It is accepted whole or not at all.
+//
+// Faults are located as in a request file: "timeout", "resources[2].name",
+// "resources[2].spec.rules[0].ports".
+type Order struct {
+	// Action is apply unless set.
+	Action models.Action
+	Items  []Item
+	// Timeout is that of the slowest kind unless set.
+	Timeout time.Duration
+	// AllowReplace lets an update destroy data or an address.
+	AllowReplace bool
+	// Cascade lets a delete take along the resources that use these.
+	Cascade bool
+	// MustExist makes a missing resource a resource_not_found. Otherwise, deleting it does nothing.
+	MustExist   bool
+	Idempotency models.Idempotency
+	// Faults is what was found wrong while reading the order. It is reported with the rest.
+	Faults models.Faults
+}
+
+// Item is one resource of an order. A delete needs only its Name.
+type Item struct {
+	Name        string
+	Spec        spec.Spec
+	Description string
+	Labels      map[string]string
+	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
+	// resources that it names, or else the default ones.
+	Cloud, Region string
+	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
+	IfMatch, IfNoneMatch string
+}
+
+// validate finds the faults that need no database, and makes the order canonical.
+func (o *Order) validate() error {
+	if o.Action == "" {
+		o.Action = models.ActionApply
+	}
+	switch {
+	case len(o.Items) > MaxItems:
+		return models.Errorf(models.CodeTooLarge, "The request has %d resources, and the most is %d. Split it.", len(o.Items), MaxItems)
+	case o.Action != models.ActionApply && o.Action != models.ActionDelete:
+		o.Faults.Add("action", "%q is neither apply nor delete", infra.Clip(string(o.Action)))
+		return o.Faults.Err()
+	case len(o.Items) == 0 && o.Action == models.ActionApply:
+		o.Faults.Add("resources", "must list at least one resource")
+	}
+	if o.Timeout < 0 || o.Timeout > MaxTimeout {
+		o.Faults.Add("timeout", "must be between 1s and 30d")
+	}
+	seen := make(map[string]int, len(o.Items))
+	for i := range o.Items {
+		item, at := &o.Items[i], itemLocation(i)
+		item.Name = strings.TrimSpace(item.Name)
+		if err := spec.CheckName(item.Name); err != nil {
+			o.Faults.Add(at+".name", "%v", err)
+		} else if first, twice := seen[item.Name]; twice {
+			o.Faults.Add(at+".name", "%q is also the name of %s; names are unique in a team, whatever the kind", item.Name, itemLocation(first))
+		} else {
+			seen[item.Name] = i
+		}
+		if o.Action == models.ActionApply {
+			item.validate(at, &o.Faults)
+		}
+	}
+	return nil
+}
+
+func (item *Item) validate(at string, faults *models.Faults) {
+	item.Cloud, item.Region = strings.TrimSpace(item.Cloud), strings.TrimSpace(item.Region)
+	item.Description = strings.Join(strings.Fields(item.Description), " ")
+	if err := spec.CheckText(item.Description, 1000); err != nil {
+		faults.Add(at+".description", "%v", err)
+	}
+	if len(item.Labels) > maxLabels {
+		faults.Add(at+".labels", "has %d labels; the most is %d", len(item.Labels), maxLabels)
+	}
+	for key, value := range item.Labels {
+		if !labelKey.MatchString(key) {
+			faults.Add(at+".labels", "the key %q must be 1 to 63 letters and digits, with . _ / or - between them", infra.Clip(key))
+		} else if err := spec.CheckText(value, 255); err != nil {
+			faults.Add(at+".labels."+key, "%v", err)
+		}
+	}
+	if item.Spec == nil {
+		faults.Add(at+".kind", "is required")
+		return
+	}
+	item.Spec.Validate(func(field, format string, args ...any) { faults.Add(at+".spec."+field, format, args...) })
+}
+
+func itemLocation(i int) string { return fmt.Sprintf("resources[%d]", i) }
+
+// checkPreconditions holds the item's conditions against the resource, which may be nil.
+func (item *Item) checkPreconditions(resource *models.Resource) error {
+	matches := func(header string) bool {
+		// A proxy that compresses makes an ETag weak, so W/ is passed over.
+		return resource != nil && (strings.TrimSpace(header) == "*" || strings.Contains(header, resource.ETag()))
+	}
+	switch {
+	case item.IfMatch != "" && resource == nil:
+		return models.Errorf(models.CodePreconditionFailed, "%s no longer exists.", item.Name)
+	case item.IfMatch != "" && !matches(item.IfMatch):
+		return models.Errorf(models.CodePreconditionFailed, "%s has been changed since you read it. Read it again, and then make your change.", item.Name)
+	case matches(item.IfNoneMatch):
+		return models.Errorf(models.CodePreconditionFailed, "The team already has a resource named %s. Choose another name.", item.Name)
+	}
+	return nil
+}

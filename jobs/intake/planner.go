@@ -1,0 +1,171 @@
+package intake
+
+import (
+	"fmt"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// planner works out what one order means for the team's rows. It only reads; accept stores the result.
+type planner struct {
+	actor   models.Actor
+	team    *models.Team
+	order   Order
+	options Options
+
+	db      models.Reader
+	clouds  models.Clouds
+	entries []*entry
+	byName  map[string]*entry
+	// stored caches the team's resources by name, with nil for a name that it does not have.
+	stored map[string]*models.Resource
+	faults models.Faults
+	graph  *graph
+	// outdated lists the clouds whose catalogs lacked a name.
+	outdated []*models.Cloud
+}
+
+func (p *planner) plan(db models.Reader) (err error) {
+	p.db, p.faults = db, p.order.Faults
+	p.byName, p.stored = map[string]*entry{}, map[string]*models.Resource{}
+	if p.clouds, err = db.Clouds(); err != nil {
+		return err
+	}
+	if err := p.enterOrder(); err != nil {
+		return err
+	}
+	if err := p.enterCascade(); err != nil {
+		return err
+	}
+	// What is built on a replaced object is rebuilt with it, so each round may add entries.
+	for {
+		if err := p.declare(); err != nil {
+			return err
+		}
+		if p.graph, err = buildGraph(p); err != nil {
+			return err
+		}
+		uprooted, err := p.graph.uprooted(p.db)
+		if err != nil {
+			return err
+		}
+		if len(uprooted) == 0 {
+			break
+		}
+		for _, resource := range uprooted {
+			p.enter(takenAlong(resource))
+		}
+	}
+	if err := p.placeInZones(); err != nil {
+		return err
+	}
+	return p.guardAgainstLoss()
+}
+
+func (p *planner) enter(e *entry) {
+	p.entries = append(p.entries, e)
+	if _, taken := p.byName[e.Name]; !taken {
+		p.byName[e.Name] = e
+	}
+}
+
+func (p *planner) enterOrder() error {
+	var names []string
+	for i, item := range p.order.Items {
+		if !p.faults.Covers(itemLocation(i) + ".name") {
+			names = append(names, item.Name)
+		}
+	}
+	if err := p.load(names); err != nil {
+		return err
+	}
+	for i, item := range p.order.Items {
+		e := &entry{Item: item, at: itemLocation(i), deleting: p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
+		if err := item.checkPreconditions(e.stored); err != nil {
+			return err
+		}
+		switch {
+		case e.stored != nil:
+			e.id = e.stored.ID
+		case p.order.MustExist:
+			return models.NoSuchResource(item.Name)
+		case !e.deleting:
+			e.id = models.NewID()
+		}
+		p.enter(e)
+	}
+	return nil
+}
+
+// enterCascade adds what uses the resources that are to be deleted, or refuses because of it.
+func (p *planner) enterCascade() error {
+	for done := 0; done < len(p.entries); {
+		var ids, names []string
+		for _, e := range p.entries[done:] {
+			if e.deleting && e.stored != nil {
+				ids, names = append(ids, e.id), append(names, e.Name)
+			}
+		}
+		done = len(p.entries)
+		dependants, err := p.db.Dependants(ids...)
+		if err != nil {
+			return err
+		}
+		for _, resource := range dependants {
+			if p.byName[resource.Name] == nil {
+				e := takenAlong(resource)
+				e.deleting = true
+				p.enter(e)
+			}
+		}
+		if users := p.entries[done:]; len(users) > 0 && !p.order.Cascade {
+			return inUse(names, users)
+		}
+	}
+	return nil
+}
+
+func inUse(names []string, users []*entry) error {
+	var userNames []string
+	var faults models.Faults
+	for _, user := range users {
+		userNames = append(userNames, user.Name)
+		faults.Add(user.Name, "this %s would have to be deleted too", noun(user.kind()))
+	}
+	return &models.Error{Code: models.CodeInUse, Faults: faults, Message: fmt.Sprintf(
+		"Cannot delete %s: in use by %s. Change or delete those first, or delete with cascade to take them along.",
+		models.Enumerate(names, 5), models.Enumerate(userNames, 5))}
+}
+
+func (p *planner) guardAgainstLoss() error {
+	if len(p.graph.losses) == 0 || p.order.AllowReplace {
+		return nil
+	}
+	var faults []models.Fault
+	var titles []string
+	for _, loss := range p.graph.losses {
+		titles = append(titles, loss.object.Title())
+		faults = append(faults, models.Fault{
+			Location: p.byName[loss.object.Ref.Resource()].location(""),
+			Message:  fmt.Sprintf("%s would be replaced, losing %s", loss.object.Title(), loss.holds),
+		})
+	}
+	return &models.Error{Code: models.CodeDestructiveChange, Faults: faults, Message: fmt.Sprintf(
+		"This change cannot be made in place: it would destroy %s. Nothing was changed. To go ahead, allow the replacement (allow_replace).",
+		models.Enumerate(titles, 5))}
+}
+
+// load reads resources into the cache.
+func (p *planner) load(names []string) error {
+	var unread []string
+	for _, name := range names {
+		if _, read := p.stored[name]; !read {
+			p.stored[name], unread = nil, append(unread, name)
+		}
+	}
+	resources, err := p.db.ResourcesNamed(p.team.ID, unread)
+	for _, resource := range resources {
+		p.stored[resource.Name] = resource
+	}
+	return err
+}

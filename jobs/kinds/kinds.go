@@ -1,0 +1,100 @@
+// Package kinds declares what each kind of resource is made of. It is pure data: the loop does the
+// work, and deletion, dry runs and progress all come from these declarations.
+package kinds
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Object declares one thing in the cloud.
+type Object struct {
+	// Key is unique in the resource. The main object has the kind's name as its key.
+	Key string
+	// Label is what a person would call it.
+	Label string
+	// Name is its name in the cloud, if not the resource's.
+	Name   string
+	Params infra.Params
+	// Needs are ready before it is made, and stay until it is gone. Whatever needs a part needs the
+	// whole too.
+	Needs []infra.Ref
+	// PartOf is a need whose deletion takes this object along, with no call.
+	PartOf infra.Ref
+	// Beside lists the objects that must share its zone.
+	Beside []infra.Ref
+	// Holds says what is lost for good if it is replaced.
+	Holds string
+}
+
+// Resource is a valid spec in its surroundings.
+type Resource struct {
+	Name string
+	Spec spec.Spec
+	// Was is the spec that it has now, or nil. What has not changed since is not checked again, so
+	// that a retired image does not stand in the way of an unrelated edit.
+	Was spec.Spec
+	// Linked holds the specs of the resources that Spec names.
+	Linked map[string]spec.Spec
+	// Inventory is nil while the cloud has never answered. Names are then taken on trust, and the
+	// drivers look them up.
+	Inventory *infra.Inventory
+	// Admin is whether an admin of the portal is asking.
+	Admin bool
+}
+
+// Report takes what is wrong with one field of a spec, or with the whole if field is empty.
+type Report func(field string, err error)
+
+// Kind is the declaration of one kind.
+type Kind struct {
+	// Timeout is how long a request for it may take, unless the request says.
+	Timeout time.Duration
+	// Check holds the spec against what the cloud offers and against the resources that it names.
+	Check func(Resource, Report)
+	// Objects lists what it is made of. The resource has passed Check.
+	Objects func(Resource) []Object
+	// Outputs picks what its user wants to know from its objects, by key. Empty values are dropped.
+	Outputs func(map[string]infra.Seen) map[string]string
+}
+
+var all = map[spec.Kind]Kind{
+	spec.KindNetwork:       {10 * time.Minute, checkNetwork, networkObjects, networkOutputs},
+	spec.KindSecurityGroup: {10 * time.Minute, checkSecurityGroup, securityGroupObjects, securityGroupOutputs},
+	spec.KindServer:        {30 * time.Minute, checkServer, serverObjects, serverOutputs},
+	spec.KindVolume:        {20 * time.Minute, checkVolume, volumeObjects, volumeOutputs},
+}
+
+// Of returns the declaration of a kind that spec.New knows.
+func Of(kind spec.Kind) Kind { return all[kind] }
+
+func (r Resource) ref(key string) infra.Ref { return infra.NewRef(r.Name, key) }
+
+// specs returns the resource's spec and the one that it had, which is empty if it is new.
+func specs[S any](r Resource) (now, was *S) {
+	now, _ = any(r.Spec).(*S)
+	if was, _ = any(r.Was).(*S); was == nil {
+		was = new(S)
+	}
+	return now, was
+}
+
+// requires reports a service that the region lacks, and returns whether its lists can be used.
+func (r Resource) requires(service infra.Service, what, field string, report Report) bool {
+	if r.Inventory.Lacks(service) {
+		report(field, fmt.Errorf("this region of the cloud has no %s: it does not run %s", what, service.Product()))
+		return false
+	}
+	return r.Inventory.Knows(service)
+}
+
+// check reports err, if there is one.
+func (report Report) check(field string, err error) bool {
+	if err != nil {
+		report(field, err)
+	}
+	return err == nil
+}

@@ -1,0 +1,81 @@
+package kinds
+
+import (
+	"slices"
+
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// The port and the boot volume are objects of their own, not left to Nova, so that they carry
+// markers and cannot leak.
+func serverObjects(r Resource) []Object {
+	s, _ := specs[spec.Server](r)
+	network, _ := r.Linked[s.Network].(*spec.Network)
+	params := &infra.Server{Flavor: s.Flavor, Image: s.Image, Zone: s.Zone, UserData: s.UserData, Port: r.ref("port")}
+	server := Object{Key: "server", Label: "server", Params: params, Holds: "all that is on its system disk"}
+	objects := []Object{portObject(s, network)}
+	if s.SSHKey != "" {
+		params.Keypair = r.ref("keypair")
+		objects = append(objects, Object{Key: "keypair", Label: "SSH key", Params: &infra.Keypair{PublicKey: s.SSHKey}})
+	}
+	var attachments []Object
+	for _, name := range s.Volumes {
+		volume := infra.NewRef(name, "volume")
+		server.Beside = append(server.Beside, volume)
+		attachments = append(attachments, Object{
+			Key: "attachment:" + name, Label: "attachment (" + name + ")", PartOf: r.ref("server"), Needs: []infra.Ref{volume},
+			Params: &infra.Attachment{Server: r.ref("server"), Volume: volume},
+		})
+	}
+	if s.BootDiskGB > 0 {
+		params.BootVolume = r.ref("boot_volume")
+		objects = append(objects, Object{
+			Key: "boot_volume", Label: "system disk", Name: r.Name + "-boot", Beside: slices.Clone(server.Beside),
+			Params: &infra.Volume{SizeGB: s.BootDiskGB, Image: s.Image}, Holds: "all its data",
+		})
+		server.Beside, server.Holds = append(server.Beside, params.BootVolume), "all that is running on it"
+	}
+	for _, object := range objects {
+		server.Needs = append(server.Needs, r.ref(object.Key))
+	}
+	objects = append(append(objects, server), attachments...)
+	if s.PublicIP {
+		objects = append(objects, publicAddressObject(r, s.Network, network))
+	}
+	return objects
+}
+
+// A port needs the subnet and not the router, so a server boots while its router is being built.
+func portObject(s *spec.Server, network *spec.Network) Object {
+	params := &infra.Port{Network: infra.NewRef(s.Network, "network")}
+	for _, name := range slices.Sorted(slices.Values(s.SecurityGroups)) {
+		params.Groups = append(params.Groups, infra.NewRef(name, "security_group"))
+	}
+	needs := append([]infra.Ref{params.Network}, params.Groups...)
+	if network.Existing == "" {
+		needs = append(needs, infra.NewRef(s.Network, "subnet"))
+	}
+	return Object{Key: "port", Label: "private address", Params: params, Needs: needs, Holds: "the address"}
+}
+
+func publicAddressObject(r Resource, networkName string, network *spec.Network) Object {
+	params := &infra.FloatingIP{Port: r.ref("port")}
+	needs := []infra.Ref{params.Port}
+	if network.HasRouter() {
+		params.Router = infra.NewRef(networkName, "router")
+		needs = append(needs, params.Router, infra.NewRef(networkName, "router_interface"))
+	} else {
+		params.External = network.ExternalNetwork
+	}
+	return Object{Key: "floating_ip", Label: "public address", Params: params, Needs: needs, Holds: "the address"}
+}
+
+func serverOutputs(seen map[string]infra.Seen) map[string]string {
+	return map[string]string{
+		"server_id":  seen["server"].ID,
+		"zone":       seen["server"].Facts.Zone,
+		"private_ip": seen["port"].Facts.Address,
+		"public_ip":  seen["floating_ip"].Facts.Address,
+	}
+}

@@ -1,0 +1,49 @@
+package queue
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Portal is the lane of jobs that call no cloud.
+const Portal = "portal"
+
+// RequestJob starts a request, or ends it at its deadline.
+type RequestJob struct {
+	TeamID    string `json:"team"`
+	RequestID string `json:"request"`
+}
+
+// Kind implements river.JobArgs.
+func (RequestJob) Kind() string { return "request" }
+
+// ObjectJob makes the next call for one object.
+type ObjectJob struct {
+	TeamID   string `json:"team"`
+	ObjectID string `json:"object"`
+}
+
+// Kind implements river.JobArgs.
+func (ObjectJob) Kind() string { return "object" }
+
+// ChoreJob does a chore once.
+type ChoreJob struct {
+	models.ChoreKey
+}
+
+// Kind implements river.JobArgs.
+func (ChoreJob) Kind() string { return "chore" }
+
+// Lane names the queue of one service of one cloud; that of its sign-ins has no service. Each lane
+// has its own workers, so that a sick service holds up no other.
+func Lane(cloud string, service infra.Service) string {
+	// River allows few characters in a queue's name, and clouds.yaml allows any.
+	sum := sha256.Sum256([]byte(cloud))
+	if service == "" {
+		service = "identity"
+	}
+	return fmt.Sprintf("%s-%x", service, sum[:6])
+}

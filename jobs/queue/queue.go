@@ -1,0 +1,108 @@
+// Package queue holds the jobs' arguments and enqueues them, in the transaction that calls for them.
+//
+// A job always runs at once and only once. Retries and waits are timestamps on Slipway's own rows
+// (see models.Schedule), so that they follow one clock and hold nothing in the pool.
+package queue
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// River runs lower numbers first. One poll serves many objects, so it does not queue behind them.
+const (
+	urgent = 1
+	normal = 2
+)
+
+// Queue enqueues jobs.
+type Queue struct {
+	driver   riverdriver.Driver[*sql.Tx]
+	client   *river.Client[*sql.Tx]
+	listener *pgxpool.Pool
+}
+
+// Open sets up River's tables in the store's database.
+func Open(ctx context.Context, store *models.Store) (*Queue, error) {
+	q := new(Queue)
+	if err := q.connect(ctx, store); err != nil {
+		q.Close()
+		return nil, fmt.Errorf("cannot set up the job queue: %w", err)
+	}
+	return q, nil
+}
+
+func (q *Queue) connect(ctx context.Context, store *models.Store) (err error) {
+	q.driver = riversqlite.New(store.Pool())
+	if store.Postgres() {
+		if q.listener, err = pgxpool.New(ctx, store.URL()); err != nil {
+			return err
+		}
+		q.driver = riverdatabasesql.NewWithPgxListener(store.Pool(), q.listener)
+	}
+	quiet := slog.New(slog.DiscardHandler)
+	migrator, err := rivermigrate.New(q.driver, &rivermigrate.Config{Logger: quiet})
+	if err != nil {
+		return err
+	}
+	if err := store.Exclusively(ctx, func(ctx context.Context) error {
+		_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+		return err
+	}); err != nil {
+		return err
+	}
+	q.client, err = river.NewClient(q.driver, &river.Config{Logger: quiet, FetchCooldown: river.FetchCooldownMin})
+	return err
+}
+
+// Driver is for the pool that works the jobs.
+func (q *Queue) Driver() riverdriver.Driver[*sql.Tx] { return q.driver }
+
+// Close lets go of the queue's own connections.
+func (q *Queue) Close() {
+	if q.listener != nil {
+		q.listener.Close()
+	}
+}
+
+// Request gives the request a job. The caller stores the request.
+func (q *Queue) Request(ctx context.Context, tx *models.Tx, request *models.Request) error {
+	id, err := q.insert(ctx, tx, RequestJob{request.TeamID, request.ID}, Portal, normal)
+	request.Schedule = models.Schedule{JobID: &id}
+	return err
+}
+
+// Object gives the object a job. The caller stores the object.
+func (q *Queue) Object(ctx context.Context, tx *models.Tx, object *models.Object, lane string) error {
+	id, err := q.insert(ctx, tx, ObjectJob{object.TeamID, object.ID}, lane, normal)
+	object.Schedule = models.Schedule{JobID: &id}
+	return err
+}
+
+// Chore gives a due chore a job.
+func (q *Queue) Chore(ctx context.Context, tx *models.Tx, key models.ChoreKey, lane string) error {
+	id, err := q.insert(ctx, tx, ChoreJob{key}, lane, urgent)
+	if err != nil {
+		return err
+	}
+	return tx.ClaimChore(key, id)
+}
+
+func (q *Queue) insert(ctx context.Context, tx *models.Tx, job river.JobArgs, lane string, priority int) (int64, error) {
+	result, err := q.client.InsertTx(ctx, tx.SQL(), job, &river.InsertOpts{Queue: lane, Priority: priority, MaxAttempts: 1})
+	if err != nil {
+		return 0, err
+	}
+	return result.Job.ID, nil
+}

@@ -1,0 +1,204 @@
+-- One row. Its ID is in every marker, so that two installations can share a cloud project.
+CREATE TABLE installations (
+    id TEXT PRIMARY KEY
+);
+
+CREATE TABLE teams (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL UNIQUE,
+    created_at $TIME NOT NULL
+);
+
+CREATE TABLE clouds (
+    name         TEXT PRIMARY KEY,
+    position     INTEGER NOT NULL,
+    simulated    BOOLEAN NOT NULL,
+    project_id   TEXT NOT NULL,
+    project_name TEXT NOT NULL,
+    region_names TEXT,
+    problem      TEXT NOT NULL,
+    version      TEXT NOT NULL
+);
+
+CREATE TABLE offerings (
+    cloud     TEXT NOT NULL REFERENCES clouds ON DELETE CASCADE,
+    region    TEXT NOT NULL,
+    service   TEXT NOT NULL,
+    inventory TEXT,
+    problem   TEXT NOT NULL,
+    read_at   $TIME,
+    PRIMARY KEY (cloud, region, service)
+);
+
+CREATE TABLE requests (
+    id          TEXT PRIMARY KEY,
+    team_id     TEXT NOT NULL REFERENCES teams,
+    action      TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    created_by  TEXT NOT NULL,
+    status_key  TEXT NOT NULL UNIQUE,
+    failure     TEXT,
+    created_at  $TIME NOT NULL,
+    deadline    $TIME NOT NULL,
+    finished_at $TIME,
+    job_id      BIGINT,
+    due_at      $TIME
+);
+CREATE INDEX requests_by_team ON requests (team_id, id);
+CREATE INDEX requests_unfinished ON requests (id) WHERE finished_at IS NULL;
+CREATE INDEX requests_by_job ON requests (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE resources (
+    id              TEXT PRIMARY KEY,
+    team_id         TEXT NOT NULL REFERENCES teams,
+    name            TEXT NOT NULL,
+    kind            TEXT NOT NULL,
+    cloud           TEXT NOT NULL,
+    region          TEXT NOT NULL,
+    owner           TEXT NOT NULL,
+    description     TEXT NOT NULL,
+    labels          TEXT,
+    spec            TEXT NOT NULL,
+    generation      INTEGER NOT NULL,
+    revision        INTEGER NOT NULL,
+    doomed          BOOLEAN NOT NULL,
+    state           TEXT NOT NULL,
+    wait_reason     TEXT NOT NULL,
+    wait_detail     TEXT NOT NULL,
+    wait_since      $TIME NOT NULL,
+    failure         TEXT,
+    outputs         TEXT,
+    search          TEXT NOT NULL,
+    last_request_id TEXT NOT NULL,
+    created_at      $TIME NOT NULL,
+    changed_at      $TIME NOT NULL,
+    ready_at        $TIME,
+    removed_at      $TIME
+);
+CREATE UNIQUE INDEX resources_by_name ON resources (team_id, name) WHERE removed_at IS NULL;
+
+CREATE TABLE links (
+    resource_id TEXT NOT NULL REFERENCES resources,
+    target_id   TEXT NOT NULL REFERENCES resources,
+    PRIMARY KEY (resource_id, target_id)
+);
+CREATE INDEX links_by_target ON links (target_id);
+
+CREATE TABLE changes (
+    request_id  TEXT NOT NULL REFERENCES requests,
+    position    INTEGER NOT NULL,
+    resource_id TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    verb        TEXT NOT NULL,
+    generation  INTEGER NOT NULL,
+    proposed    TEXT,
+    previous    TEXT,
+    ended       BOOLEAN NOT NULL,
+    failure     TEXT,
+    PRIMARY KEY (request_id, position)
+);
+CREATE INDEX changes_by_resource ON changes (resource_id, request_id);
+
+CREATE TABLE objects (
+    id           TEXT PRIMARY KEY,
+    team_id      TEXT NOT NULL REFERENCES teams,
+    resource_id  TEXT NOT NULL REFERENCES resources,
+    ref          TEXT NOT NULL,
+    label        TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    type         TEXT NOT NULL,
+    params       TEXT NOT NULL,
+    zone         TEXT NOT NULL,
+    wanted       BOOLEAN NOT NULL,
+    cloud        TEXT NOT NULL,
+    region       TEXT NOT NULL,
+    project_id   TEXT NOT NULL,
+    marker       TEXT NOT NULL,
+    state        TEXT NOT NULL,
+    applied      TEXT NOT NULL,
+    cloud_id     TEXT NOT NULL,
+    facts        TEXT NOT NULL,
+    watched_by   TEXT NOT NULL,
+    sent_at      $TIME,
+    doubted_at   $TIME,
+    look_at      $TIME,
+    retry_at     $TIME,
+    attempts     INTEGER NOT NULL,
+    discards     INTEGER NOT NULL,
+    wait_reason  TEXT NOT NULL,
+    wait_detail  TEXT NOT NULL,
+    wait_since   $TIME NOT NULL,
+    failure      TEXT,
+    last_fault   TEXT,
+    version      INTEGER NOT NULL,
+    job_id       BIGINT,
+    due_at       $TIME
+);
+CREATE INDEX objects_by_resource ON objects (resource_id);
+CREATE INDEX objects_by_cloud_id ON objects (cloud_id);
+CREATE INDEX objects_watched ON objects (cloud, region, watched_by) WHERE watched_by <> '';
+CREATE INDEX objects_by_job ON objects (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX objects_due ON objects (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE edges (
+    object_id TEXT NOT NULL REFERENCES objects,
+    target_id TEXT NOT NULL REFERENCES objects,
+    kind      TEXT NOT NULL,
+    stale     BOOLEAN NOT NULL,
+    PRIMARY KEY (object_id, target_id)
+);
+CREATE INDEX edges_by_target ON edges (target_id);
+
+CREATE TABLE steps (
+    request_id  TEXT NOT NULL REFERENCES requests,
+    object_id   TEXT NOT NULL REFERENCES objects,
+    resource_id TEXT NOT NULL,
+    position    INTEGER NOT NULL,
+    verb        TEXT NOT NULL,
+    outcome     TEXT NOT NULL,
+    started_at  $TIME,
+    finished_at $TIME,
+    PRIMARY KEY (request_id, object_id)
+);
+CREATE INDEX steps_open ON steps (resource_id) WHERE outcome = '';
+
+CREATE TABLE events (
+    seq        $SEQUENCE,
+    time       $TIME NOT NULL,
+    type       TEXT NOT NULL,
+    team_id    TEXT NOT NULL,
+    actor      TEXT NOT NULL,
+    request_id TEXT NOT NULL,
+    resource   TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    message    TEXT NOT NULL
+);
+CREATE INDEX events_by_team ON events (team_id, seq);
+CREATE INDEX events_by_resource ON events (team_id, resource, seq);
+CREATE INDEX events_by_request ON events (request_id, seq);
+
+CREATE TABLE receipts (
+    caller     TEXT NOT NULL,
+    key        TEXT NOT NULL,
+    digest     TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    PRIMARY KEY (caller, key)
+);
+
+CREATE TABLE chores (
+    task    TEXT NOT NULL,
+    cloud   TEXT NOT NULL,
+    region  TEXT NOT NULL,
+    service TEXT NOT NULL,
+    job_id  BIGINT,
+    due_at  $TIME,
+    PRIMARY KEY (task, cloud, region, service)
+);
+
+CREATE TABLE heartbeats (
+    worker  TEXT PRIMARY KEY,
+    seen_at $TIME NOT NULL
+);

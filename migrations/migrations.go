@@ -1,0 +1,77 @@
+// Package migrations holds the versioned schema and applies it.
+//
+// A migration is one SQL file, NNNNN_name.sql, for both databases: $TIME stands for the type of a
+// timestamp and $SEQUENCE for an ever-growing primary key. A released file is never edited.
+package migrations
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// Dialect is a sort of database.
+type Dialect = goose.Dialect
+
+// The databases that Slipway runs on.
+const (
+	SQLite     = goose.DialectSQLite3
+	PostgreSQL = goose.DialectPostgres
+)
+
+var spellings = map[Dialect]*strings.Replacer{
+	SQLite:     strings.NewReplacer("$TIME", "TIMESTAMP", "$SEQUENCE", "INTEGER PRIMARY KEY AUTOINCREMENT"),
+	PostgreSQL: strings.NewReplacer("$TIME", "TIMESTAMPTZ", "$SEQUENCE", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"),
+}
+
+// Up brings the schema to the latest version. It refuses a database that a newer release wrote.
+func Up(ctx context.Context, db *sql.DB, dialect Dialect) error {
+	all, err := load(dialect)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, nil, goose.WithGoMigrations(all...), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("it was written by a newer release of Slipway (schema %d; this one knows up to %d) "+
+			"and was left untouched: run that release, or restore a backup made by this one", stored, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+func load(dialect Dialect) ([]*goose.Migration, error) {
+	entries, err := files.ReadDir(".")
+	if err != nil {
+		return nil, err
+	}
+	var all []*goose.Migration
+	for _, entry := range entries {
+		version, err := goose.NumericComponent(entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		script, err := files.ReadFile(entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, goose.NewGoMigration(version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, spellings[dialect].Replace(string(script)))
+			return err
+		}}, nil))
+	}
+	return all, nil
+}

@@ -1,0 +1,106 @@
+package models
+
+import (
+	"slices"
+	"time"
+)
+
+// Event is one committed fact. Sequence numbers rise in the order of commit, so a reader that has
+// seen one has missed none before it.
+type Event struct {
+	Seq  int64 `gorm:"primaryKey;autoIncrement"`
+	Time time.Time
+	// Type is a subject and what happened to it, such as "request.accepted".
+	Type string
+	// TeamID is empty for what concerns the whole portal.
+	TeamID    string
+	Actor     string
+	RequestID string
+	// Resource is a name.
+	Resource string
+	State    string
+	Message  string
+}
+
+// Event types that code branches on.
+const (
+	// EventObjectChanged is the fine grain of progress, which activity lists leave out.
+	EventObjectChanged = "object.changed"
+	// EventCloudChanged has no team, and anyone signed in may see it.
+	EventCloudChanged = "cloud.changed"
+)
+
+// EventFilter selects events. Its zero value selects the oldest of all.
+type EventFilter struct {
+	// TeamIDs, unless nil, keeps the events of these teams.
+	TeamIDs   []string
+	RequestID string
+	Resource  string
+	// Coarse leaves out EventObjectChanged.
+	Coarse bool
+	// After and Before are exclusive bounds on the sequence number; 0 is none.
+	After, Before int64
+	// Newest takes events from the end, newest first.
+	Newest bool
+	Limit  int
+}
+
+// Emit records an event, which others see once the transaction has committed. It must hold no secret.
+func (tx *Tx) Emit(event Event) {
+	event.Time = tx.Now
+	if event.Actor == "" {
+		event.Actor = System.Name
+	}
+	tx.events = append(tx.events, event)
+}
+
+func (tx *Tx) flushEvents() error {
+	if len(tx.events) > 0 && tx.store.Postgres() {
+		// Held until commit: otherwise a later number could commit first, and a reader skip ours.
+		if err := tx.db.Exec("SELECT pg_advisory_xact_lock(?)", eventLock).Error; err != nil {
+			return err
+		}
+	}
+	return insert(tx, tx.events)
+}
+
+// Events returns up to filter.Limit events, and whether there are more. The caller authorizes.
+func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error) {
+	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource})
+	if filter.TeamIDs != nil {
+		query = query.Where("team_id IN ?", filter.TeamIDs)
+	}
+	if filter.Coarse {
+		query = query.Where("type <> ?", EventObjectChanged)
+	}
+	if filter.Before > 0 {
+		query = query.Where("seq < ?", filter.Before)
+	}
+	order, limit := "seq", pageSize(filter.Limit)
+	if filter.Newest {
+		order = "seq DESC"
+	}
+	events, err = all[Event](query.Order(order).Limit(limit + 1))
+	return slices.Clip(events[:min(limit, len(events))]), len(events) > limit, err
+}
+
+// LastSeq is the sequence number of the newest event.
+func (r Reader) LastSeq() (seq int64, err error) {
+	err = r.db.Raw("SELECT coalesce(max(seq), 0) FROM events").Scan(&seq).Error
+	return seq, err
+}
+
+// Committed returns a channel that is closed when this process next commits an event. Take it
+// before reading. What other processes commit to PostgreSQL is found only by reading again.
+func (s *Store) Committed() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.committed
+}
+
+func (s *Store) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.committed)
+	s.committed = make(chan struct{})
+}

@@ -1,0 +1,169 @@
+package models
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"gorm.io/driver/postgres"
+	"gorm.io/driver/sqlite"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+
+	"github.com/slipway-portal/slipway/migrations"
+)
+
+const (
+	sqliteReaders = 8
+	// Writers and readers have a pool each, so that a flood of changes does not hold up pages.
+	postgresConnections = 16
+	rowsPerInsert       = 200
+)
+
+// Options says where the store is.
+type Options struct {
+	// Dir holds the SQLite file. It is not used when URL is set.
+	Dir string
+	// URL is that of a PostgreSQL database.
+	URL string
+	// Now is the clock; nil is the real one.
+	Now func() time.Time
+}
+
+// Open connects to the database and migrates it.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	s := &Store{clock: options.Now, url: options.URL, committed: make(chan struct{})}
+	if s.clock == nil {
+		s.clock = time.Now
+	}
+	var err error
+	if s.Postgres() {
+		err = s.connectPostgres(ctx)
+	} else {
+		err = s.connectSQLite(options.Dir)
+	}
+	if err == nil {
+		err = s.Exclusively(ctx, s.migrate)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open the database: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) connectSQLite(dir string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "slipway.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("another Slipway process is using %s: stop it, give this one its own --data, "+
+			"or run both on PostgreSQL with --database-url", dir)
+	}
+	s.closers = append(s.closers, lock)
+
+	// SQLite gives its journal the mode of the file, which it would make world-readable.
+	path := filepath.Join(dir, "slipway.db")
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600) //nolint:gosec // the operator's own path
+	if err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return err
+	}
+	open := func(settings string, connections int) (*gorm.DB, error) {
+		dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=5000&_stmt_cache_size=256&" + settings}
+		pool, err := sql.Open(sqlite.DriverName, dsn.String())
+		if err != nil {
+			return nil, err
+		}
+		return s.adopt(pool, sqlite.New(sqlite.Config{Conn: pool}), connections)
+	}
+	// With a single writer, transactions queue in the pool and never meet a lock error.
+	if s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate", 1); err != nil {
+		return err
+	}
+	s.reader, err = open("_query_only=true", sqliteReaders)
+	return err
+}
+
+func (s *Store) connectPostgres(ctx context.Context) error {
+	config, err := pgx.ParseConfig(s.url)
+	if err != nil || !strings.HasPrefix(s.url, "postgres") {
+		// The parser's error may quote the password.
+		return errors.New("--database-url is not a URL such as postgres://user:password@host/slipway; " +
+			"write special characters in the password as %XX")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 10 * time.Second
+	}
+	for _, db := range []**gorm.DB{&s.writer, &s.reader} {
+		pool := stdlib.OpenDB(*config)
+		if *db, err = s.adopt(pool, postgres.New(postgres.Config{Conn: pool}), postgresConnections); err != nil {
+			return err
+		}
+	}
+	return s.Ping(ctx)
+}
+
+func (s *Store) adopt(pool *sql.DB, dialect gorm.Dialector, connections int) (*gorm.DB, error) {
+	s.closers = append(s.closers, pool)
+	if s.pool == nil {
+		s.pool = pool
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return gorm.Open(dialect, &gorm.Config{
+		Logger:                 logger.Discard, // it would log values, secrets among them
+		NowFunc:                s.Now,
+		CreateBatchSize:        rowsPerInsert,
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+	})
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	dialect := migrations.SQLite
+	if s.Postgres() {
+		dialect = migrations.PostgreSQL
+	}
+	if err := migrations.Up(ctx, s.pool, dialect); err != nil {
+		return err
+	}
+	return s.Write(ctx, func(tx *Tx) error {
+		if err := tx.db.Raw("SELECT id FROM installations").Scan(&s.installation).Error; err != nil || s.installation != "" {
+			return err
+		}
+		s.installation = strings.ToLower(rand.Text()[:12])
+		return tx.db.Exec("INSERT INTO installations (id) VALUES (?)", s.installation).Error
+	})
+}
+
+// Exclusively runs start-up work, such as a migration, in one process at a time.
+func (s *Store) Exclusively(ctx context.Context, work func(context.Context) error) error {
+	if !s.Postgres() {
+		return work(ctx) // the file lock has seen to it
+	}
+	return s.reader.WithContext(ctx).Transaction(func(holder *gorm.DB) error {
+		if err := holder.Exec("SELECT pg_advisory_xact_lock(?)", startLock).Error; err != nil {
+			return err
+		}
+		return work(ctx)
+	})
+}

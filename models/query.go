@@ -1,0 +1,113 @@
+package models
+
+import (
+	"encoding/base64"
+	"errors"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Page sizes.
+const (
+	DefaultLimit = 100
+	MaxLimit     = 500
+)
+
+// Both databases limit the number of parameters of a statement.
+const keysPerQuery = 5000
+
+// Paging asks for one page of a list. Its zero value is the first page, of DefaultLimit items.
+type Paging struct {
+	Limit  int
+	Cursor string
+}
+
+// Page is one page of a list. Next is the cursor of the page after it, or empty on the last.
+type Page[T any] struct {
+	Items []T
+	Next  string
+}
+
+// paged runs a query in the order of one unique text column.
+func paged[T any](query *gorm.DB, paging Paging, column string, descending bool, key func(T) string) (Page[T], error) {
+	order, beyond := column, column+" > ?"
+	if descending {
+		order, beyond = column+" DESC", column+" < ?"
+	}
+	if paging.Cursor != "" {
+		last, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
+		if err != nil || spec.CheckText(string(last), 255) != nil {
+			return Page[T]{}, Invalid("cursor", "is not one that this list gave out; start again without it")
+		}
+		query = query.Where(beyond, string(last))
+	}
+	limit := pageSize(paging.Limit)
+	items, err := all[T](query.Order(order).Limit(limit + 1))
+	if err != nil || len(items) <= limit {
+		return Page[T]{Items: items}, err
+	}
+	return Page[T]{items[:limit], base64.RawURLEncoding.EncodeToString([]byte(key(items[limit-1])))}, nil
+}
+
+func pageSize(limit int) int {
+	if limit <= 0 {
+		return DefaultLimit
+	}
+	return min(limit, MaxLimit)
+}
+
+func all[T any](query *gorm.DB) ([]T, error) {
+	var rows []T
+	err := query.Find(&rows).Error
+	return rows, err
+}
+
+// one returns the row, or `missing` if there is none.
+func one[T any](query *gorm.DB, missing error) (*T, error) {
+	var row T
+	err := query.Take(&row).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		err = missing
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &row, nil
+}
+
+// among runs a query whose condition, such as "id IN ?", takes any number of keys.
+func among[T any](query *gorm.DB, condition string, keys []string) ([]T, error) {
+	var rows []T
+	query = query.Session(&gorm.Session{})
+	err := eachChunk(keys, func(chunk []string) error {
+		found, err := all[T](query.Where(condition, chunk))
+		rows = append(rows, found...)
+		return err
+	})
+	return rows, err
+}
+
+func insert[T any](tx *Tx, rows []T) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return tx.db.Create(&rows).Error
+}
+
+// containing matches rows whose column holds the text. Unlike LIKE, it has no wildcards and treats
+// letter case alike on both databases.
+func containing(query *gorm.DB, column, text string) *gorm.DB {
+	return query.Where("replace("+column+", ?, '') <> "+column, text)
+}
+
+func eachChunk(keys []string, do func([]string) error) error {
+	for chunk := range slices.Chunk(keys, keysPerQuery) {
+		if err := do(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package models
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Action is what a request does to its resources.
+type Action string
+
+// The actions.
+const (
+	ActionApply  Action = "apply"
+	ActionDelete Action = "delete"
+)
+
+// RequestState is where a request stands.
+type RequestState string
+
+// The states of a request.
+const (
+	RequestQueued    RequestState = "queued"
+	RequestRunning   RequestState = "running"
+	RequestSucceeded RequestState = "succeeded"
+	RequestFailed    RequestState = "failed"
+	RequestCancelled RequestState = "cancelled"
+)
+
+// RequestStates lists the states of a request.
+var RequestStates = []RequestState{RequestQueued, RequestRunning, RequestSucceeded, RequestFailed, RequestCancelled}
+
+// Verb is what happens to one resource or object.
+type Verb string
+
+// The verbs.
+const (
+	VerbCreate  Verb = "create"
+	VerbUpdate  Verb = "update"
+	VerbReplace Verb = "replace"
+	VerbDelete  Verb = "delete"
+	VerbNone    Verb = "none"
+)
+
+// Request is one accepted change to one or many resources, with a deadline and an outcome of its own.
+type Request struct {
+	ID        string
+	TeamID    string
+	Action    Action
+	State     RequestState
+	CreatedBy string
+	// StatusKey opens this request's state, and nothing else, to someone with no token.
+	StatusKey  string
+	Failure    *Failure `gorm:"serializer:json"`
+	CreatedAt  time.Time
+	Deadline   time.Time
+	FinishedAt *time.Time
+	Schedule
+
+	// The rest is worked out when the request is read.
+	Team     string    `gorm:"-"`
+	Changes  []*Change `gorm:"-"`
+	Progress Progress  `gorm:"-"`
+	Waiting  Wait      `gorm:"-"`
+}
+
+// Progress counts a request's steps.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// Change is what a request does to one resource. It is judged by its own generation.
+type Change struct {
+	RequestID string `gorm:"primaryKey"`
+	Position  int    `gorm:"primaryKey;autoIncrement:false"`
+	// ResourceID and Kind are empty for the delete of a name that did not exist.
+	ResourceID string
+	Name       string
+	Kind       spec.Kind
+	Verb       Verb
+	Generation int
+	// Proposed and Previous are left out when a request is read.
+	Proposed spec.Spec `gorm:"serializer:spec"`
+	Previous spec.Spec `gorm:"serializer:spec"`
+	Ended    bool
+	Failure  *Failure `gorm:"serializer:json"`
+}
+
+// Ended reports whether the request is over.
+func (r *Request) Ended() bool { return r.FinishedAt != nil }
+
+// Title says in a few words what the request does, such as "Create web, net and 3 more".
+func (r *Request) Title() string {
+	verb, names := VerbNone, []string{}
+	for _, change := range r.Changes {
+		switch {
+		case change.Verb == VerbNone:
+			continue
+		case verb == VerbNone:
+			verb = change.Verb
+		case verb != change.Verb:
+			verb = "change"
+		}
+		names = append(names, change.Name)
+	}
+	if len(names) == 0 {
+		verb = Verb(r.Action)
+		for _, change := range r.Changes {
+			names = append(names, change.Name)
+		}
+	}
+	return strings.ToUpper(string(verb[:1])) + string(verb[1:]) + " " + Enumerate(names, 3)
+}
+
+// Enumerate joins words as a sentence would, and counts those beyond the first `most`.
+func Enumerate(words []string, most int) string {
+	switch last := len(words) - 1; {
+	case last < 0:
+		return "nothing"
+	case last == 0:
+		return words[0]
+	case last > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), len(words)-most)
+	default:
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+}
+
+// AddRequest stores a new request with its changes and steps.
+func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
+	if err := tx.db.Create(request).Error; err != nil {
+		return err
+	}
+	if err := insert(tx, request.Changes); err != nil {
+		return err
+	}
+	return insert(tx, steps)
+}
+
+// SaveRequest stores a request's state and schedule.
+func (tx *Tx) SaveRequest(request *Request) error {
+	return tx.db.Select("state", "failure", "finished_at", "job_id", "due_at").Updates(request).Error
+}
+
+// TellOfRequest emits the event "request.<what>".
+func (tx *Tx) TellOfRequest(request *Request, what, actor string) {
+	event := Event{
+		Type: "request." + what, TeamID: request.TeamID, Actor: actor, RequestID: request.ID,
+		State: string(request.State), Message: request.Title(),
+	}
+	if len(request.Changes) == 1 {
+		event.Resource = request.Changes[0].Name
+	}
+	if request.Failure != nil {
+		event.Message += ": " + request.Failure.Message
+	}
+	tx.Emit(event)
+}

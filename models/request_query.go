@@ -1,0 +1,143 @@
+package models
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+const (
+	// A status address works until this long after its request has ended.
+	statusLife = 24 * time.Hour
+	// Other processes do not signal their commits, so a waiter also looks this often.
+	rereadInterval = 500 * time.Millisecond
+	// However many events there are, a waiter looks no more often than this.
+	rereadPause = 20 * time.Millisecond
+)
+
+// RequestFilter selects requests. Empty fields select all, of all teams.
+type RequestFilter struct {
+	TeamID     string
+	ResourceID string
+	State      RequestState
+	Unfinished bool
+	Paging
+}
+
+var errNoSuchRequest = Errorf(CodeNotFound, "There is no such request.")
+
+// Request returns a request if the actor has at least this role in its team.
+func (r Reader) Request(actor Actor, id string, role Role) (*Request, error) {
+	request, err := one[Request](r.db.Where("id = ?", id), errNoSuchRequest)
+	if err != nil {
+		return nil, err
+	}
+	if err := actor.must(request.TeamID, role, errNoSuchRequest); err != nil {
+		return nil, err
+	}
+	return request, r.describe([]*Request{request})
+}
+
+// RequestByStatusKey returns the request that a status address stands for, until that expires.
+func (r Reader) RequestByStatusKey(key string) (*Request, error) {
+	request, err := one[Request](
+		r.db.Where("status_key = ? AND (finished_at IS NULL OR finished_at > ?)", key, r.store.Now().Add(-statusLife)),
+		Errorf(CodeNotFound, "This status address is wrong, or has expired: it works until a day after its request ends."))
+	if err != nil {
+		return nil, err
+	}
+	return request, r.describe([]*Request{request})
+}
+
+// Requests lists requests, newest first. The caller authorizes.
+func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
+	query := r.db.Where(&Request{TeamID: filter.TeamID, State: filter.State})
+	if filter.ResourceID != "" {
+		query = query.Where("id IN (SELECT request_id FROM changes WHERE resource_id = ?)", filter.ResourceID)
+	}
+	if filter.Unfinished {
+		query = query.Where("finished_at IS NULL")
+	}
+	page, err := paged(query, filter.Paging, "id", true, func(r *Request) string { return r.ID })
+	if err != nil {
+		return page, err
+	}
+	return page, r.describe(page.Items)
+}
+
+// AwaitEnd returns once the request has ended, or with ctx's error.
+func (s *Store) AwaitEnd(ctx context.Context, requestID string) error {
+	for {
+		committed := s.Committed()
+		var open int64
+		err := s.reader.WithContext(ctx).Model(&Request{}).Where("id = ? AND finished_at IS NULL", requestID).Count(&open).Error
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil || open == 0 {
+			return err
+		}
+		pause := time.After(rereadPause)
+		select {
+		case <-committed:
+			<-pause
+		case <-time.After(rereadInterval):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (r Reader) changes() *gorm.DB { return r.db.Omit("proposed", "previous").Order("position") }
+
+// describe fills in what is worked out from other rows, with a few queries for all the requests.
+func (r Reader) describe(requests []*Request) error {
+	byID := make(map[string]*Request, len(requests))
+	var ids, unfinished, teamIDs []string
+	for _, request := range requests {
+		byID[request.ID] = request
+		ids, teamIDs = append(ids, request.ID), append(teamIDs, request.TeamID)
+		if !request.Ended() {
+			unfinished = append(unfinished, request.ID)
+		}
+	}
+	teams, err := r.TeamNames(teamIDs)
+	if err != nil {
+		return err
+	}
+	for _, request := range requests {
+		request.Team = teams[request.TeamID]
+	}
+
+	changes, err := among[*Change](r.changes(), "request_id IN ?", ids)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		byID[change.RequestID].Changes = append(byID[change.RequestID].Changes, change)
+	}
+
+	type tally struct {
+		RequestID string
+		Progress
+	}
+	tallies, err := among[tally](r.db.Table("steps").Group("request_id").
+		Select("request_id, count(*) AS total, count(CASE WHEN outcome = ? THEN 1 END) AS done", StepDone), "request_id IN ?", ids)
+	if err != nil {
+		return err
+	}
+	for _, tally := range tallies {
+		byID[tally.RequestID].Progress = tally.Progress
+	}
+
+	type wait struct {
+		RequestID string
+		Wait      Wait `gorm:"embedded;embeddedPrefix:wait_"`
+	}
+	waits, err := among[wait](r.db.Table("changes").Joins("JOIN resources ON resources.id = resource_id").
+		Select("request_id, wait_reason, wait_detail, wait_since").Where("NOT ended"), "request_id IN ?", unfinished)
+	for _, wait := range waits {
+		byID[wait.RequestID].Waiting = byID[wait.RequestID].Waiting.Worse(wait.Wait)
+	}
+	return err
+}

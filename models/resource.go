@@ -1,0 +1,135 @@
+package models
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// ResourceState is where a resource stands.
+type ResourceState string
+
+// The states of a resource.
+const (
+	ResourcePending      ResourceState = "pending"
+	ResourceProvisioning ResourceState = "provisioning"
+	ResourceReady        ResourceState = "ready"
+	ResourceUpdating     ResourceState = "updating"
+	ResourceFailed       ResourceState = "failed"
+	ResourceDeleting     ResourceState = "deleting"
+	// ResourceDeleted is seen only in events.
+	ResourceDeleted ResourceState = "deleted"
+)
+
+// ResourceStates lists the states that a resource can be read in.
+var ResourceStates = []ResourceState{
+	ResourcePending, ResourceProvisioning, ResourceReady, ResourceUpdating, ResourceFailed, ResourceDeleting,
+}
+
+// Busy reports whether a request is at work on the resource.
+func (s ResourceState) Busy() bool {
+	return s != ResourceReady && s != ResourceFailed && s != ResourceDeleted
+}
+
+// Resource is what a person asks for: desired state, changed only by requests.
+type Resource struct {
+	ID     string
+	TeamID string
+	Name   string
+	Kind   spec.Kind
+	Cloud  string
+	// Region is empty if it was asked for before the cloud had told its regions: it is the default one.
+	Region      string
+	Owner       string
+	Description string
+	Labels      map[string]string `gorm:"serializer:json"`
+	Spec        spec.Spec         `gorm:"serializer:spec"`
+	// Generation counts changes of what is wanted in the cloud; Revision counts all edits.
+	Generation int
+	Revision   int
+	// Doomed is set while what is wanted is its deletion, even if that has failed.
+	Doomed bool
+
+	State         ResourceState
+	Waiting       Wait              `gorm:"embedded;embeddedPrefix:wait_"`
+	Failure       *Failure          `gorm:"serializer:json"`
+	Outputs       map[string]string `gorm:"serializer:json"`
+	Search        string
+	LastRequestID string
+	CreatedAt     time.Time
+	ChangedAt     time.Time
+	// ReadyAt is when it was first ready.
+	ReadyAt *time.Time
+	// RemovedAt makes the row a tombstone, which frees the name.
+	RemovedAt *time.Time
+}
+
+// Link records that one resource's spec names another.
+type Link struct {
+	ResourceID string `gorm:"primaryKey"`
+	TargetID   string `gorm:"primaryKey"`
+}
+
+// ETag identifies this edit of this resource, quotes included. Progress does not change it.
+func (r *Resource) ETag() string { return fmt.Sprintf(`"%s.%d"`, r.ID, r.Revision) }
+
+func (r *Resource) index() {
+	words := []string{r.Name, r.Description}
+	for key, value := range r.Labels {
+		words = append(words, key+"="+value)
+	}
+	for _, value := range r.Outputs {
+		words = append(words, value)
+	}
+	r.Search = strings.ToLower(strings.Join(words, "\n"))
+}
+
+// AddResources stores new resources.
+func (tx *Tx) AddResources(resources []*Resource) error {
+	for _, resource := range resources {
+		resource.index()
+	}
+	return insert(tx, resources)
+}
+
+// SaveResource stores a changed resource.
+func (tx *Tx) SaveResource(resource *Resource) error {
+	resource.index()
+	return tx.db.Select("*").Omit("id").Updates(resource).Error
+}
+
+// SetResourceState moves a resource to a state and tells of it. The caller saves the resource.
+func (tx *Tx) SetResourceState(resource *Resource, state ResourceState, failure *Failure) {
+	if resource.State == state {
+		return
+	}
+	resource.State, resource.Failure, resource.ChangedAt = state, failure, tx.Now
+	if !state.Busy() {
+		resource.Waiting = Wait{}
+	}
+	message := fmt.Sprintf("%s is %s", resource.Name, state)
+	switch {
+	case failure != nil:
+		message = fmt.Sprintf("%s failed: %s", resource.Name, failure.Message)
+	case state == ResourceReady && resource.ReadyAt == nil:
+		resource.ReadyAt = &tx.Now
+	case state == ResourceDeleted:
+		resource.RemovedAt = &tx.Now
+	}
+	tx.Emit(Event{
+		Type: "resource." + string(state), TeamID: resource.TeamID, RequestID: resource.LastRequestID,
+		Resource: resource.Name, State: string(state), Message: message,
+	})
+}
+
+// ReplaceLinks drops the links from these resources, and stores the given ones.
+func (tx *Tx) ReplaceLinks(resourceIDs []string, links []Link) error {
+	if err := eachChunk(resourceIDs, func(ids []string) error {
+		return tx.db.Where("resource_id IN ?", ids).Delete(&Link{}).Error
+	}); err != nil {
+		return err
+	}
+	return insert(tx, links)
+}

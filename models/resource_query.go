@@ -1,0 +1,100 @@
+package models
+
+import (
+	"encoding/json"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// ResourceFilter selects a team's resources. Empty fields select all.
+type ResourceFilter struct {
+	Kind   spec.Kind
+	States []ResourceState
+	// Labels are each "key" or "key=value", and must all match.
+	Labels []string
+	// Query is words that must all be in the name, description, labels or outputs.
+	Query string
+	Paging
+}
+
+// ResourceCount is how many of a team's resources are of one kind and in one state.
+type ResourceCount struct {
+	Kind  spec.Kind
+	State ResourceState
+	Count int
+}
+
+func (r Reader) resourcesOf(teamID string) *gorm.DB {
+	return r.db.Model(&Resource{}).Where("team_id = ? AND removed_at IS NULL", teamID)
+}
+
+// NoSuchResource is the refusal for a name that the team does not have.
+func NoSuchResource(name string) error {
+	return Errorf(CodeResourceNotFound, "There is no resource named %q.", infra.Clip(name))
+}
+
+// Resource returns the team's resource of that name.
+func (r Reader) Resource(teamID, name string) (*Resource, error) {
+	return one[Resource](r.resourcesOf(teamID).Where("name = ?", name), NoSuchResource(name))
+}
+
+// ResourcesNamed returns those of the names that the team has.
+func (r Reader) ResourcesNamed(teamID string, names []string) ([]*Resource, error) {
+	return among[*Resource](r.resourcesOf(teamID), "name IN ?", names)
+}
+
+// ResourcesByID returns resources, deleted ones too.
+func (r Reader) ResourcesByID(ids []string) ([]*Resource, error) {
+	return among[*Resource](r.db.Order("id"), "id IN ?", ids)
+}
+
+// Resources lists a team's resources by name.
+func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource], error) {
+	query := r.resourcesOf(teamID).Where(&Resource{Kind: filter.Kind})
+	if len(filter.States) > 0 {
+		query = query.Where("state IN ?", filter.States)
+	}
+	for _, label := range filter.Labels {
+		key, value, exact := strings.Cut(label, "=")
+		stored := jsonString(key) + `:"`
+		if exact {
+			stored = jsonString(key) + ":" + jsonString(value)
+		}
+		query = containing(query, "labels", stored)
+	}
+	words := strings.Fields(strings.ToLower(filter.Query))
+	const mostTerms = 20
+	if len(words)+len(filter.Labels) > mostTerms {
+		return Page[*Resource]{}, Invalid("q", "has too many words and labels; the most is %d", mostTerms)
+	}
+	for _, word := range words {
+		query = containing(query, "search", word)
+	}
+	return paged(query, filter.Paging, "name", false, func(r *Resource) string { return r.Name })
+}
+
+// ResourceNames lists the names of up to MaxLimit of the team's resources of a kind, apart from
+// those being deleted.
+func (r Reader) ResourceNames(teamID string, kind spec.Kind) (names []string, err error) {
+	err = r.resourcesOf(teamID).Where("kind = ? AND NOT doomed", kind).Order("name").Limit(MaxLimit).Pluck("name", &names).Error
+	return names, err
+}
+
+// CountResources counts a team's resources by kind and state.
+func (r Reader) CountResources(teamID string) ([]ResourceCount, error) {
+	return all[ResourceCount](r.resourcesOf(teamID).Select("kind, state, count(*) AS count").Group("kind, state"))
+}
+
+// Dependants returns the resources whose specs name any of these.
+func (r Reader) Dependants(ids ...string) ([]*Resource, error) {
+	return among[*Resource](r.db.Order("name"), "id IN (SELECT resource_id FROM links WHERE target_id IN ?)", ids)
+}
+
+func jsonString(text string) string {
+	encoded, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
+	return string(encoded)
+}

@@ -1,0 +1,79 @@
+package models
+
+import (
+	"time"
+
+	"gorm.io/gorm/clause"
+)
+
+// Schedule ties a row to the job pool. Waiting is a timestamp here, and holds no job.
+type Schedule struct {
+	// JobID is the one job that may work on the row. Every write by a job is fenced on it, so a job
+	// that was given up for dead changes nothing when it wakes.
+	JobID *int64
+	// DueAt is when the row next needs a job.
+	DueAt *time.Time
+}
+
+// HeldBy reports whether the row is this job's to work on.
+func (s Schedule) HeldBy(jobID int64) bool { return s.JobID != nil && *s.JobID == jobID }
+
+// Scheduled is a record that has a Schedule.
+type Scheduled interface{ Object | Request | Chore }
+
+const dueBatch = 200
+
+// Due returns some of the rows whose time has come and that have no job, longest overdue first.
+func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
+	return all[*T](r.db.Where("due_at <= ? AND job_id IS NULL", now).Order("due_at").Limit(dueBatch))
+}
+
+// Held returns the rows that have a job.
+func Held[T Scheduled](r Reader) ([]*T, error) {
+	return all[*T](r.db.Where("job_id IS NOT NULL").Order("job_id"))
+}
+
+var scheduledTables = []string{"requests", "objects", "chores"}
+
+// SpentJobs returns the jobs that hold a row although they are over: they failed before they could
+// let go of it.
+func (r Reader) SpentJobs() ([]int64, error) {
+	var spent []int64
+	for _, table := range scheduledTables {
+		var ids []int64
+		if err := r.db.Table(table).Where("job_id IS NOT NULL").
+			Where("NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = job_id AND river_job.state IN ('available', 'running'))").
+			Limit(keysPerQuery).Pluck("job_id", &ids).Error; err != nil {
+			return nil, err
+		}
+		spent = append(spent, ids...)
+	}
+	return spent, nil
+}
+
+// Release takes their rows from jobs that will never finish, and makes the rows due.
+func (tx *Tx) Release(jobIDs []int64) error {
+	for _, table := range scheduledTables {
+		if err := tx.db.Exec("UPDATE "+table+" SET job_id = NULL, due_at = ? WHERE job_id IN ?", tx.Now, jobIDs).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type heartbeat struct {
+	Worker string `gorm:"primaryKey"`
+	SeenAt time.Time
+}
+
+// Beat records that a process is alive, forgets those silent for too long, and returns the rest.
+func (tx *Tx) Beat(worker string, silence time.Duration) (alive []string, err error) {
+	if err := tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&heartbeat{worker, tx.Now}).Error; err != nil {
+		return nil, err
+	}
+	if err := tx.db.Where("seen_at < ?", tx.Now.Add(-silence)).Delete(&heartbeat{}).Error; err != nil {
+		return nil, err
+	}
+	err = tx.db.Model(&heartbeat{}).Pluck("worker", &alive).Error
+	return alive, err
+}

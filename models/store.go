@@ -1,0 +1,139 @@
+// Package models holds Slipway's records, the queries on them and their state changes, on SQLite
+// or PostgreSQL.
+//
+// Queries are methods of [Reader] and changes are methods of [Tx]. Never read through the Store
+// inside a transaction: a Tx is a Reader too.
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+)
+
+// PostgreSQL advisory locks.
+const (
+	startLock = 0x736c6970_0001 + iota
+	eventLock
+)
+
+// Store is the database.
+type Store struct {
+	writer, reader *gorm.DB
+	pool           *sql.DB
+	url            string
+	closers        []io.Closer
+	clock          func() time.Time
+	installation   string
+	regions        sync.Map // cloud name → cachedRegions
+
+	mu        sync.Mutex
+	committed chan struct{}
+}
+
+// Reader runs queries.
+type Reader struct {
+	db    *gorm.DB
+	store *Store
+}
+
+// Tx is a write transaction.
+type Tx struct {
+	Reader
+	// Now is when the transaction got its turn.
+	Now    time.Time
+	events []Event
+	chores map[ChoreKey]time.Time
+}
+
+// Read returns a Reader whose queries end with ctx.
+func (s *Store) Read(ctx context.Context) Reader {
+	return Reader{db: s.reader.WithContext(ctx), store: s}
+}
+
+// Snapshot runs queries that all see the database at one moment.
+func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
+	return s.reader.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+		return read(Reader{db: db, store: s})
+	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+}
+
+// Write commits what change does, with the events that it emits, or nothing if it fails.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	var emitted bool
+	err := s.writer.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+		tx := &Tx{Reader: Reader{db: db, store: s}, Now: s.Now()}
+		if err := change(tx); err != nil {
+			return err
+		}
+		// Rows that all teams share come last and in one order, so that writers cannot deadlock.
+		if err := tx.flushChores(); err != nil {
+			return err
+		}
+		emitted = len(tx.events) > 0
+		return tx.flushEvents()
+	})
+	if err == nil && emitted {
+		s.announce()
+	}
+	return err
+}
+
+// WriteTeam is Write, one transaction at a time for the team. Every change to a team's resources,
+// requests and objects goes through it, so none of them can miss another's.
+func (s *Store) WriteTeam(ctx context.Context, teamID string, change func(*Tx) error) error {
+	return s.Write(ctx, func(tx *Tx) error {
+		if s.Postgres() {
+			if err := tx.db.Exec("SELECT 1 FROM teams WHERE id = ? FOR NO KEY UPDATE", teamID).Error; err != nil {
+				return err
+			}
+			tx.Now = s.Now()
+		}
+		return change(tx)
+	})
+}
+
+// SQL is the underlying transaction, for enqueueing jobs in it.
+func (tx *Tx) SQL() *sql.Tx {
+	return tx.db.Statement.ConnPool.(*sql.Tx) //nolint:errcheck,forcetypeassert // Write made it
+}
+
+// Pool is the connections that write, which the job pool shares.
+func (s *Store) Pool() *sql.DB { return s.pool }
+
+// URL is that of the PostgreSQL database, password included, or empty on SQLite.
+func (s *Store) URL() string { return s.url }
+
+// Postgres reports whether the database is PostgreSQL, which other processes may share.
+func (s *Store) Postgres() bool { return s.url != "" }
+
+// Installation is the ID that this database puts in its markers.
+func (s *Store) Installation() string { return s.installation }
+
+// Now reads the clock, as precisely as both databases store it. It is in UTC because SQLite
+// compares times as text.
+func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.reader.WithContext(ctx).Exec("SELECT 1").Error
+}
+
+// Close disconnects, and frees the data folder.
+func (s *Store) Close() error {
+	var errs []error
+	for _, closer := range slices.Backward(s.closers) {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// NewID returns an ID for a row. IDs sort by the time that they were made.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
