@@ -1,0 +1,66 @@
+CREATE TABLE users (
+    id            TEXT PRIMARY KEY,
+    name          TEXT NOT NULL UNIQUE,
+    admin         BOOLEAN NOT NULL,
+    password_hash TEXT NOT NULL,
+    ssh_key       TEXT NOT NULL,
+    last_address  TEXT NOT NULL,
+    created_at    $TIME NOT NULL
+);
+
+CREATE TABLE sign_ins (
+    id          TEXT PRIMARY KEY,
+    user_id     TEXT NOT NULL REFERENCES users,
+    secret_hash TEXT NOT NULL UNIQUE,
+    method      TEXT NOT NULL,
+    address     TEXT NOT NULL,
+    created_at  $TIME NOT NULL,
+    expires_at  $TIME NOT NULL
+);
+CREATE INDEX sign_ins_by_user ON sign_ins (user_id);
+
+CREATE TABLE sign_in_links (
+    secret_hash TEXT PRIMARY KEY,
+    user_id     TEXT NOT NULL REFERENCES users,
+    expires_at  $TIME NOT NULL
+);
+
+CREATE TABLE throttles (
+    key      TEXT PRIMARY KEY,
+    clear_at $TIME NOT NULL
+);
+CREATE INDEX throttles_by_age ON throttles (clear_at);
+
+CREATE TABLE memberships (
+    team_id    TEXT NOT NULL REFERENCES teams,
+    user_id    TEXT NOT NULL REFERENCES users,
+    role       TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    PRIMARY KEY (team_id, user_id)
+);
+CREATE INDEX memberships_by_user ON memberships (user_id);
+
+CREATE TABLE invitations (
+    id          TEXT PRIMARY KEY,
+    team_id     TEXT NOT NULL REFERENCES teams,
+    role        TEXT NOT NULL,
+    note        TEXT NOT NULL,
+    secret_hash TEXT NOT NULL UNIQUE,
+    creator_id  TEXT NOT NULL,
+    created_by  TEXT NOT NULL,
+    created_at  $TIME NOT NULL,
+    expires_at  $TIME NOT NULL
+);
+CREATE INDEX invitations_by_team ON invitations (team_id, id);
+
+CREATE TABLE tokens (
+    id          TEXT PRIMARY KEY,
+    team_id     TEXT NOT NULL REFERENCES teams,
+    name        TEXT NOT NULL,
+    role        TEXT NOT NULL,
+    secret_hash TEXT NOT NULL UNIQUE,
+    creator_id  TEXT NOT NULL,
+    created_by  TEXT NOT NULL,
+    created_at  $TIME NOT NULL
+);
+CREATE INDEX tokens_by_team ON tokens (team_id, id);

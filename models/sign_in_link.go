@@ -1,0 +1,67 @@
+package models
+
+import "time"
+
+// SignInLinkLife is how long a one-time sign-in link works.
+const SignInLinkLife = 24 * time.Hour
+
+type signInLink struct {
+	SecretHash string `gorm:"primaryKey"`
+	UserID     string
+	User       *User
+	ExpiresAt  time.Time
+}
+
+var errNoLink = Errorf(CodeNotFound, "This sign-in link has been used or has expired. An admin can give you a new one.")
+
+// SignInLinkRoute is the page that uses a one-time link. The secret is in the query, which request
+// logs leave out.
+func SignInLinkRoute(secret string) string { return "/sign-in/link?key=" + secret }
+
+// CreateSignInLink returns the secret of a link that signs the user in once. Only admins may.
+func (tx *Tx) CreateSignInLink(actor Actor, userName string) (string, error) {
+	if err := actor.MustBeAdmin(); err != nil {
+		return "", err
+	}
+	user, err := tx.User(userName)
+	if err != nil {
+		return "", err
+	}
+	if err := tx.db.Delete(&signInLink{}, "user_id = ? AND expires_at <= ?", user.ID, tx.Now).Error; err != nil {
+		return "", err
+	}
+	secret, hash := newSecret("")
+	tx.Emit(Event{Type: "user.link_created", Actor: actor.Name, Message: "Made a sign-in link for " + user.Name})
+	return secret, tx.db.Create(&signInLink{SecretHash: hash, UserID: user.ID, ExpiresAt: tx.Now.Add(SignInLinkLife)}).Error
+}
+
+// SignInLinkUser returns whom a link would sign in. It does not use it up.
+func (r Reader) SignInLinkUser(link string) (*User, error) {
+	found, err := one[signInLink](r.unexpired(link).Joins("User"), errNoLink)
+	if err != nil {
+		return nil, err
+	}
+	return found.User, nil
+}
+
+// SignInWithLink uses up a link, and with it the user's others, which may lie in old logs. It
+// returns the secret of the new sign-in.
+func (tx *Tx) SignInWithLink(link, address string) (string, error) {
+	user, err := tx.SignInLinkUser(link)
+	if err != nil {
+		return "", err
+	}
+	// This locks the user's row, so two of their links cannot each wait for the other.
+	secret, err := tx.startSignIn(user, ByLink, address)
+	if err != nil {
+		return "", err
+	}
+	if err := tx.spend(&signInLink{SecretHash: hashSecret(link)}, errNoLink); err != nil {
+		return "", err
+	}
+	return secret, tx.voidSignInLinks(user)
+}
+
+func (tx *Tx) voidSignInLinks(user *User) error {
+	return tx.db.Delete(&signInLink{}, "user_id = ?", user.ID).Error
+}
