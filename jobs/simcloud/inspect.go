@@ -60,7 +60,7 @@ func (c *Cloud) Census() map[string]int {
 			"router_interface":    tally(s.ports, (*port).isInterface),
 			"port":                tally(s.ports, func(p *port) bool { return !p.isInterface() }),
 			"floatingip":          tally(s.floatingIPs, nil),
-			"security_group":      tally(s.groups, func(g *group) bool { return g.Name != defaultGroup }),
+			"security_group":      tally(s.groups, func(g *group) bool { return !g.isDefault() }),
 			"security_group_rule": tally(s.rules, func(r *rule) bool { return !r.BuiltIn }),
 			"keypair":             len(s.keypairs.entries),
 			"server":              tally(s.servers, func(v *server) bool { return v.Status != serverDeleted }),

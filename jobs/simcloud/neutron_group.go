@@ -14,6 +14,10 @@ type group struct{ standard }
 func (g *group) terms() []term             { return g.termsWith() }
 func (g *group) charge() (string, amounts) { return g.chargeOne("security_group") }
 
+func (g *group) isDefault() bool { return g.ID == defaultGroupID(g.Project) }
+
+func defaultGroupID(project string) string { return seedID(project + "/" + defaultGroup) }
+
 func (s *state) groupAPI() collection[*group] {
 	return collection[*group]{
 		state: s, table: s.groups, filters: []string{"name", "shared", "stateful"},
@@ -57,7 +61,7 @@ func (s *state) createGroup(c *call) (*group, error) {
 
 // ensureDefaultGroup returns the ID of a project's default group, which Neutron makes on first need.
 func (s *state) ensureDefaultGroup(project string) string {
-	id := seedID(project + "/" + defaultGroup)
+	id := defaultGroupID(project)
 	if _, ok := s.groups.get(id); !ok {
 		g := &group{s.newStandard(project)}
 		g.ID, g.Name, g.Description = id, defaultGroup, "Default security group"
@@ -90,7 +94,7 @@ func (s *state) removeGroup(g *group) error {
 	if s.ports.count("security_groups", g.ID) > 0 {
 		return conflict("Security Group %s in use.", g.ID).as("SecurityGroupInUse")
 	}
-	if g.Name == defaultGroup {
+	if g.isDefault() {
 		return conflict("Insufficient rights for removing default security group.").as("SecurityGroupCannotRemoveDefault")
 	}
 	// Rules of other groups that name this one go with it, without a word.

@@ -70,7 +70,8 @@ func (s *state) createSubnet(c *call) (*subnet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.Project != c.project {
+	// Zed's default policy lets any member add a subnet to a shared network.
+	if n.Project != c.project && !n.Shared {
 		return nil, disallowed("create_subnet")
 	}
 	if sub.standard, err = s.admit(c, "subnet", in.standardInput); err != nil {

@@ -28,7 +28,7 @@ func (s *state) nova() *service {
 			{"DELETE /v2.1/os-keypairs/{name}", http.StatusNoContent, s.deleteKeypair},
 			{"POST /v2.1/servers", http.StatusAccepted, s.createServer},
 			{"GET /v2.1/servers", http.StatusOK, s.listServers(serverSummary)},
-			{"GET /v2.1/servers/detail", http.StatusOK, s.listServers(s.serverView)},
+			{"GET /v2.1/servers/detail", http.StatusOK, s.listServers(s.listedServerView)},
 			{"GET /v2.1/servers/{id}", http.StatusOK, s.showServer},
 			{"DELETE /v2.1/servers/{id}", http.StatusNoContent, s.deleteServer},
 			{"POST " + attachments, http.StatusOK, s.attachVolume},

@@ -19,6 +19,7 @@ const (
 	stepArchiveServer = "server.archive"
 
 	taskDeleting = "deleting"
+	noValidHost  = "No valid host was found. "
 	hostDiskGB   = 100_000
 )
 
@@ -28,11 +29,11 @@ func (s *state) setStatus(v *server, status, task string) {
 }
 
 func (s *state) placeServer(v *server) {
-	if v.Task == taskDeleting || v.Status != serverBuild {
+	if v.Status != serverBuild {
 		return
 	}
 	if v.Flavor.Disk > hostDiskGB && v.Image != "" {
-		v.Fault = "No valid host was found. "
+		v.Fault = noValidHost
 		s.setStatus(v, serverError, "")
 		return
 	}
@@ -74,7 +75,10 @@ func (s *state) deleteServer(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Task != taskDeleting {
+	switch {
+	case !v.Placed: // there is no host to wait for
+		s.destroyServer(v)
+	case v.Task != taskDeleting:
 		s.setStatus(v, v.Status, taskDeleting)
 		s.after(destroyTime, stepDestroyServer, v.ID)
 	}

@@ -6,6 +6,16 @@ func serverSummary(c *call, v *server) object {
 	return object{"id": v.ID, "name": v.Name, "links": novaLinks(c, "/servers/"+v.ID)}
 }
 
+// listedServerView lacks the fault of a server that found no host: Nova keeps such a server in
+// cell0, where a list doesn't look for faults.
+func (s *state) listedServerView(c *call, v *server) object {
+	view := s.serverView(c, v)
+	if v.Fault == noValidHost {
+		delete(view, "fault")
+	}
+	return view
+}
+
 func (s *state) serverView(c *call, v *server) object {
 	view := object{
 		"id": v.ID, "name": v.Name, "status": v.Status, "tenant_id": v.Project, "user_id": demoUser.ID,

@@ -75,9 +75,13 @@ func (s *state) serve(w http.ResponseWriter, r *http.Request, svc *service, rt r
 	var err error
 	if needsToken {
 		if !s.authenticate(c) {
-			// The same middleware guards every service, so this one error looks the same everywhere.
+			// Keystone's middleware answers for every service but Glance.
+			explain := keystoneError
+			if svc.name == Image {
+				explain = svc.explain
+			}
 			c.header.Set("WWW-Authenticate", `Keystone uri="`+c.origin+`/identity/v3"`)
-			writeJSON(w, http.StatusUnauthorized, keystoneError(errUnauthorized))
+			writeJSON(w, http.StatusUnauthorized, explain(errUnauthorized))
 			return
 		}
 		err = svc.versions.negotiate(c)
