@@ -1,0 +1,78 @@
+// Fetches the page again and patches its live regions: the elements with an id and data-live.
+
+import { showTimes } from "./clock.js";
+import { patch } from "./patch.js";
+import { report } from "./status.js";
+
+const pause = 250;
+const retryPause = 3000;
+const patience = 20000;
+
+// A form with data-preview is rendered from what it holds, so that its plan follows the typing.
+const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-preview]"));
+
+let stale = false;
+let busy = false;
+let edits = 0;
+/** @type {number | undefined} */
+let timer;
+
+/** Brings the page up to date soon. However often it is called, one fetch runs at a time. */
+export async function refresh() {
+  stale = true;
+  if (busy || !document.querySelector("[data-live]")) return;
+  busy = true;
+  while (stale && !document.hidden) {
+    stale = false;
+    const worked = await load().then(() => true, () => false);
+    report("page", worked);
+    stale ||= !worked;
+    await new Promise((resolve) => setTimeout(resolve, worked ? pause : retryPause));
+  }
+  busy = false;
+}
+
+function request() {
+  if (!form) return new Request(document.body.dataset.source ?? location.href);
+  const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  body.set("intent", "preview");
+  return new Request(form.action, { method: "POST", body });
+}
+
+async function load() {
+  const editsBefore = edits;
+  const response = await fetch(request(), { signal: AbortSignal.timeout(patience) });
+  if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // What was rendered from older typing is of no use, and another fetch is on its way.
+  if (edits !== editsBefore) return;
+  showTimes(page);
+  for (const region of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(region.id);
+    if (fresh) patch(region, fresh);
+    // The page has become another, as when its resource is deleted. Typed text is worth more.
+    else if (!form) return location.replace(response.url);
+  }
+  refreshWhenAsked();
+}
+
+// A drawing of running work goes out of date with no event, so it says how soon.
+function refreshWhenAsked() {
+  const delay = document.querySelector("[data-refresh]")?.getAttribute("data-refresh");
+  if (delay) refreshIn(Number(delay));
+}
+
+/** @param {number} delay */
+function refreshIn(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(refresh, delay);
+}
+
+export function watchPage() {
+  document.addEventListener("visibilitychange", () => stale && refresh());
+  form?.addEventListener("input", () => {
+    edits++;
+    refreshIn(pause);
+  });
+  refreshWhenAsked();
+}

@@ -1,0 +1,61 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// form is what a person has typed, and what is wrong with it.
+type form struct {
+	url.Values
+	// refusal is nil until the form is refused. Its faults are located by the names of fields.
+	refusal *models.Error
+}
+
+// newForm returns a form that holds these values, which may be nil.
+func newForm(values url.Values) *form {
+	if values == nil {
+		values = url.Values{}
+	}
+	return &form{Values: values}
+}
+
+// refuse keeps err to be shown in the form, and reports whether it is a refusal. If not, it is nil
+// or the handler's to return.
+func (f *form) refuse(err error) bool {
+	refusal, ok := errors.AsType[*models.Error](err)
+	if ok {
+		f.refusal = refusal
+	}
+	return ok
+}
+
+// status is what to answer with when showing the form.
+func (f *form) status() int {
+	if f.refusal == nil {
+		return http.StatusOK
+	}
+	return f.refusal.Code.Status()
+}
+
+// fault is what is wrong with a field, if anything.
+func (f *form) fault(name string) string {
+	if f.refusal != nil {
+		for _, fault := range f.refusal.Faults {
+			if fault.Location == name {
+				return fault.Message
+			}
+		}
+	}
+	return ""
+}
+
+func (f *form) faulty(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return f.fault(name) != "" })
+}
+
+func (f *form) holds(name, value string) bool { return slices.Contains(f.Values[name], value) }
