@@ -1,0 +1,108 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// A scope is what one socket may see and has asked for.
+type scope struct {
+	actor models.Actor
+	// teamID is the one team asked for, or empty for all of the actor's.
+	teamID string
+	clouds bool
+}
+
+// A topic is a set of events that sockets want, to send them or to check their own rights.
+type topic struct{ sort, key string }
+
+var (
+	everything = topic{sort: "everything"}
+	clouds     = topic{sort: "clouds"}
+	joins      = topic{sort: "joins"}
+)
+
+func teamTopic(id string) topic       { return topic{"team", id} }
+func signOutsTopic(name string) topic { return topic{"sign-outs", name} }
+
+func topicsOf(event models.Event) []topic {
+	topics := []topic{everything, teamTopic(event.TeamID)}
+	switch event.Type {
+	case models.EventCloudChanged:
+		return append(topics, clouds)
+	case models.EventMemberAdded:
+		return append(topics, joins)
+	case models.EventSignedOut, models.EventPasswordSet:
+		return append(topics, signOutsTopic(event.Actor))
+	}
+	return topics
+}
+
+func (s scope) topics() []topic {
+	if s.unlimited() {
+		return []topic{everything}
+	}
+	topics := []topic{signOutsTopic(s.actor.Name)}
+	for _, id := range s.teamIDs() {
+		topics = append(topics, teamTopic(id))
+	}
+	if s.teamID == "" {
+		topics = append(topics, joins)
+	}
+	if s.clouds {
+		topics = append(topics, clouds)
+	}
+	return topics
+}
+
+// filter selects at least the events that the scope shows.
+func (s scope) filter(after int64) models.EventFilter {
+	if s.unlimited() {
+		return models.EventFilter{After: after}
+	}
+	teamIDs := append([]string{}, s.teamIDs()...) // nil would be every team
+	if s.clouds {
+		teamIDs = append(teamIDs, "")
+	}
+	return models.EventFilter{After: after, TeamIDs: teamIDs}
+}
+
+func (s scope) shows(event models.Event) bool {
+	switch {
+	case s.unlimited():
+		return true
+	case event.TeamID == "":
+		return s.clouds && event.Type == models.EventCloudChanged
+	default:
+		return (s.teamID == "" || s.teamID == event.TeamID) && s.actor.Can(event.TeamID, models.Viewer)
+	}
+}
+
+// doubts reports whether the event may have changed what the actor may see.
+func (s scope) doubts(event models.Event) bool {
+	switch event.Type {
+	case models.EventSignedOut, models.EventPasswordSet:
+		return event.Actor == s.actor.Name
+	case models.EventMemberRemoved, models.EventTokenRevoked:
+		return !s.actor.Admin
+	case models.EventMemberAdded:
+		return !s.actor.Admin && s.teamID == ""
+	}
+	return false
+}
+
+// covers reports whether s shows all that other does.
+func (s scope) covers(other scope) bool {
+	return s.actor.Admin || !other.unlimited() &&
+		!slices.ContainsFunc(other.teamIDs(), func(id string) bool { return !s.actor.Can(id, models.Viewer) })
+}
+
+func (s scope) unlimited() bool { return s.actor.Admin && s.teamID == "" }
+
+func (s scope) teamIDs() []string {
+	if s.teamID != "" {
+		return []string{s.teamID}
+	}
+	return s.actor.TeamIDs()
+}

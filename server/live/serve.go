@@ -1,0 +1,106 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/server/auth/problem"
+	"github.com/slipway-portal/slipway/web/visitor"
+)
+
+var upgrader = websocket.Upgrader{
+	// Clients only ever send control frames, and an idle socket holds no write buffer.
+	ReadBufferSize:  256,
+	WriteBufferPool: new(sync.Pool),
+	CheckOrigin:     sameOrigin,
+	Error: func(w http.ResponseWriter, _ *http.Request, status int, reason error) {
+		code := models.CodeInvalid
+		if status == http.StatusForbidden {
+			code = models.CodeForbidden
+		}
+		problem.Write(w, status, models.Errorf(code, "The socket was not opened (%v).", reason))
+	},
+}
+
+// ServeHTTP upgrades the request and sends one JSON event a message, in order, until either side
+// closes. The query may hold `team` (else all of the caller's), `after` (else from now) and `clouds`.
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	select {
+	case <-h.started:
+	case <-h.stopped:
+	case <-r.Context().Done():
+		return
+	}
+	h.open.RLock()
+	defer h.open.RUnlock()
+	s, err := h.admit(r)
+	if refusal, ok := errors.AsType[*models.Error](err); ok {
+		problem.Write(w, refusal.Code.Status(), refusal)
+		return
+	} else if err != nil {
+		if r.Context().Err() == nil && !errors.Is(err, errStopping) {
+			h.log.ErrorContext(r.Context(), "cannot open a socket", "error", err)
+		}
+		problem.Write(w, http.StatusServiceUnavailable, models.Errorf("unavailable", "Events cannot be sent just now. Try again in a moment."))
+		return
+	}
+	if conn, err := upgrader.Upgrade(w, r, nil); err == nil {
+		h.converse(r.Context(), conn, s)
+	}
+}
+
+// admit returns the stream that the request asks for, if it may have it.
+func (h *Hub) admit(r *http.Request) (*stream, error) {
+	select {
+	case <-h.stopped:
+		return nil, errStopping
+	default:
+	}
+	actor, err := h.identify(r)
+	if err != nil {
+		return nil, err
+	}
+	query, reader := r.URL.Query(), h.store.Read(r.Context())
+	s := &stream{hub: h, request: r, scope: scope{actor: actor}}
+	if name := query.Get("team"); name != "" {
+		team, err := reader.Team(actor, name, models.Viewer)
+		if err != nil {
+			return nil, err
+		}
+		s.scope.teamID = team.ID
+	}
+	if s.seq, err = reader.LastSeq(); err != nil {
+		return nil, err
+	}
+	var faults models.Faults
+	if s.scope.clouds, err = strconv.ParseBool(cmp.Or(query.Get("clouds"), "false")); err != nil {
+		faults.Add("query.clouds", "must be true or false")
+	}
+	if text := query.Get("after"); text != "" {
+		after, err := strconv.ParseInt(text, 10, 64)
+		if err != nil || after < 0 {
+			faults.Add("query.after", "must be the seq of the last event that you have, or 0 for all")
+		}
+		// A client that is ahead, after a backup was restored, would otherwise hear nothing.
+		s.seq = min(s.seq, after)
+	}
+	return s, faults.Err()
+}
+
+// sameOrigin keeps another site's page from using the cookie. Programs send no Origin.
+func sameOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" || visitor.FromPortal(r) {
+		return true
+	}
+	parsed, err := url.Parse(origin)
+	return err == nil && strings.EqualFold(parsed.Host, r.Host)
+}
