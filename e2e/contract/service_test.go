@@ -77,7 +77,7 @@ func (s service) call(method, path string, body obj) reply {
 	if err != nil {
 		c.Fatal(err)
 	}
-	defer resp.Body.Close()
+	defer func() { _ = resp.Body.Close() }()
 	raw, err := io.ReadAll(resp.Body)
 	if err != nil {
 		c.Fatal(err)

@@ -17,7 +17,7 @@ func TestVolumes(t *testing.T) {
 			"bootable": "false", "attachments": arr{}, "description": nil, "created_at": aNaiveTime,
 		})
 		c.cinder.await(volume.path, "volume", "available").has(obj{"os-vol-tenant-attr:tenant_id": c.project})
-		twin := c.volume(obj{"metadata": marker, "availability_zone": "zone-b", "volume_type": "__DEFAULT__"}).is(http.StatusAccepted)
+		twin := c.volume(obj{"metadata": marker, "availability_zone": "zone-b", "volume_type": "__DEFAULT__", "colour": "ignored"}).is(http.StatusAccepted)
 
 		for _, filter := range []string{`{'marker':'` + c.name + `'}`, `{"marker": "` + c.name + `"}`} {
 			ids, lengths := c.cinder.walk("/volumes/detail?limit=1&metadata="+url.QueryEscape(filter), "volumes")

@@ -26,6 +26,11 @@ type call struct {
 
 // decode reads the body {wrapper: {…}}. Like most of OpenStack, it refuses fields that it doesn't know.
 func decode[T any](c *call, wrapper string) (T, error) {
+	return decodeWith[T](c, wrapper, (*json.Decoder).DisallowUnknownFields)
+}
+
+// decodeWith ignores unknown fields, unless an option says otherwise.
+func decodeWith[T any](c *call, wrapper string, options ...func(*json.Decoder)) (T, error) {
 	var in T
 	var body map[string]json.RawMessage
 	if err := json.NewDecoder(c.Body).Decode(&body); err != nil {
@@ -35,7 +40,9 @@ func decode[T any](c *call, wrapper string) (T, error) {
 		return in, badRequest("Invalid input: '%s' is a required property", wrapper)
 	}
 	dec := json.NewDecoder(bytes.NewReader(body[wrapper]))
-	dec.DisallowUnknownFields()
+	for _, option := range options {
+		option(dec)
+	}
 	if err := dec.Decode(&in); err != nil {
 		return in, badRequest("Invalid input for field/attribute %s: %s", wrapper, strings.TrimPrefix(err.Error(), "json: "))
 	}

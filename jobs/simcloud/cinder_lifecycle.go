@@ -22,18 +22,23 @@ func (s *state) setVolumeStatus(v *volume, status string) {
 }
 
 func (s *state) createVolume(c *call) (any, error) {
-	in, err := decode[struct {
+	// Cinder ignores fields that it doesn't know.
+	in, err := decodeWith[struct {
 		Name, Description string
 		Size              int
 		Metadata          map[string]string
 		Zone              string `json:"availability_zone"`
 		Type              string `json:"volume_type"`
 		Image             string `json:"imageRef"`
+		Snapshot          string `json:"snapshot_id"`
+		Source            string `json:"source_volid"`
 	}](c, "volume")
 	_, imageExists := find(images, in.Image)
 	switch {
 	case err != nil:
 		return nil, err
+	case in.Snapshot != "" || in.Source != "":
+		return nil, badRequest("The simulated cloud makes a volume only blank or from an image.")
 	case in.Size < 1:
 		return nil, badRequest("Invalid input for field/attribute size. Value: %d. %[1]d is less than the minimum of 1", in.Size)
 	case !slices.Contains([]string{"", defaultVolumeType.Name, defaultVolumeType.ID}, in.Type):

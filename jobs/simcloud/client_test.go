@@ -85,7 +85,7 @@ func (c *client) try(ctx context.Context, method, path, body string) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
-	defer resp.Body.Close()
+	defer func() { _ = resp.Body.Close() }()
 	data, err := io.ReadAll(resp.Body)
 	return reply{resp.StatusCode, resp.Header, string(data)}, err
 }

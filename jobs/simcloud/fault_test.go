@@ -81,10 +81,10 @@ func TestHangs(t *testing.T) {
 		leave         bool
 		during, after int // networks
 	}{
-		"goes on when the fault is removed":   {simcloud.Hang, false, 0, 1},
-		"does nothing if the client leaves":   {simcloud.Hang, true, 0, 0},
-		"after the work, answers in the end":  {simcloud.HangAfter, false, 1, 1},
-		"after the work, has done it for all": {simcloud.HangAfter, true, 1, 1},
+		"goes on when the fault is removed":  {simcloud.Hang, false, 0, 1},
+		"does nothing if the client leaves":  {simcloud.Hang, true, 0, 0},
+		"after the work, answers in the end": {simcloud.HangAfter, false, 1, 1},
+		"after the work, the client leaves":  {simcloud.HangAfter, true, 1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := start(t, simcloud.Options{})

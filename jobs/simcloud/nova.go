@@ -1,9 +1,6 @@
 package simcloud
 
-import (
-	"net/http"
-	"slices"
-)
+import "net/http"
 
 var novaVersions = &microversions{service: "compute", legacyHeader: "X-OpenStack-Nova-API-Version", major: 2, min: 1, max: 60}
 
@@ -18,7 +15,8 @@ func (s *state) nova() *service {
 			{"GET /v2.1", http.StatusOK, func(c *call) (any, error) { return object{"version": version(c)}, nil }},
 		},
 		routes: []route{
-			{"GET /v2.1/flavors/detail", http.StatusOK, listFlavors},
+			{"GET /v2.1/flavors", http.StatusOK, listFlavors(flavorSummary)},
+			{"GET /v2.1/flavors/detail", http.StatusOK, listFlavors(flavorView)},
 			{"GET /v2.1/flavors/{id}", http.StatusOK, showFlavor},
 			{"GET /v2.1/os-availability-zone", http.StatusOK, listComputeZones},
 			{"GET /v2.1/limits", http.StatusOK, s.showComputeLimits},
@@ -45,40 +43,6 @@ func (s *state) nova() *service {
 			stepDetachVolume:  on(s.volumes, s.finishDetach),
 		},
 	}
-}
-
-type flavor struct {
-	ID, Name         string
-	VCPUs, RAM, Disk int
-}
-
-func (f *flavor) key() string { return f.ID }
-
-func (f *flavor) view(c *call) object {
-	view := object{
-		"id": f.ID, "name": f.Name, "vcpus": f.VCPUs, "ram": f.RAM, "disk": f.Disk, "swap": "", "rxtx_factor": 1.0,
-		"OS-FLV-EXT-DATA:ephemeral": 0, "OS-FLV-DISABLED:disabled": false, "os-flavor-access:is_public": true,
-		"links": novaLinks(c, "/flavors/"+f.ID),
-	}
-	if c.minor >= 55 {
-		view["description"] = nil
-	}
-	return view
-}
-
-func listFlavors(c *call) (any, error) {
-	return pager[*flavor]{
-		size: maxPage, max: maxPage, order: byKey[*flavor],
-		marker: novaMarker(func(id string) (*flavor, bool) { return find(flavors, id) }),
-	}.answer(c, "flavors", slices.Clone(flavors), func(f *flavor) object { return f.view(c) })
-}
-
-func showFlavor(c *call) (any, error) {
-	f, ok := find(flavors, c.PathValue("id"))
-	if !ok {
-		return nil, notFound("Flavor %s could not be found.", c.PathValue("id"))
-	}
-	return object{"flavor": f.view(c)}, nil
 }
 
 func listComputeZones(*call) (any, error) {
