@@ -26,12 +26,12 @@ func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Confi
 	for i, cfg := range configs {
 		var r checkReport
 		if i > 0 {
-			r.WriteByte('\n')
+			r.text.WriteByte('\n')
 		}
 		if !r.cloud(ctx, cfg, callTimeout) {
 			failed = append(failed, cfg.Name)
 		}
-		if _, err := io.WriteString(out, r.String()); err != nil {
+		if _, err := io.WriteString(out, r.text.String()); err != nil {
 			return err
 		}
 	}
@@ -42,9 +42,9 @@ func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Confi
 }
 
 // checkReport is the text about one cloud.
-type checkReport struct{ strings.Builder }
+type checkReport struct{ text strings.Builder }
 
-func (r *checkReport) row(label, text string) { fmt.Fprintf(r, "  %-18s%s\n", label, text) }
+func (r *checkReport) row(label, text string) { fmt.Fprintf(&r.text, "  %-18s%s\n", label, text) }
 
 func (r *checkReport) failure(cfg cloudconfig.Config, err error) {
 	e := openstack.Classify(err)
@@ -56,7 +56,7 @@ func (r *checkReport) failure(cfg cloudconfig.Config, err error) {
 }
 
 func (r *checkReport) cloud(ctx context.Context, cfg cloudconfig.Config, callTimeout time.Duration) (ok bool) {
-	fmt.Fprintf(r, "Cloud %s\n", cfg.Name)
+	fmt.Fprintf(&r.text, "Cloud %s\n", cfg.Name)
 	r.row("Settings", cfg.Source)
 	r.row("Keystone", cfg.Auth.URL)
 	if cfg.TLS.Insecure {
@@ -80,10 +80,13 @@ func (r *checkReport) cloud(ctx context.Context, cfg cloudconfig.Config, callTim
 		r.row("Warning", "most clouds let a reader create nothing; ask for the role member")
 	}
 
-	fmt.Fprintf(r, "\nRegion %s of %s (default)\n", login.Regions[0], cfg.Name)
+	fmt.Fprintf(&r.text, "\nRegion %s of %s (default)\n", login.Regions[0], cfg.Name)
 	ok = r.region(cfg, readRegion(ctx, cloud, login, login.Regions[0]))
+	if len(login.Services[login.Regions[0]]) == 0 {
+		r.row("Warning", "nothing can be made in the default region; check interface and region_name")
+	}
 	for _, name := range login.Regions[1:] {
-		fmt.Fprintf(r, "\nRegion %s of %s\n", name, cfg.Name)
+		fmt.Fprintf(&r.text, "\nRegion %s of %s\n", name, cfg.Name)
 		r.region(cfg, readRegion(ctx, cloud, login, name))
 	}
 	return ok

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -53,7 +54,8 @@ func TestRepliesAreClassified(t *testing.T) {
 			s.on(path, tc.reply)
 			// The sign-in leaves a connection in the pool, where net/http is readiest to resend.
 			err := s.region(t).call(t.Context(), tc.service, http.MethodPost, "things", map[string]string{"user_data": "c2VjcmV0"}, &struct{}{})
-			e := wantClass(t, err, tc.class)
+			wantClass(t, err, tc.class)
+			e := Classify(err)
 			if !strings.Contains(e.Message, tc.says) || strings.Contains(e.Message, "/>") || strings.Contains(e.Message, "</") || e.Service != tc.service {
 				t.Errorf("got %#v; want it to say %q, without HTML", e, tc.says)
 			}
@@ -128,7 +130,7 @@ func TestMicroversionIsAgreedOnce(t *testing.T) {
 		s.on("/compute/v2.1/", http.NotFound)
 		s.on(tc.at, answering(200, tc.doc))
 		s.on(scriptedRoots[tc.service]+"echo", func(w http.ResponseWriter, r *http.Request) {
-			answering(200, `"`+r.Header.Get("Openstack-Api-Version")+`"`)(w, r)
+			_ = json.NewEncoder(w).Encode(r.Header.Get("Openstack-Api-Version"))
 		})
 		for range 2 {
 			var got string

@@ -129,11 +129,9 @@ func hanging(arrived func()) http.HandlerFunc {
 	}
 }
 
-func wantClass(t *testing.T, err error, class Class) *Error {
+func wantClass(t *testing.T, err error, class Class) {
 	t.Helper()
-	e := Classify(err)
-	if e == nil || e.Class != class {
+	if e := Classify(err); e == nil || e.Class != class {
 		t.Fatalf("got %#v; want an error of class %v", e, class)
 	}
-	return e
 }

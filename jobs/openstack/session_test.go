@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-const tokensPath = "/identity/v3/auth/tokens"
+const signInPath = "/identity/v3/auth/tokens"
 
 func TestCallersShareOneSignIn(t *testing.T) {
 	s := newScripted(t)
@@ -35,7 +35,7 @@ func TestCallersShareOneSignIn(t *testing.T) {
 func TestHungKeystoneHoldsNoCaller(t *testing.T) {
 	s := newScripted(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	s.on(tokensPath, hanging(cancel))
+	s.on(signInPath, hanging(cancel))
 	_, err := s.Login(ctx)
 	wantClass(t, err, Unavailable)
 }
@@ -44,7 +44,7 @@ func TestTokenIsRenewedAheadWithoutWaiting(t *testing.T) {
 	s := newScripted(t)
 	s.region(t)
 	asked := make(chan struct{})
-	s.on(tokensPath, hanging(func() { close(asked) }))
+	s.on(signInPath, hanging(func() { close(asked) }))
 	s.advance(55 * time.Minute)
 	s.region(t)
 	<-asked
@@ -92,18 +92,19 @@ func TestNothingIsSentForAnotherProject(t *testing.T) {
 
 func TestRefusedPasswordIsNotHammered(t *testing.T) {
 	s := newScripted(t)
-	s.on(tokensPath, answering(404, `{"error": {"code": 404, "message": "No user has `+scriptedPassword+`."}}`))
+	s.on(signInPath, answering(404, `{"error": {"code": 404, "message": "No user has `+scriptedPassword+`."}}`))
 	for range 60 {
 		_, err := s.Login(t.Context())
-		if e := wantClass(t, err, Credentials); strings.Contains(e.Error(), scriptedPassword) {
-			t.Fatalf("the password shows in %q", e)
+		wantClass(t, err, Credentials)
+		if strings.Contains(err.Error(), scriptedPassword) {
+			t.Fatalf("the password shows in %q", err)
 		}
 		s.advance(time.Second)
 	}
-	if n := s.calls(tokensPath); n != 3 {
+	if n := s.calls(signInPath); n != 3 {
 		t.Errorf("tried %d times in a minute; want 3", n)
 	}
-	s.on(tokensPath, s.issue)
+	s.on(signInPath, s.issue)
 	s.advance(longestHold)
 	s.region(t)
 }
@@ -111,10 +112,10 @@ func TestRefusedPasswordIsNotHammered(t *testing.T) {
 func TestFailingKeystoneIsTriedAgainAtOnce(t *testing.T) {
 	for _, status := range []int{200, 404, 503} {
 		s := newScripted(t)
-		s.on(tokensPath, answering(status, "<html>"))
+		s.on(signInPath, answering(status, "<html>"))
 		_, err := s.Login(t.Context())
 		wantClass(t, err, Unavailable)
-		s.on(tokensPath, s.issue)
+		s.on(signInPath, s.issue)
 		s.region(t)
 	}
 }

@@ -84,7 +84,11 @@ func (b *builder) ref(idKey, nameKey string) Ref {
 // domain falls back as the openstack command does, in the end on Keystone's default domain.
 func (b *builder) domain(own string) Ref {
 	for _, stem := range []string{own, "domain", "default_domain"} {
-		if ref := b.ref(stem+"_id", stem+"_name"); ref != (Ref{}) {
+		ref := b.ref(stem+"_id", stem+"_name")
+		if ref.ID == "Default" { // That is its name; people write it for its ID too.
+			break
+		}
+		if ref != (Ref{}) {
 			return ref
 		}
 	}

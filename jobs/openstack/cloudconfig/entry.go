@@ -79,7 +79,7 @@ func (e *entry) add(doc *document, n *yaml.Node) error {
 			r = region{name: parts["name"].node.Value, values: doc.settings(parts["values"].node)}
 		}
 		if r.name == "" {
-			return fmt.Errorf("%s: an item of regions has no name: write the region's name, or name: and values:", position(doc.path, item.Line))
+			return fmt.Errorf("%s: an item of regions has no name: give each a name, and values if it needs any", position(doc.path, item.Line))
 		}
 		regions = append(regions, r)
 	}

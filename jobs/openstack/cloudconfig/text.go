@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -33,7 +32,7 @@ var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 // decodeText undoes what editors do to a file: byte order marks, UTF-16, Windows-1252, line ends.
 func decodeText(data []byte) string {
-	var enc encoding.Encoding = unicode.UTF8
+	enc := unicode.UTF8
 	switch {
 	case bytes.HasPrefix(data, []byte("\xfe\xff")), len(data) > 1 && data[0] == 0:
 		enc = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)

@@ -2,7 +2,6 @@ package cloudconfig
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,10 +16,7 @@ type document struct {
 	root *yaml.Node
 }
 
-var (
-	yamlError  = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
-	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-)
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 func parseDocument(path string, data []byte) (*document, error) {
 	text := decodeText(data)
@@ -45,23 +41,6 @@ func requote(literal string) string {
 		return literal
 	}
 	return strconv.Quote(text)
-}
-
-func syntaxError(path, text string, err error) error {
-	// The parser would quote the anchor's name, which is most likely a password that starts with *.
-	if _, name, ok := strings.Cut(err.Error(), "unknown anchor '"); ok {
-		name, _, _ = strings.Cut(name, "'")
-		before, _, _ := strings.Cut(text, "*"+name)
-		return fmt.Errorf("%s: a value that starts with * refers to an anchor, and there is none of that name: put it in quotes",
-			position(path, 1+strings.Count(before, "\n")))
-	}
-	problem := "it can't be read"
-	if m := yamlError.FindStringSubmatch(err.Error()); m != nil {
-		if problem = m[2]; m[1] != "" {
-			path += ":" + m[1]
-		}
-	}
-	return fmt.Errorf("%s: not valid YAML (%s): indent with spaces, and put values with special characters in quotes", path, problem)
 }
 
 // field is one pair of a mapping.

@@ -55,10 +55,11 @@ func TestCloudsYAML(t *testing.T) {
 		"IDs win": {work(workEntry + "      project_id: 1e5\n      user_id: u1\n"), func(a *Auth) {
 			*a = Auth{URL: keystone, Method: Password, Secret: a.Secret, User: Ref{ID: "u1"}, Project: Ref{ID: "1e5"}}
 		}},
-		"domain_name":        {work(workEntry + "      domain_name: corp\n"), func(a *Auth) { a.UserDomain, a.ProjectDomain = Ref{Name: "corp"}, Ref{Name: "corp"} }},
-		"default_domain":     {work(workEntry + "      user_domain_name: ldap\n    default_domain: d1\n"), func(a *Auth) { a.UserDomain, a.ProjectDomain = Ref{Name: "ldap"}, Ref{ID: "d1"} }},
-		"a token":            {work(noPassword + "      token: hunter2-x\n    auth_type: v3token\n"), func(a *Auth) { a.Method, a.User, a.UserDomain = Token, Ref{}, Ref{} }},
-		"a credential by ID": {work(credential + "      application_credential_id: c1\n      project_name: lab\n    auth_type: v3applicationcredential\n"), byID},
+		"domain_name":               {work(workEntry + "      domain_name: corp\n"), func(a *Auth) { a.UserDomain, a.ProjectDomain = Ref{Name: "corp"}, Ref{Name: "corp"} }},
+		"default_domain":            {work(workEntry + "      user_domain_name: ldap\n    default_domain: d1\n"), func(a *Auth) { a.UserDomain, a.ProjectDomain = Ref{Name: "ldap"}, Ref{ID: "d1"} }},
+		"a domain's name as its ID": {work(workEntry + "    default_domain: Default\n"), nil},
+		"a token":                   {work(noPassword + "      token: hunter2-x\n    auth_type: v3token\n"), func(a *Auth) { a.Method, a.User, a.UserDomain = Token, Ref{}, Ref{} }},
+		"a credential by ID":        {work(credential + "      application_credential_id: c1\n      project_name: lab\n    auth_type: v3applicationcredential\n"), byID},
 		"a credential by name": {work(credential + "      application_credential_name: portal\n      username: ada\n"), func(a *Auth) {
 			a.Method, a.Credential, a.Project, a.ProjectDomain = ApplicationCredential, Ref{Name: "portal"}, Ref{}, Ref{}
 		}},
