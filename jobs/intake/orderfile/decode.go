@@ -1,0 +1,132 @@
+package orderfile
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Any other key may be a secret that has slipped out of its place, and is not repeated.
+var quotableKey = regexp.MustCompile(`^[\pL\pM\pN_./ -]{1,40}$`)
+
+// decoder fills Go values from nodes. It goes on after a fault, so as to find them all.
+type decoder struct {
+	faults models.Faults
+	lines  lines
+}
+
+// targets holds where each key of a mapping goes. A key with the zero Value is passed over.
+type targets map[string]reflect.Value
+
+func newDecoder() decoder { return decoder{lines: lines{}} }
+
+// fieldsOf returns the fields of structs by their JSON names.
+func fieldsOf(structs ...any) targets {
+	found := targets{}
+	for _, pointer := range structs {
+		value := reflect.ValueOf(pointer).Elem()
+		for _, f := range reflect.VisibleFields(value.Type()) {
+			if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+				found[name] = value.FieldByIndex(f.Index)
+			}
+		}
+	}
+	return found
+}
+
+func (d *decoder) decode(n *node, at string, target reflect.Value) {
+	if n.shape == null {
+		return
+	}
+	if later, ok := target.Addr().Interface().(**node); ok {
+		*later = n
+		return
+	}
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		d.decode(n, at, target.Elem())
+	case reflect.Struct:
+		d.fill(n, at, fieldsOf(target.Addr().Interface()))
+	case reflect.Map:
+		d.decodeMap(n, at, target)
+	case reflect.Slice:
+		d.decodeSlice(n, at, target)
+	default:
+		if err := setScalar(n, target); err != nil {
+			d.faults.Add(at, "%v", err)
+		}
+	}
+}
+
+// fill sends each field of a mapping to its target.
+func (d *decoder) fill(n *node, at string, known targets) {
+	d.eachField(n, at, func(f field, at string) {
+		if target, ok := known[f.key]; target.IsValid() {
+			d.decode(f.value, at, target)
+		} else if !ok && !d.faults.Covers(at) {
+			names := slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(name string) bool { return !known[name].IsValid() })
+			d.faults.Add(at, "is not a known field%s", infra.Suggest(f.key, names))
+		}
+	})
+}
+
+func (d *decoder) decodeMap(n *node, at string, target reflect.Value) {
+	target.Set(reflect.MakeMap(target.Type()))
+	d.eachField(n, at, func(f field, at string) {
+		if f.value.shape != null {
+			value := reflect.New(target.Type().Elem()).Elem()
+			d.decode(f.value, at, value)
+			target.SetMapIndex(reflect.ValueOf(f.key).Convert(target.Type().Key()), value)
+		}
+	})
+}
+
+func (d *decoder) decodeSlice(n *node, at string, target reflect.Value) {
+	for i, item := range d.itemsOf(n, at) {
+		at := fmt.Sprintf("%s[%d]", at, i)
+		d.lines[at] = item.line
+		target.Set(reflect.Append(target, reflect.Zero(target.Type().Elem())))
+		d.decode(item, at, target.Index(i))
+	}
+}
+
+// itemsOf returns a list's items, apart from empty ones.
+func (d *decoder) itemsOf(n *node, at string) []*node {
+	d.expect(n, at, list)
+	return slices.DeleteFunc(n.items, func(item *node) bool { return item.shape == null })
+}
+
+// eachField notes where a mapping's fields are, and visits each key once.
+func (d *decoder) eachField(n *node, at string, visit func(f field, at string)) {
+	d.expect(n, at, mapping)
+	first := map[string]int{}
+	for _, f := range n.fields {
+		f.key = strings.Trim(f.key, " \t\r\n")
+		location := join(at, "?")
+		if quotableKey.MatchString(f.key) {
+			location = join(at, f.key)
+		}
+		if !d.faults.Covers(location) {
+			d.lines[location] = f.line
+		}
+		if line, twice := first[f.key]; twice {
+			d.faults.Add(location, "is given twice, first on line %d", line)
+			continue
+		}
+		first[f.key] = f.line
+		visit(f, location)
+	}
+}
+
+func (d *decoder) expect(n *node, at string, want shape) {
+	if n.shape != want {
+		d.faults.Add(at, "must be %v, not %v", want, n.shape)
+	}
+}

@@ -1,0 +1,63 @@
+package orderfile
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Resource is the fields of a resource in a file, apart from its kind and spec.
+type Resource struct {
+	Name        string            `json:"name" doc:"A DNS label, unique in the team"`
+	Description string            `json:"description,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Cloud       string            `json:"cloud,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
+	Region      string            `json:"region,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
+}
+
+// ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
+var ReadOnly = []string{
+	"id", "team", "owner", "generation", "state", "waiting", "error", "drift", "outputs", "last_request", "objects", "created_at",
+}
+
+// resource reads the next resource of the order.
+func (r *orderReader) resource(n *node) *intake.Item {
+	at := itemLocation(len(r.items))
+	r.lines[at] = n.line
+	var written Resource
+	// The spec's fields depend on the kind, which may come after it.
+	var typed struct {
+		Kind spec.Kind `json:"kind"`
+		Spec *node     `json:"spec"`
+	}
+	known := fieldsOf(&written, &typed)
+	for _, name := range ReadOnly {
+		known[name] = reflect.Value{}
+	}
+	r.fill(n, at, known)
+	r.items = append(r.items, intake.Item{
+		Name: strings.TrimSpace(written.Name), Description: written.Description, Labels: written.Labels,
+		Cloud: written.Cloud, Region: written.Region, Spec: r.spec(typed.Kind, typed.Spec, at),
+	})
+	return &r.items[len(r.items)-1]
+}
+
+// spec returns nil if there is no kind, which a delete does not need.
+func (r *orderReader) spec(kind spec.Kind, n *node, at string) spec.Spec {
+	name := strings.TrimSpace(string(kind))
+	blank := spec.New(spec.Kind(name))
+	switch {
+	case blank == nil && name != "":
+		var kinds []string
+		for _, known := range spec.Kinds() {
+			kinds = append(kinds, string(known))
+		}
+		r.faults.Add(at+".kind", "is not a known kind%s", infra.Suggest(name, kinds))
+	case blank != nil && n != nil:
+		r.fill(n, at+".spec", fieldsOf(blank))
+	}
+	return blank
+}

@@ -1,0 +1,56 @@
+// Package api serves Slipway's JSON API, and its OpenAPI description.
+//
+// A call passes its route's gate before anything else of it is looked at. Handlers then only parse,
+// call intake or models, and render.
+package api
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+)
+
+const root = "/api/v1"
+
+// Deps is what the API is served from.
+type Deps struct {
+	Store  *models.Store
+	Intake *intake.Intake
+	// Stream serves WebSocket upgrades of GET /api/v1/events.
+	Stream http.Handler
+	// Stopping is closed at shutdown: held answers are then given at once.
+	Stopping <-chan struct{}
+	Log      *slog.Logger
+}
+
+type api struct {
+	Deps
+	huma huma.API
+}
+
+// Mount adds the API's routes. Who is asking must be in each request's context, for
+// models.ActorFrom, and so must the portal's address, for package address.
+func Mount(router *gin.Engine, deps Deps) {
+	deps.Log = cmp.Or(deps.Log, slog.Default())
+	a := &api{Deps: deps, huma: humagin.NewWithGroup(router, router.Group(root), config())}
+	a.requestRoutes()
+	a.statusRoutes()
+	a.resourceRoutes()
+	a.eventRoutes()
+	a.cloudRoutes()
+	a.teamRoutes()
+	a.memberRoutes()
+	a.tokenRoutes()
+	a.invitationRoutes()
+
+	refineSchemas(a.huma.OpenAPI().Components.Schemas)
+	router.GET(root+"/openapi.json", a.serveOpenAPI)
+	router.GET("/openapi.json", a.serveOpenAPI)
+}

@@ -1,0 +1,65 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"mime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/models"
+)
+
+const (
+	bodyTimeout = time.Minute
+	// Many clients read no answer until they have sent everything. Up to this much is thrown away
+	// so that they see the refusal, and not a broken connection.
+	maxDiscard = 32 << 20
+)
+
+// readBody reads the body of a change. Its format is told from its content, so Content-Type matters
+// only where it shows that the file has not arrived as it was written.
+func readBody(ctx huma.Context, wanted bool) ([]byte, error) {
+	body, err := readBounded(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch mediaType, _, _ := mime.ParseMediaType(ctx.Header("Content-Type")); {
+	case !wanted:
+		// An option that was put here by mistake, such as dry_run, must not be passed over.
+		return body, orderfile.Decode(body, new(struct{}))
+	case strings.HasPrefix(mediaType, "multipart/") || mediaType == "application/x-www-form-urlencoded" && flattened(body):
+		return nil, models.Invalid("body", "was sent as a form, and curl -d drops a file's line breaks; "+
+			"send JSON or YAML with --data-binary @FILE and a Content-Type of application/json or application/yaml")
+	}
+	return body, nil
+}
+
+func readBounded(ctx huma.Context) ([]byte, error) {
+	length, _ := strconv.ParseInt(ctx.Header("Content-Length"), 10, 64)
+	if length > maxDiscard || length > orderfile.MaxBytes && ctx.Header("Expect") != "" {
+		return nil, orderfile.ErrTooLarge
+	}
+	_ = ctx.SetReadDeadline(time.Now().Add(bodyTimeout)) // not every connection has deadlines
+	body, err := io.ReadAll(io.LimitReader(ctx.BodyReader(), orderfile.MaxBytes+1))
+	switch {
+	case err != nil:
+		return nil, models.Invalid("body", "did not arrive whole; send it again")
+	case len(body) > orderfile.MaxBytes:
+		_, _ = io.CopyN(io.Discard, ctx.BodyReader(), maxDiscard)
+		return nil, orderfile.ErrTooLarge
+	}
+	_ = ctx.SetReadDeadline(time.Time{}) // the answer may be held for longer
+	return body, nil
+}
+
+// flattened reports whether a body may have lost line breaks that it needs. JSON needs none.
+func flattened(body []byte) bool {
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
+	return len(body) > 0 && !bytes.ContainsAny(body, "\r\n") && !json.Valid(body)
+}

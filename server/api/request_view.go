@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+	"github.com/slipway-portal/slipway/web/address"
+)
+
+type requestView struct {
+	ID         string              `json:"id"`
+	Team       string              `json:"team"`
+	Action     models.Action       `json:"action"`
+	State      models.RequestState `json:"state"`
+	CreatedBy  string              `json:"created_by"`
+	CreatedAt  time.Time           `json:"created_at"`
+	Deadline   time.Time           `json:"deadline"`
+	FinishedAt *time.Time          `json:"finished_at"`
+	Progress   models.Progress     `json:"progress"`
+	Waiting    *waitView           `json:"waiting"`
+	Error      *failureView        `json:"error"`
+	Result     any                 `json:"result" doc:"Null for apply and delete"`
+	Resources  []changeView        `json:"resources"`
+	StatusURL  string              `json:"status_url" doc:"Shows this request's state with no token, until a day after it ends"`
+}
+
+type changeView struct {
+	Name   string      `json:"name"`
+	Kind   *spec.Kind  `json:"kind" doc:"Null for the delete of a name that did not exist"`
+	Change models.Verb `json:"change" enum:"create,update,replace,delete,none"`
+}
+
+type waitView struct {
+	Reason models.Reason `json:"reason"`
+	Detail string        `json:"detail"`
+	Since  time.Time     `json:"since"`
+}
+
+type failureView struct {
+	Code           models.FailureCode `json:"code" example:"no_capacity"`
+	Message        string             `json:"message" doc:"In the cloud's own words, where there are any"`
+	Advice         string             `json:"advice"`
+	CloudRequestID *string            `json:"cloud_request_id"`
+}
+
+func viewRequest(ctx context.Context, r *models.Request) requestView {
+	return requestView{
+		ID: r.ID, Team: r.Team, Action: r.Action, State: r.State,
+		CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt.UTC(), Deadline: r.Deadline.UTC(), FinishedAt: inUTC(r.FinishedAt),
+		Progress: r.Progress, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
+		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb} }),
+		StatusURL: address.URL(ctx, root+"/status/"+r.StatusKey),
+	}
+}
+
+func viewWait(w models.Wait) *waitView {
+	if w.Reason == "" {
+		return nil
+	}
+	return &waitView{w.Reason, w.Detail, w.Since.UTC()}
+}
+
+func viewFailure(f *models.Failure) *failureView {
+	if f == nil {
+		return nil
+	}
+	return &failureView{f.Code, f.Message, f.Advice, orNull(f.CloudRequestID)}
+}
+
+func inUTC(t *time.Time) *time.Time {
+	if t == nil {
+		return nil
+	}
+	return new(t.UTC())
+}

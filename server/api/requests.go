@@ -1,0 +1,111 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+func (a *api) requestRoutes() {
+	register(a, route{
+		id: "submit-request", summary: "Create, update or delete resources, all or none",
+		method: http.MethodPost, path: "/teams/{team}/requests", gate: gate{team: models.Member}, body: requestBody{}, tracked: true,
+	}, a.submitRequest)
+	register(a, route{
+		id: "list-requests", summary: "List a team's requests, newest first",
+		method: http.MethodGet, path: "/teams/{team}/requests", gate: gate{team: models.Viewer},
+	}, a.listRequests)
+	register(a, route{
+		id: "get-request", summary: "Read a request, or wait for its end",
+		method: http.MethodGet, path: "/requests/{request}", gate: gate{request: models.Viewer}, tracked: true,
+	}, a.getRequest)
+	register(a, route{
+		id: "cancel-request", summary: "End a request now; what it has made stays",
+		method: http.MethodPost, path: "/requests/{request}/cancel", gate: gate{request: models.Member}, body: cancelBody{}, tracked: true,
+	}, a.cancelRequest)
+	register(a, route{
+		id: "retry-request", summary: "Go on from where a request failed, with a new one",
+		method: http.MethodPost, path: "/requests/{request}/retry", gate: gate{request: models.Member}, tracked: true,
+	}, a.retryRequest)
+}
+
+// requestBody and resourceBody describe what orderfile.Read takes.
+type requestBody struct {
+	orderfile.Intent
+	orderfile.Options
+	Resources []resourceBody `json:"resources" maxItems:"500"`
+}
+
+type resourceBody struct {
+	orderfile.Resource
+	Kind spec.Kind `json:"kind,omitempty" doc:"A delete needs only the name"`
+	Spec spec.Spec `json:"spec,omitempty"`
+}
+
+func (a *api) submitRequest(ctx context.Context, c *call, in *Conditions) (*outcome, error) {
+	file, err := orderfile.Read(c.body)
+	if err != nil {
+		return nil, err
+	}
+	out, err := a.submit(ctx, c, file.Order, *in)
+	return out, file.Locate(err)
+}
+
+type requestFilter struct {
+	State models.RequestState `query:"state"`
+	Paging
+}
+
+func (a *api) listRequests(ctx context.Context, c *call, in *requestFilter) (*answer[list[requestView]], error) {
+	var faults models.Faults
+	checkChoice(&faults, "state", in.State, models.RequestStates)
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	page, err := a.Store.Read(ctx).Requests(models.RequestFilter{TeamID: c.team.ID, State: in.State, Paging: models.Paging(in.Paging)})
+	if err != nil {
+		return nil, err
+	}
+	return listOf(page, func(request *models.Request) requestView { return viewRequest(ctx, request) }), nil
+}
+
+// polled is an answer about a request that may still be at work.
+type polled[V any] struct {
+	Polling
+	Body V
+}
+
+func (a *api) getRequest(ctx context.Context, c *call, _ *struct{}) (*polled[requestView], error) {
+	request, polling := a.await(ctx, c, c.request)
+	return &polled[requestView]{polling, viewRequest(ctx, request)}, nil
+}
+
+type cancelBody struct {
+	Rollback bool `json:"rollback,omitempty" doc:"Only false is taken"`
+}
+
+func (a *api) cancelRequest(ctx context.Context, c *call, _ *struct{}) (*outcome, error) {
+	var body cancelBody
+	if err := orderfile.Decode(c.body, &body); err != nil {
+		return nil, err
+	}
+	if body.Rollback {
+		return nil, models.Invalid("rollback", "is not supported; cancel without it, and then delete what you do not need")
+	}
+	request, err := a.Intake.Cancel(ctx, c.actor, c.request.ID, c.idempotency)
+	if err != nil {
+		return nil, err
+	}
+	return a.outcomeOf(ctx, c, request), nil
+}
+
+func (a *api) retryRequest(ctx context.Context, c *call, _ *struct{}) (*outcome, error) {
+	request, err := a.Intake.Retry(ctx, c.actor, c.request.ID, c.idempotency)
+	if err != nil {
+		return nil, err
+	}
+	return a.outcomeOf(ctx, c, request), nil
+}

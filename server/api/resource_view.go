@@ -1,0 +1,75 @@
+package api
+
+import (
+	"maps"
+	"time"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// resourceView can be applied again, as long as orderfile.ReadOnly lists what it adds.
+type resourceView struct {
+	Name        string            `json:"name"`
+	Kind        spec.Kind         `json:"kind"`
+	Spec        spec.Spec         `json:"spec"`
+	Description string            `json:"description"`
+	Labels      map[string]string `json:"labels"`
+	Cloud       string            `json:"cloud"`
+	Region      *string           `json:"region" doc:"Null if it was asked for before the cloud had told its regions: it is the default one"`
+
+	ID          string               `json:"id"`
+	Team        string               `json:"team"`
+	Owner       string               `json:"owner"`
+	CreatedAt   time.Time            `json:"created_at"`
+	Generation  int                  `json:"generation" doc:"Counts the changes of what is wanted in the cloud"`
+	State       models.ResourceState `json:"state"`
+	Waiting     *waitView            `json:"waiting"`
+	Error       *failureView         `json:"error"`
+	Drift       any                  `json:"drift" doc:"Null unless the cloud is known to differ from the spec"`
+	Outputs     map[string]string    `json:"outputs"`
+	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
+	Objects     []objectView         `json:"objects"`
+}
+
+type objectView struct {
+	Key   string     `json:"key"`
+	Type  infra.Type `json:"type"`
+	ID    *string    `json:"id" doc:"Its ID in the cloud, once it has one"`
+	State string     `json:"state"`
+}
+
+// resourceViewer reads the objects of resources, and returns what shows each as the caller may see it.
+func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (func(*models.Resource) resourceView, error) {
+	objects, err := db.Objects(viewsOf(resources, func(r *models.Resource) string { return r.ID })...)
+	if err != nil {
+		return nil, err
+	}
+	byResource := map[string][]*models.Object{}
+	for _, object := range objects {
+		byResource[object.ResourceID] = append(byResource[object.ResourceID], object)
+	}
+	return func(r *models.Resource) resourceView {
+		view := resourceView{
+			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
+			Cloud: r.Cloud, Region: orNull(r.Region),
+			ID: r.ID, Team: c.team.Name, Owner: r.Owner, CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
+			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: orEmpty(r.Outputs),
+			LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
+		}
+		if c.actor.Can(r.TeamID, models.Member) {
+			view.Spec = r.Spec
+		}
+		return view
+	}, nil
+}
+
+func viewObject(o *models.Object) objectView {
+	return objectView{o.Key(), o.Type, orNull(o.CloudID), o.Status()}
+}
+
+// orEmpty keeps a map from being written as null.
+func orEmpty(entries map[string]string) map[string]string {
+	return maps.Collect(maps.All(entries))
+}
