@@ -29,7 +29,17 @@ type Membership struct {
 
 // Members lists a team's members, by name. The caller authorizes.
 func (r Reader) Members(teamID string, paging Paging) (Page[*Membership], error) {
-	return paged(r.members(teamID), paging, "users.name", false, func(m *Membership) string { return m.User })
+	return paged(r.memberships().Where("team_id = ?", teamID), paging, "users.name", false, func(m *Membership) string { return m.User })
+}
+
+// Owners maps the IDs of teams to their owners' names, in order. The caller authorizes.
+func (r Reader) Owners(teamIDs []string) (map[string][]string, error) {
+	members, err := among[Membership](r.memberships().Where("role = ?", Owner).Order("users.name"), "team_id IN ?", teamIDs)
+	owners := map[string][]string{}
+	for _, member := range members {
+		owners[member.TeamID] = append(owners[member.TeamID], member.User)
+	}
+	return owners, err
 }
 
 // SetMember gives a user a role in the team, whether or not they had one. Only owners may.
@@ -77,8 +87,8 @@ func (tx *Tx) RemoveMember(actor Actor, team *Team, userName string) error {
 	return tx.db.Delete(member).Error
 }
 
-func (r Reader) members(teamID string) *gorm.DB {
-	return r.db.Select("memberships.*, users.name").Joins("JOIN users ON users.id = user_id").Where("team_id = ?", teamID)
+func (r Reader) memberships() *gorm.DB {
+	return r.db.Select("memberships.*, users.name").Joins("JOIN users ON users.id = user_id")
 }
 
 func (r Reader) member(team *Team, name string) (*Membership, error) {
@@ -86,7 +96,7 @@ func (r Reader) member(team *Team, name string) (*Membership, error) {
 	if !validUserName.MatchString(name) {
 		return nil, missing
 	}
-	return one[Membership](r.members(team.ID).Where("users.name = ?", name), missing)
+	return one[Membership](r.memberships().Where("team_id = ? AND users.name = ?", team.ID, name), missing)
 }
 
 func (tx *Tx) addMember(team *Team, user *User, role Role, actor, message string) (*Membership, error) {

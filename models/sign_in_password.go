@@ -68,7 +68,7 @@ func (s *Store) SetPassword(ctx context.Context, signIn *SignIn, current Login, 
 	if !signIn.NeedsPassword(s.Now()) {
 		return s.Write(ctx, set)
 	}
-	return s.withPassword(ctx, user, current, Invalid("current", "is not your current password"), set)
+	return s.withPassword(ctx, user, current, Invalid("current", "is not right"), set)
 }
 
 // withPassword commits a change if the password is the user's, and otherwise returns `wrong`.

@@ -123,7 +123,7 @@ func checkUserName(name string) (faults Faults) {
 	case name == System.Name:
 		faults.Add("name", "is what Slipway calls itself; choose another")
 	case !validUserName.MatchString(name):
-		faults.Add("name", "may have up to 63 letters from a to z, digits and . _ - + @, and starts with a letter or a digit")
+		faults.Add("name", "must start with a letter or a digit, and hold at most 63 of a-z, 0-9 and the signs . _ - + @")
 	}
 	return faults
 }

@@ -30,4 +30,5 @@ func Mount(router *gin.Engine, deps Deps) {
 	s := &site{deps}
 	router.GET(static.Prefix+"*file", gin.WrapF(static.Serve))
 	router.GET("/", s.signedIn(s.home))
+	s.mountAccounts(router)
 }

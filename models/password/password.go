@@ -44,7 +44,7 @@ func Check(password string) error {
 	case length < MinLength:
 		return fmt.Errorf("needs at least %d characters; a few unrelated words work well", MinLength)
 	case length > MaxLength:
-		return fmt.Errorf("may have at most %d characters", MaxLength)
+		return fmt.Errorf("cannot have more than %d characters", MaxLength)
 	}
 	return nil
 }

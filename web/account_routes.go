@@ -1,0 +1,39 @@
+package web
+
+import (
+	"github.com/gin-gonic/gin"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// mountAccounts adds the pages that say who people are and what they may do.
+func (s *site) mountAccounts(router *gin.Engine) {
+	router.GET("/sign-in", s.public(s.signInForm))
+	router.POST("/sign-in", s.public(s.signIn))
+	router.GET("/sign-in/link", s.public(s.signInLink))
+	router.POST("/sign-in/link", s.public(s.useSignInLink))
+	router.POST("/sign-out", s.public(s.signOut))
+	router.GET("/invitation", s.public(s.invitation))
+	router.POST("/invitation", s.public(s.acceptInvitation))
+
+	router.GET("/account", s.signedIn(s.account))
+	router.POST("/account/password", s.signedIn(s.setPassword))
+	router.POST("/account/ssh-key", s.signedIn(s.setSSHKey))
+
+	router.GET("/teams/:team/settings", s.inTeam(models.Viewer, s.settings))
+	router.POST("/teams/:team/settings/members", s.inTeam(models.Owner, s.setMember))
+	router.POST("/teams/:team/settings/members/:user/remove", s.inTeam(models.Owner, s.removeMember))
+	router.POST("/teams/:team/settings/invitations", s.inTeam(models.Owner, s.invite))
+	router.POST("/teams/:team/settings/invitations/:invitation/revoke", s.inTeam(models.Owner, s.revokeInvitation))
+	router.POST("/teams/:team/settings/tokens", s.inTeam(models.Owner, s.createToken))
+	router.POST("/teams/:team/settings/tokens/:token/revoke", s.inTeam(models.Owner, s.revokeToken))
+
+	router.GET("/admin/teams", s.asAdmin(s.adminTeams))
+	router.POST("/admin/teams", s.asAdmin(s.createTeam))
+	router.POST("/admin/teams/sign-in-links", s.asAdmin(s.createSignInLink))
+
+	// A form's address stays in the address bar after a refusal, and is where signing in leads back to.
+	router.GET("/account/*form", s.signedIn(s.account))
+	router.GET("/teams/:team/settings/*form", s.inTeam(models.Viewer, s.settings))
+	router.GET("/admin/teams/sign-in-links", s.asAdmin(s.adminTeams))
+}
