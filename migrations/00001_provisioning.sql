@@ -123,6 +123,7 @@ CREATE TABLE objects (
     watched_by   TEXT NOT NULL,
     sent_at      $TIME,
     doubted_at   $TIME,
+    twins_until  $TIME,
     look_at      $TIME,
     retry_at     $TIME,
     attempts     INTEGER NOT NULL,

@@ -66,6 +66,12 @@ func (c *Cloud) Inventory(region string) *infra.Inventory {
 	return nil
 }
 
+// Offers reports whether the region is known to have the service.
+func (c *Cloud) Offers(region string, service infra.Service) bool {
+	inventory := c.Inventory(region)
+	return inventory != nil && !inventory.Lacks(service)
+}
+
 // Clouds is the configured clouds, the default first.
 type Clouds []*Cloud
 

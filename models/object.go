@@ -60,8 +60,10 @@ type Object struct {
 	WatchedBy infra.Service
 	// SentAt is when the last create, update or delete was sent.
 	SentAt *time.Time
-	// DoubtedAt is when a create was last found to have an unknown outcome.
+	// DoubtedAt is when the last create was found to have an unknown outcome.
 	DoubtedAt *time.Time
+	// TwinsUntil is how long a create that was given up for lost may still land.
+	TwinsUntil *time.Time
 	// LookAt is when to search by marker again, for such a create or its twin.
 	LookAt *time.Time
 	// RetryAt holds back the next call, after Attempts calls in a row that came to nothing.
@@ -147,7 +149,7 @@ func (r Reader) Objects(resourceIDs ...string) ([]*Object, error) {
 // ActiveObjects returns a resource's objects, oldest first, with the tombstones that have work left.
 func (r Reader) ActiveObjects(resourceID string) ([]*Object, error) {
 	return all[*Object](r.db.Order("id").
-		Where("resource_id = ? AND (state <> ? OR look_at IS NOT NULL OR job_id IS NOT NULL)", resourceID, ObjectGone))
+		Where("resource_id = ? AND (state <> ? OR look_at IS NOT NULL OR job_id IS NOT NULL OR due_at IS NOT NULL)", resourceID, ObjectGone))
 }
 
 // WatchedObjects returns the objects that wait for a poll of this service.

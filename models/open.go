@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -36,6 +37,8 @@ type Options struct {
 	Dir string
 	// URL is that of a PostgreSQL database.
 	URL string
+	// Guest opens an existing SQLite file beside the process that may be serving it, for a short command.
+	Guest bool
 	// Now is the clock; nil is the real one.
 	Now func() time.Time
 }
@@ -50,7 +53,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if s.Postgres() {
 		err = s.connectPostgres(ctx)
 	} else {
-		err = s.connectSQLite(options.Dir)
+		err = s.connectSQLite(options)
 	}
 	if err == nil {
 		err = s.Exclusively(ctx, s.migrate)
@@ -61,30 +64,17 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	return s, nil
 }
 
-func (s *Store) connectSQLite(dir string) error {
-	dir, err := filepath.Abs(dir)
+func (s *Store) connectSQLite(options Options) error {
+	path, err := filepath.Abs(filepath.Join(options.Dir, "slipway.db"))
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+	if !options.Guest {
+		err = s.claim(path)
+	} else if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is none in %s: give the --data or --database-url that the portal runs with", filepath.Dir(path))
 	}
-	lock := flock.New(filepath.Join(dir, "slipway.lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
-		return fmt.Errorf("another Slipway process is using %s: stop it, give this one its own --data, "+
-			"or run both on PostgreSQL with --database-url", dir)
-	}
-	s.closers = append(s.closers, lock)
-
-	// SQLite gives its journal the mode of the file, which it would make world-readable.
-	path := filepath.Join(dir, "slipway.db")
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600) //nolint:gosec // the operator's own path
 	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
 		return err
 	}
 	open := func(settings string, connections int) (*gorm.DB, error) {
@@ -101,6 +91,28 @@ func (s *Store) connectSQLite(dir string) error {
 	}
 	s.reader, err = open("_query_only=true", sqliteReaders)
 	return err
+}
+
+// claim locks the data folder, and makes it and the database file if need be, for their owner only.
+func (s *Store) claim(path string) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "slipway.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("another Slipway process is using %s: stop it, give this one its own --data, "+
+			"or run both on PostgreSQL with --database-url", dir)
+	}
+	s.closers = append(s.closers, lock)
+	// SQLite would make the file, and with it its journal, world-readable.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600) //nolint:gosec // the operator's own path
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 func (s *Store) connectPostgres(ctx context.Context) error {

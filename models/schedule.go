@@ -28,6 +28,16 @@ func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
 	return all[*T](r.db.Where("due_at <= ? AND job_id IS NULL", now).Order("due_at").Limit(dueBatch))
 }
 
+// NextDue returns when the next row without a job is due, or nil if none will be.
+func NextDue[T Scheduled](r Reader) (*time.Time, error) {
+	var times []time.Time
+	err := r.db.Model(new(T)).Where("due_at IS NOT NULL AND job_id IS NULL").Order("due_at").Limit(1).Pluck("due_at", &times).Error
+	if len(times) == 0 {
+		return nil, err
+	}
+	return &times[0], err
+}
+
 // Held returns the rows that have a job.
 func Held[T Scheduled](r Reader) ([]*T, error) {
 	return all[*T](r.db.Where("job_id IS NOT NULL").Order("job_id"))
@@ -58,7 +68,8 @@ func (tx *Tx) Release(jobIDs []int64) error {
 			return err
 		}
 	}
-	return nil
+	// River itself would leave a dead process's jobs running for an hour.
+	return tx.db.Exec("DELETE FROM river_job WHERE id IN ? AND state = 'running'", jobIDs).Error
 }
 
 type heartbeat struct {

@@ -55,6 +55,13 @@ func (tx *Tx) StartStep(object *Object) error {
 	return tx.openSteps(object.ResourceID).Where("object_id = ? AND started_at IS NULL", object.ID).Update("started_at", tx.Now).Error
 }
 
+// JoinSteps starts a new request's steps whose objects were being worked on before it came.
+func (tx *Tx) JoinSteps(requestID string) error {
+	return tx.db.Model(&Step{}).Where("request_id = ? AND outcome = '' AND started_at IS NULL", requestID).
+		Where("EXISTS (SELECT 1 FROM objects WHERE id = object_id AND wait_reason NOT IN ('', ?))", ReasonDependency).
+		Update("started_at", tx.Now).Error
+}
+
 // FinishStep notes, for every request that waits for the object, how work on it ended.
 func (tx *Tx) FinishStep(object *Object, outcome StepOutcome) error {
 	return tx.finishSteps(tx.openSteps(object.ResourceID).Where("object_id = ?", object.ID), outcome)

@@ -34,7 +34,9 @@ type Facts struct {
 	Zone     string `json:"zone,omitempty"`
 	Address  string `json:"address,omitempty"`
 	SubnetID string `json:"subnet_id,omitempty"`
-	SizeGB   int    `json:"size_gb,omitempty"`
+	// Gateway is the ID of a router's external network.
+	Gateway string `json:"gateway,omitempty"`
+	SizeGB  int    `json:"size_gb,omitempty"`
 }
 
 // Phase reduces each service's many statuses to the four that the loop acts on.

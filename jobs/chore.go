@@ -1,0 +1,72 @@
+package jobs
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+const (
+	// Each sign-in is followed by a survey of every service.
+	refreshInterval = 5 * time.Minute
+	refreshRetry    = 5 * time.Second
+)
+
+// workChore does a chore, and plans its next round unless it needs none.
+func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey) error {
+	if held, err := e.store.Read(ctx).HoldsChore(key, jobID); err != nil || !held {
+		return err
+	}
+	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
+		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll,
+	}[key.Task]
+	pause, err := do(ctx, key)
+	if err != nil {
+		return err
+	}
+	return e.store.Write(ctx, func(tx *models.Tx) error {
+		if pause > 0 {
+			tx.WantChore(key, tx.Now.Add(pause))
+		}
+		return tx.FinishChore(key, jobID)
+	})
+}
+
+func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
+	clouds, err := e.store.Read(ctx).Clouds()
+	record, cloud := clouds.Named(key.Cloud), e.clouds[key.Cloud]
+	if err != nil || record == nil || cloud == nil {
+		return 0, err
+	}
+	pause := refreshInterval
+	login, err := cloud.Login(ctx)
+	if err != nil {
+		if record.Problem == "" && ctx.Err() == nil {
+			e.options.Log.Warn("cannot sign in to the cloud; `slipway check` tells more", "cloud", key.Cloud, "error", err)
+		}
+		record.Problem, pause = openstack.Classify(err).Error(), refreshRetry
+	} else {
+		record.ProjectID, record.ProjectName, record.RegionNames, record.Problem = login.ProjectID, login.ProjectName, login.Regions, ""
+	}
+	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSignIn(record, login.Services) })
+}
+
+func (e *Engine) survey(ctx context.Context, key models.ChoreKey) (pause time.Duration, err error) {
+	clouds, err := e.store.Read(ctx).Clouds()
+	if record := clouds.Named(key.Cloud); err != nil || record == nil || !record.Offers(key.Region, key.Service) {
+		return 0, err
+	}
+	var inventory infra.Inventory
+	var problem string
+	region, err := e.region(ctx, key.Cloud, key.Region)
+	if err == nil {
+		err = region.Inventory(ctx, key.Service, &inventory)
+	}
+	if err != nil {
+		problem, pause = openstack.Classify(err).Error(), refreshRetry
+	}
+	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSurvey(key, &inventory, problem) })
+}

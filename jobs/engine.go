@@ -1,0 +1,100 @@
+// Package jobs is the loop that brings the cloud to the state that requests ask for, and the pool
+// that runs it.
+//
+// Every object goes round the same loop. [decide] picks its next move from its row and its
+// neighbours' rows. If that is a call, a job commits the intent, makes the call (step.go), and
+// records what came of it (outcome.go). In that same transaction, advance.go decides again for all
+// that the outcome may have freed, and ends the requests that are done.
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Options are the loop's settings.
+type Options struct {
+	// ResendAfter is how long a create of unknown outcome is searched for before it is sent again.
+	ResendAfter time.Duration
+	// CallsPerService bounds the calls that are under way to one service of one cloud.
+	CallsPerService int
+	Log             *slog.Logger
+}
+
+// Engine does the work of jobs. It starts no goroutine and never sleeps: Run drives it in the
+// product, and tests drive it through Tick and Work on a clock of their own.
+type Engine struct {
+	store   *models.Store
+	queue   *queue.Queue
+	clouds  map[string]*openstack.Cloud
+	options Options
+}
+
+// New returns an Engine that works on these clouds.
+func New(store *models.Store, jobs *queue.Queue, clouds []*openstack.Cloud, options Options) *Engine {
+	e := &Engine{store: store, queue: jobs, clouds: map[string]*openstack.Cloud{}, options: options}
+	for _, cloud := range clouds {
+		e.clouds[cloud.Name()] = cloud
+	}
+	return e
+}
+
+// Work does one job. An error means that the database failed; the job's row is then given to another.
+func (e *Engine) Work(ctx context.Context, jobID int64, args river.JobArgs) error {
+	switch job := args.(type) {
+	case queue.RequestJob:
+		return e.workRequest(ctx, jobID, job)
+	case queue.ObjectJob:
+		return e.workObject(ctx, jobID, job)
+	case queue.ChoreJob:
+		return e.workChore(ctx, jobID, job.ChoreKey)
+	default:
+		return fmt.Errorf("no worker for jobs of the kind %s", args.Kind())
+	}
+}
+
+// change runs a transaction on a team's rows, and then advances all that it has touched. It is not
+// cut short by a shutdown: what a call came to must be recorded.
+func (e *Engine) change(ctx context.Context, teamID string, do func(*pass) error) error {
+	ctx = context.WithoutCancel(ctx)
+	return e.store.WriteTeam(ctx, teamID, func(tx *models.Tx) error {
+		p := &pass{Engine: e, tx: tx}
+		if err := do(p); err != nil {
+			return err
+		}
+		return p.finish(ctx)
+	})
+}
+
+func (e *Engine) cloud(name string) (*openstack.Cloud, error) {
+	if cloud := e.clouds[name]; cloud != nil {
+		return cloud, nil
+	}
+	return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf("Slipway was started without the cloud %q", name)}
+}
+
+func (e *Engine) region(ctx context.Context, cloudName, region string) (*openstack.Region, error) {
+	cloud, err := e.cloud(cloudName)
+	if err != nil {
+		return nil, err
+	}
+	return cloud.Region(ctx, region)
+}
+
+// lane is the queue for calls to a service. A cloud that is not configured has none, and its jobs
+// only record that.
+func (e *Engine) lane(cloud string, service infra.Service) string {
+	if e.clouds[cloud] == nil {
+		return queue.Portal
+	}
+	return queue.Lane(cloud, service)
+}

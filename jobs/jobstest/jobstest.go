@@ -1,0 +1,127 @@
+// Package jobstest runs the loop against the simulator for tests: in one goroutine, on a clock that
+// jumps to whatever is due next.
+package jobstest
+
+import (
+	"log/slog"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs"
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/jobs/simcloud"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/storetest"
+)
+
+// ResendAfter is the loop's setting in tests.
+const ResendAfter = 15 * time.Second
+
+// Portal is Slipway without its pages and its API.
+type Portal struct {
+	storetest.Store
+	Intake *intake.Intake
+	Cloud  *simcloud.Cloud
+	// Default is the team that the portal starts with.
+	Default *models.Team
+
+	tb     testing.TB
+	engine *jobs.Engine
+}
+
+// New returns a portal on SQLite whose cloud has been read. The simulator lacks what `without` names.
+func New(tb testing.TB, without ...string) *Portal {
+	tb.Helper()
+	p := On(tb, storetest.SQLite(tb), without...)
+	p.Drain()
+	return p
+}
+
+// On returns a portal on the store. It has not yet read its cloud.
+func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
+	tb.Helper()
+	p := &Portal{Store: store, Default: store.Team(tb, models.DefaultTeam), tb: tb}
+	var err error
+	p.Cloud, err = simcloud.New(simcloud.Options{Now: store.Clock.Now, Without: without})
+	p.must(err)
+	server := httptest.NewServer(p.Cloud)
+	config, err := cloudconfig.Parse(simcloud.CloudsYAML(server.URL), "simcloud")
+	p.must(err)
+	cloud, err := openstack.NewCloud(config, time.Minute)
+	p.must(err)
+	jobQueue, err := queue.Open(tb.Context(), store.Store)
+	p.must(err)
+	tb.Cleanup(func() {
+		jobQueue.Close()
+		cloud.Close()
+		p.must(p.Cloud.Close())
+		server.Close()
+	})
+	store.MustWrite(tb, func(tx *models.Tx) error {
+		return tx.ConfigureClouds([]*models.Cloud{{Name: cloud.Name(), Simulated: true}})
+	})
+	p.Intake = intake.New(store.Store, jobQueue, intake.Options{})
+	p.engine = jobs.New(store.Store, jobQueue, []*openstack.Cloud{cloud}, jobs.Options{ResendAfter: ResendAfter, Log: slog.New(slog.DiscardHandler)})
+	return p
+}
+
+// Submit has an admin submit an order to the default team, which must accept it.
+func (p *Portal) Submit(order intake.Order) *models.Request {
+	p.tb.Helper()
+	request, err := p.Intake.Submit(p.tb.Context(), models.System, models.DefaultTeam, order)
+	p.must(err)
+	return request
+}
+
+// Apply submits resources. No work is done until the test asks for it.
+func (p *Portal) Apply(items ...intake.Item) *models.Request {
+	p.tb.Helper()
+	return p.Submit(intake.Order{Items: items})
+}
+
+// Delete submits the deletion of resources.
+func (p *Portal) Delete(names ...string) *models.Request {
+	p.tb.Helper()
+	order := intake.Order{Action: models.ActionDelete}
+	for _, name := range names {
+		order.Items = append(order.Items, intake.Item{Name: name})
+	}
+	return p.Submit(order)
+}
+
+// Reread returns the request as it is now.
+func (p *Portal) Reread(request *models.Request) *models.Request {
+	p.tb.Helper()
+	request, err := p.Read(p.tb.Context()).Request(models.System, request.ID, models.Viewer)
+	p.must(err)
+	return request
+}
+
+// Resource returns a resource of the default team.
+func (p *Portal) Resource(name string) *models.Resource {
+	p.tb.Helper()
+	resource, err := p.Read(p.tb.Context()).Resource(p.Default.ID, name)
+	p.must(err)
+	return resource
+}
+
+// Succeed settles all work, and returns the request, which must have succeeded.
+func (p *Portal) Succeed(request *models.Request) *models.Request {
+	p.tb.Helper()
+	p.Settle()
+	if request = p.Reread(request); request.State != models.RequestSucceeded {
+		p.tb.Fatalf("%s: %s: %+v", request.Title(), request.State, request.Failure)
+	}
+	return request
+}
+
+func (p *Portal) must(err error) {
+	p.tb.Helper()
+	if err != nil {
+		p.tb.Fatal(err)
+	}
+}

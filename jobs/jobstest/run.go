@@ -1,0 +1,108 @@
+package jobstest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+)
+
+// Job is a job that is waiting to be worked.
+type Job struct {
+	ID   int64
+	Args river.JobArgs
+}
+
+// Jobs wakes what is due, and returns the jobs that are waiting, oldest first.
+func (p *Portal) Jobs() []Job {
+	p.tb.Helper()
+	_, err := p.engine.Tick(p.tb.Context())
+	p.must(err)
+	db := p.Read(p.tb.Context())
+	var waiting []Job
+	requests, err := models.Held[models.Request](db)
+	p.must(err)
+	for _, r := range requests {
+		waiting = append(waiting, Job{*r.JobID, queue.RequestJob{TeamID: r.TeamID, RequestID: r.ID}})
+	}
+	objects, err := models.Held[models.Object](db)
+	p.must(err)
+	for _, o := range objects {
+		waiting = append(waiting, Job{*o.JobID, queue.ObjectJob{TeamID: o.TeamID, ObjectID: o.ID}})
+	}
+	chores, err := models.Held[models.Chore](db)
+	p.must(err)
+	for _, c := range chores {
+		waiting = append(waiting, Job{*c.JobID, queue.ChoreJob{ChoreKey: c.ChoreKey}})
+	}
+	slices.SortFunc(waiting, func(a, b Job) int { return cmp.Compare(a.ID, b.ID) })
+	return waiting
+}
+
+// Work does one job.
+func (p *Portal) Work(job Job) {
+	p.tb.Helper()
+	p.must(p.engine.Work(p.tb.Context(), job.ID, job.Args))
+}
+
+// Drain does all that can be done without the clock moving.
+func (p *Portal) Drain() {
+	p.tb.Helper()
+	for round := 0; ; round++ {
+		waiting := p.Jobs()
+		if len(waiting) == 0 {
+			return
+		}
+		if round > 1000 {
+			p.tb.Fatalf("the loop spins: %+v", waiting)
+		}
+		for _, job := range waiting {
+			p.Work(job)
+		}
+	}
+}
+
+// RunFor does all the work of the next stretch of time.
+func (p *Portal) RunFor(duration time.Duration) {
+	p.tb.Helper()
+	end := p.Now().Add(duration)
+	for p.Drain(); p.Now().Before(end); p.Drain() {
+		p.jump(end)
+	}
+}
+
+// Settle works until every request has ended, if need be at its deadline.
+func (p *Portal) Settle() {
+	p.tb.Helper()
+	for p.Drain(); ; p.Drain() {
+		page, err := p.Read(p.tb.Context()).Requests(models.RequestFilter{Unfinished: true, Paging: models.Paging{Limit: 1}})
+		p.must(err)
+		if len(page.Items) == 0 {
+			return
+		}
+		request := page.Items[0]
+		if !p.Now().Before(request.Deadline) {
+			p.tb.Fatalf("%s has outlived its deadline: %+v", request.Title(), request.Waiting)
+		}
+		p.jump(request.Deadline)
+	}
+}
+
+// jump steps the clock to when something is next due, but not beyond limit.
+func (p *Portal) jump(limit time.Time) {
+	p.tb.Helper()
+	for _, nextDue := range []func(models.Reader) (*time.Time, error){
+		models.NextDue[models.Request], models.NextDue[models.Object], models.NextDue[models.Chore],
+	} {
+		due, err := nextDue(p.Read(p.tb.Context()))
+		p.must(err)
+		if due != nil && due.Before(limit) {
+			limit = *due
+		}
+	}
+	p.Clock.Step(max(0, limit.Sub(p.Now())))
+}

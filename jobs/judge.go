@@ -1,0 +1,71 @@
+package jobs
+
+import (
+	"maps"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Quota is read again this long after a resource comes to rest, so that one reading serves many.
+const quotaDelay = 5 * time.Second
+
+// failIfBroken fails a resource as soon as one of its objects has failed, so that no more of it is made.
+func (p *pass) failIfBroken(s *scene) error {
+	for _, o := range s.own {
+		if o.Failure != nil && s.resource.State.Busy() {
+			return p.bringToRest(s, models.ResourceFailed, o.Failure)
+		}
+	}
+	return nil
+}
+
+// judge derives a resource's outputs, wait and state from its objects.
+func (p *pass) judge(s *scene) error {
+	resource := s.resource
+	seen := map[string]infra.Seen{}
+	var wait models.Wait
+	settled, started := true, false
+	for _, o := range s.own {
+		if o.MayExist() && (o.Wanted || resource.Doomed) {
+			seen[o.Key()] = infra.Seen{ID: o.CloudID, Facts: o.Facts}
+		}
+		if !o.Settled() {
+			settled, wait = false, wait.Worse(o.Waiting)
+		}
+		started = started || o.MayExist() || o.JobID != nil
+	}
+	resource.Outputs = kinds.Of(resource.Kind).Outputs(seen)
+	maps.DeleteFunc(resource.Outputs, func(_, value string) bool { return value == "" })
+
+	// A resource that timed out also ends here, if the cloud finishes what it had been sent.
+	switch {
+	case settled && resource.Doomed:
+		return p.bringToRest(s, models.ResourceDeleted, nil)
+	case settled:
+		return p.bringToRest(s, models.ResourceReady, nil)
+	case started && resource.State == models.ResourcePending:
+		p.tx.SetResourceState(resource, models.ResourceProvisioning, nil)
+	}
+	if resource.State.Busy() {
+		resource.Waiting = wait
+	}
+	return nil
+}
+
+func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models.Failure) error {
+	if s.resource.State == state {
+		return nil
+	}
+	p.tx.SetResourceState(s.resource, state, failure)
+	for _, o := range s.own {
+		if o.Region != "" {
+			key := models.ChoreKey{Task: models.TaskSurvey, Cloud: o.Cloud, Region: o.Region, Service: openstack.ServiceOf(o.Type)}
+			p.tx.WantChore(key, p.tx.Now.Add(quotaDelay))
+		}
+	}
+	return p.tx.EndChanges(s.resource.ID, failure)
+}

@@ -1,0 +1,104 @@
+package openstack
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Object is what a driver is told of one object.
+type Object struct {
+	Params infra.Params
+	Name   string
+	Marker string
+	// ID and Facts are what is known of it so far.
+	ID    string
+	Facts infra.Facts
+	// Zone is where it should go, if its params name no zone and the service has such a zone.
+	Zone string
+	// SentAt is when the last call for it was sent.
+	SentAt time.Time
+	// Peers holds the objects that its params refer to.
+	Peers     map[infra.Ref]infra.Seen
+	Inventory *infra.Inventory
+}
+
+// driver is one object type: a few functions that never sleep, retry or store.
+type driver struct {
+	service infra.Service
+	// watcher is the service that tells when it has settled, for a type that takes time.
+	watcher infra.Service
+	// unique is set where the cloud refuses a second create, rather than making a twin.
+	unique bool
+
+	find   func(context.Context, *Region, Object) ([]infra.Seen, error)
+	create func(context.Context, *Region, Object) (infra.Seen, error)
+	// update is nil where nothing that can change needs a call.
+	update func(context.Context, *Region, Object) (infra.Seen, error)
+	delete func(context.Context, *Region, Object) (infra.Seen, error)
+	read   func(context.Context, *reading, Object) (infra.Seen, error)
+}
+
+var drivers = map[infra.Type]driver{
+	"network":             networkDriver,
+	"existing_network":    borrowedNetworkDriver,
+	"subnet":              subnetDriver,
+	"router":              routerDriver,
+	"router_interface":    routerInterfaceDriver,
+	"security_group":      securityGroupDriver,
+	"security_group_rule": ruleDriver,
+	"port":                portDriver,
+	"floating_ip":         floatingIPDriver,
+	"keypair":             keypairDriver,
+	"server":              serverDriver,
+	"volume":              volumeDriver,
+	"volume_attachment":   attachmentDriver,
+}
+
+// ServiceOf is the service that makes objects of the type.
+func ServiceOf(t infra.Type) infra.Service { return drivers[t].service }
+
+// WatcherOf is the service to Read when an object of the type is busy.
+func WatcherOf(t infra.Type) infra.Service { return drivers[t].watcher }
+
+// Find returns all that is ours for this object: what bears its exact marker, or the link that it stands for.
+func (r *Region) Find(ctx context.Context, o Object) ([]infra.Seen, error) {
+	return drivers[o.Params.Type()].find(ctx, r, o)
+}
+
+// Create makes the object with one call, which carries its marker.
+func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
+	d := drivers[o.Params.Type()]
+	seen, err := d.create(ctx, r, o)
+	switch {
+	case err == nil && seen.ID == "":
+		return seen, &Error{Class: Unknown, Service: d.service, Message: d.service.Product() + "'s reply names no object"}
+	case d.unique && (is(err, Conflict) || is(err, Refused)):
+		found, findErr := d.find(ctx, r, o)
+		if findErr != nil {
+			return seen, reclassify(findErr, Unavailable)
+		}
+		if len(found) > 0 {
+			return found[0], nil
+		}
+	}
+	return seen, err
+}
+
+// Update gives the object all its params. It is safe to repeat.
+func (r *Region) Update(ctx context.Context, o Object) (infra.Seen, error) {
+	if update := drivers[o.Params.Type()].update; update != nil {
+		return update(ctx, r, o)
+	}
+	return infra.Seen{ID: o.ID, Phase: infra.Ready, Facts: o.Facts}, nil
+}
+
+// Delete removes the object, which is then Gone or, while the cloud works on it, Busy. It is safe to repeat.
+func (r *Region) Delete(ctx context.Context, o Object) (infra.Seen, error) {
+	seen, err := drivers[o.Params.Type()].delete(ctx, r, o)
+	if is(err, NotFound) {
+		return gone, nil
+	}
+	return seen, err
+}

@@ -1,0 +1,30 @@
+package openstack
+
+import (
+	"context"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+const floatingIPs collection = "floatingip"
+
+var floatingIPDriver = driver{
+	service: infra.Networking,
+	unique:  true, // by its port
+	find:    floatingIPs.find,
+	create:  createFloatingIP,
+	delete:  floatingIPs.delete,
+}
+
+func createFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	p := paramsOf[infra.FloatingIP](o)
+	source := o.Peers[p.Router].Facts.Gateway
+	if source == "" {
+		external, err := lookUp(o, infra.Networking, (*infra.Inventory).ExternalNetwork, p.External)
+		if err != nil {
+			return infra.Seen{}, err
+		}
+		source = external.ID
+	}
+	return floatingIPs.create(ctx, r, o, fields{"floating_network_id": source, "port_id": o.Peers[p.Port].ID})
+}

@@ -1,0 +1,110 @@
+package openstack
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+var serverDriver = driver{
+	service: infra.Compute,
+	watcher: infra.Compute,
+	find:    findServer,
+	create:  createServer,
+	delete:  deleteServer,
+	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		server, err := b.server(ctx, o.ID)
+		return server.seen(), err
+	},
+}
+
+type novaServer struct {
+	ID        string   `json:"id"`
+	ProjectID string   `json:"tenant_id"`
+	Status    string   `json:"status"`
+	Task      string   `json:"OS-EXT-STS:task_state"`
+	Zone      string   `json:"OS-EXT-AZ:availability_zone"`
+	Tags      []string `json:"tags"`
+	Fault     struct {
+		Message string `json:"message"`
+	} `json:"fault"`
+}
+
+func (s novaServer) seen() infra.Seen {
+	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone}}
+	switch {
+	case s.Status == "DELETED":
+		seen.Phase = infra.Gone
+	case s.Status == "BUILD" || s.Status == "UNKNOWN" || s.Status == "" || strings.HasSuffix(s.Task, "deleting"):
+		seen.Phase = infra.Busy
+	case s.Status == "ERROR" || s.Status == "SOFT_DELETED":
+		seen.Phase, seen.Fault = infra.Broken, cmp.Or(tidy(s.Fault.Message), "its status is "+s.Status)
+		seen.NoCapacity = strings.Contains(s.Fault.Message, "No valid host")
+	}
+	return seen
+}
+
+func getServer(ctx context.Context, r *Region, id string) (novaServer, error) {
+	return exchange[novaServer](ctx, r, infra.Compute, http.MethodGet, "servers/"+id, "server", nil)
+}
+
+func findServer(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
+	listed, err := list[novaServer](ctx, r, infra.Compute, "servers/detail", "servers", url.Values{"tags": {o.Marker}})
+	var found []infra.Seen
+	for _, server := range slices.Backward(listed) { // oldest first
+		if !slices.Contains(server.Tags, o.Marker) || server.ProjectID != r.ProjectID || server.Status == "DELETED" {
+			continue
+		}
+		if server.Status == "ERROR" {
+			if server, err = getServer(ctx, r, server.ID); err != nil { // for its fault
+				return nil, err
+			}
+		}
+		found = append(found, server.seen())
+	}
+	return found, err
+}
+
+func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	p := paramsOf[infra.Server](o)
+	flavor, err := lookUp(o, infra.Compute, (*infra.Inventory).Flavor, p.Flavor)
+	if err != nil {
+		return infra.Seen{}, err
+	}
+	body := fields{
+		"name": o.Name, "flavorRef": flavor.ID, "tags": []string{o.Marker}, "networks": []fields{{"port": o.Peers[p.Port].ID}},
+	}.set("availability_zone", zoneFor(o, o.Inventory.Zones)).
+		set("key_name", o.Peers[p.Keypair].ID).
+		set("user_data", base64.StdEncoding.EncodeToString([]byte(p.UserData)))
+	if p.BootVolume != "" {
+		body["block_device_mapping_v2"] = []fields{{
+			"boot_index": 0, "uuid": o.Peers[p.BootVolume].ID, "source_type": "volume", "destination_type": "volume",
+			"delete_on_termination": false, // it has a row of its own, and outlives a failed try
+		}}
+	} else {
+		image, err := lookUp(o, infra.Images, (*infra.Inventory).Image, p.Image)
+		if err != nil {
+			return infra.Seen{}, err
+		}
+		body["imageRef"] = image.ID
+	}
+	server, err := exchange[novaServer](ctx, r, infra.Compute, http.MethodPost, "servers", "server", body)
+	if is(err, Refused) && p.BootVolume != "" {
+		err = blameBusyVolume(ctx, r, o.Peers[p.BootVolume].ID, err)
+	}
+	return infra.Seen{ID: server.ID, Phase: infra.Busy}, err
+}
+
+func deleteServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	if o.Facts.Status == "SOFT_DELETED" {
+		// It would hold its port and volumes until the cloud reclaims it.
+		return o.busy(), r.call(ctx, infra.Compute, http.MethodPost, "servers/"+o.ID+"/action", fields{"forceDelete": nil}, nil)
+	}
+	return o.busy(), r.call(ctx, infra.Compute, http.MethodDelete, "servers/"+o.ID, nil, nil)
+}

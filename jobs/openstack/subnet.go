@@ -1,0 +1,28 @@
+package openstack
+
+import (
+	"context"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+const subnets collection = "subnet"
+
+var subnetDriver = driver{
+	service: infra.Networking,
+	unique:  true, // by its range
+	find:    subnets.find,
+	create: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+		p := paramsOf[infra.Subnet](o)
+		return subnets.create(ctx, r, o, fields{
+			"name": o.Name, "network_id": o.Peers[p.Network].ID, "cidr": p.CIDR, "ip_version": 4, "dns_nameservers": nameservers(p),
+		})
+	},
+	update: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+		return subnets.update(ctx, r, o, fields{"dns_nameservers": nameservers(paramsOf[infra.Subnet](o))})
+	},
+	delete: subnets.delete,
+}
+
+// nameservers is never nil, which would be sent as null.
+func nameservers(p *infra.Subnet) []string { return append([]string{}, p.DNS...) }

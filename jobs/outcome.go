@@ -1,0 +1,136 @@
+package jobs
+
+import (
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+const (
+	// An object that breaks before it is first ready is made this many times in all.
+	maxTries = 3
+	// The pause after a call that came to nothing doubles each time, between these.
+	shortestPause = 500 * time.Millisecond
+	longestPause  = 30 * time.Second
+	// A delete that was accepted and has not taken by now is sent again.
+	deletePatience = 2 * time.Minute
+)
+
+// conclude records on the row what came of a call. Like all in this file, it changes only the row.
+func (c *call) conclude(o *models.Object, now time.Time, resendAfter time.Duration) {
+	switch {
+	case c.action == search:
+		c.concludeSearch(o, now, resendAfter)
+	case c.err != nil:
+		c.concludeError(o, openstack.Classify(c.err), now)
+	default:
+		if c.action != remove {
+			o.Applied = spec.Hash(c.brief.Params)
+			proceed(o)
+		}
+		if c.action == create {
+			planLook(o, now)
+		}
+		observe(o, *c.seen, now)
+	}
+}
+
+func (c *call) concludeError(o *models.Object, problem *openstack.Error, now time.Time) {
+	if problem.Class != openstack.Unknown {
+		// Nothing was done, so the intent is taken back.
+		o.State, o.Applied, o.ProjectID, o.LookAt = c.before.State, c.before.Applied, c.before.ProjectID, c.before.LookAt
+	}
+	reason, waits := reasons[problem.Class]
+	if !waits {
+		fail(o, refused(o, c.action, problem))
+		return
+	}
+	holdBack(o, reason, setback(o, c.action, problem), problem.RetryAfter, now)
+	if o.InDoubt() {
+		o.DoubtedAt, o.LookAt = &now, new(now.Add(max(shortestPause, problem.RetryAfter)))
+	}
+}
+
+// reasons has the classes of error that may pass.
+var reasons = map[openstack.Class]models.Reason{
+	openstack.Unknown:     models.ReasonBackoff,
+	openstack.Unavailable: models.ReasonBackoff,
+	openstack.Credentials: models.ReasonCredentials,
+	openstack.Quota:       models.ReasonQuota,
+	openstack.Conflict:    models.ReasonBlocked,
+}
+
+// observe records what was seen of an object that is being made, changed or deleted.
+func observe(o *models.Object, seen infra.Seen, now time.Time) {
+	if o.Waiting.Troubled() {
+		o.Waiting = models.Wait{}
+	}
+	if seen.Phase != infra.Gone {
+		o.CloudID, o.Facts = seen.ID, seen.Facts
+	}
+	o.WatchedBy = ""
+	switch {
+	case seen.Phase == infra.Busy && (!leaving(o) || now.Sub(*o.SentAt) < deletePatience):
+		o.WatchedBy = openstack.WatcherOf(o.Type)
+	case leaving(o) && seen.Phase != infra.Gone:
+		holdBack(o, models.ReasonBackoff, lingering(o, seen), 0, now)
+	case o.State == models.ObjectDeleting:
+		bury(o, now)
+	case o.State == models.ObjectDiscarding:
+		startOver(o, now)
+	case o.State == models.ObjectCreating && seen.Phase != infra.Ready:
+		o.State, o.Discards, o.LastFault = models.ObjectDiscarding, o.Discards+1, broken(o, seen)
+		if seen.Phase == infra.Gone {
+			startOver(o, now)
+		}
+	default:
+		arrive(o, seen)
+	}
+}
+
+// arrive ends a create or an update.
+func arrive(o *models.Object, seen infra.Seen) {
+	toldAll := o.State == models.ObjectUpdating && o.Applied == spec.Hash(o.Params)
+	if seen.Phase != infra.Ready || seen.Differs {
+		o.Applied = ""
+		if toldAll && o.Wanted {
+			fail(o, broken(o, seen))
+		}
+	}
+	o.State, o.Waiting = models.ObjectReady, models.Wait{}
+}
+
+// startOver follows the removal of a try that broke.
+func startOver(o *models.Object, now time.Time) {
+	o.State, o.CloudID, o.Facts = models.ObjectPending, "", infra.Facts{}
+	switch {
+	case !o.Wanted:
+	case o.Discards >= maxTries:
+		fail(o, o.LastFault)
+	case o.Discards > 0:
+		o.Attempts = o.Discards
+		holdBack(o, models.ReasonBackoff, retrying(o), 0, now)
+	}
+}
+
+// bury makes the row a tombstone. It keeps its cloud ID, and any search for twins goes on at once.
+func bury(o *models.Object, now time.Time) {
+	o.State, o.WatchedBy, o.Waiting, o.LookAt = models.ObjectGone, "", models.Wait{}, nil
+	proceed(o)
+	if o.TwinsUntil != nil {
+		o.LookAt = &now
+	}
+}
+
+func proceed(o *models.Object) { o.Attempts, o.RetryAt = 0, nil }
+
+func holdBack(o *models.Object, reason models.Reason, detail string, atLeast time.Duration, now time.Time) {
+	pause := min(shortestPause<<min(o.Attempts, 10), longestPause)
+	o.Attempts, o.RetryAt = o.Attempts+1, new(now.Add(max(pause, atLeast)))
+	o.Waiting.Set(reason, detail, now)
+}
+
+func fail(o *models.Object, failure *models.Failure) { o.Failure, o.Waiting = failure, models.Wait{} }

@@ -1,0 +1,60 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+)
+
+// A large request is started over several transactions, so that it holds up no other writer for long.
+const resourcesPerTransaction = 25
+
+// workRequest sets a request's resources going or, at its deadline or after a cancel, to rest.
+func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.RequestJob) error {
+	var left []*models.Change
+	for first, done := true, false; !done; first = false {
+		if err := e.change(ctx, job.TeamID, func(p *pass) error {
+			request, err := p.tx.Request(models.System, job.RequestID, models.Viewer)
+			if done = err != nil || !request.HeldBy(jobID); done {
+				return err
+			}
+			if first {
+				if err := p.startOrExpire(request); err != nil {
+					return err
+				}
+				left = slices.DeleteFunc(request.Changes, func(c *models.Change) bool { return c.Ended && c.Failure == nil })
+			}
+			count := min(len(left), resourcesPerTransaction)
+			for _, change := range left[:count] {
+				p.visit(change.ResourceID)
+			}
+			if left = left[count:]; len(left) > 0 {
+				return nil
+			}
+			done, request.JobID = true, nil
+			if err := p.tx.JoinSteps(request.ID); err != nil {
+				return err
+			}
+			return p.tx.SaveRequest(request)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) startOrExpire(request *models.Request) error {
+	switch {
+	case request.Ended():
+		return nil
+	case !p.tx.Now.Before(request.Deadline):
+		return p.tx.StopRequest(request, timedOut(request), "")
+	case request.State == models.RequestQueued:
+		request.State = models.RequestRunning
+		p.tx.TellOfRequest(request, "started", "")
+	}
+	request.DueAt = &request.Deadline
+	return p.tx.SaveRequest(request)
+}

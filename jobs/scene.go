@@ -1,0 +1,152 @@
+package jobs
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// neighbourhood is some objects with their edges, and the objects at the other ends.
+type neighbourhood struct {
+	objects  map[string]*models.Object
+	from, to map[string][]models.Edge
+}
+
+func loadNeighbourhood(db models.Reader, objects []*models.Object) (neighbourhood, error) {
+	n := neighbourhood{map[string]*models.Object{}, map[string][]models.Edge{}, map[string][]models.Edge{}}
+	var ids, unwanted, others []string
+	for _, o := range objects {
+		n.objects[o.ID], ids = o, append(ids, o.ID)
+		// A network may have thousands of dependants, which matter only once it is to go.
+		if !o.Wanted {
+			unwanted = append(unwanted, o.ID)
+		}
+	}
+	from, err := db.EdgesFrom(ids)
+	if err != nil {
+		return n, err
+	}
+	to, err := db.EdgesTo(unwanted)
+	if err != nil {
+		return n, err
+	}
+	meet := func(id string) {
+		if _, known := n.objects[id]; !known {
+			n.objects[id], others = nil, append(others, id)
+		}
+	}
+	for _, edge := range from {
+		n.from[edge.ObjectID] = append(n.from[edge.ObjectID], edge)
+		meet(edge.TargetID)
+	}
+	for _, edge := range to {
+		n.to[edge.TargetID] = append(n.to[edge.TargetID], edge)
+		meet(edge.ObjectID)
+	}
+	neighbours, err := db.ObjectsByID(others)
+	for _, o := range neighbours {
+		n.objects[o.ID] = o
+	}
+	return n, err
+}
+
+// brief is what a driver is told of an object.
+func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) openstack.Object {
+	brief := openstack.Object{
+		Params: o.Params, Name: o.Name, Marker: o.Marker, ID: o.CloudID, Facts: o.Facts, Zone: o.Zone,
+		Peers: map[infra.Ref]infra.Seen{}, Inventory: inventory,
+	}
+	if o.SentAt != nil {
+		brief.SentAt = *o.SentAt
+	}
+	for _, edge := range n.from[o.ID] {
+		if peer := n.objects[edge.TargetID]; !edge.Stale {
+			brief.Peers[peer.Ref] = infra.Seen{ID: peer.CloudID, Facts: peer.Facts}
+			if edge.Kind == models.EdgePlacedBy {
+				brief.Zone = peer.Facts.Zone
+			}
+		}
+	}
+	return brief
+}
+
+// checkProject refuses to work on an object, or beside it, from another project. From there it
+// would look deleted.
+func (n neighbourhood) checkProject(o *models.Object, region *openstack.Region) error {
+	projects := []string{o.ProjectID}
+	for _, edge := range n.from[o.ID] {
+		projects = append(projects, n.objects[edge.TargetID].ProjectID)
+	}
+	for _, project := range projects {
+		if project != "" && project != region.ProjectID {
+			return &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf(
+				"it belongs in the project %s, and the credentials of %s now lead to the project %s", project, o.Cloud, region.ProjectID)}
+		}
+	}
+	return nil
+}
+
+// scene is a resource with all that decisions about its objects depend on.
+type scene struct {
+	neighbourhood
+	resource *models.Resource
+	own      []*models.Object
+	halted   map[string]bool
+}
+
+func loadScene(db models.Reader, resourceID string) (*scene, error) {
+	own, err := db.ActiveObjects(resourceID)
+	if err != nil {
+		return nil, err
+	}
+	s := &scene{own: own, halted: map[string]bool{}}
+	if s.neighbourhood, err = loadNeighbourhood(db, own); err != nil {
+		return nil, err
+	}
+	ids := []string{resourceID}
+	for _, o := range s.objects {
+		if _, listed := s.halted[o.ResourceID]; !listed && o.ResourceID != resourceID {
+			s.halted[o.ResourceID], ids = false, append(ids, o.ResourceID)
+		}
+	}
+	resources, err := db.ResourcesByID(ids)
+	for _, resource := range resources {
+		if resource.ID == resourceID {
+			s.resource = resource
+		} else {
+			s.halted[resource.ID] = resource.State == models.ResourceFailed
+		}
+	}
+	return s, err
+}
+
+func (s *scene) situation(o *models.Object, now time.Time) situation {
+	at := situation{now: now, active: s.resource.State.Busy(), halted: s.halted}
+	for _, edge := range s.from[o.ID] {
+		target := s.objects[edge.TargetID]
+		switch {
+		case edge.Stale:
+		case edge.Kind == models.EdgePlacedBy:
+			at.placers = append(at.placers, target)
+		case edge.Kind == models.EdgePartOf:
+			at.whole = target
+			fallthrough
+		default:
+			at.needs = append(at.needs, target)
+		}
+	}
+	for _, edge := range s.to[o.ID] {
+		if holder := s.objects[edge.ObjectID]; edge.Kind == models.EdgeNeeds && holder.MayExist() {
+			at.holders = append(at.holders, holder)
+		}
+	}
+	for _, other := range s.own {
+		if other.Ref == o.Ref && other != o {
+			at.predecessors = append(at.predecessors, other)
+		}
+	}
+	return at
+}

@@ -1,0 +1,146 @@
+package jobs
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// call is one step of one object: what was meant, and then what came of it.
+type call struct {
+	action action
+	// before is the row as it was before the intent, for a refusal to go back to.
+	before models.Object
+	brief  openstack.Object
+	begun  time.Time
+
+	// seen is the object, or nil if a search found nothing. twins counts what else a search found.
+	seen  *infra.Seen
+	twins int
+	err   error
+}
+
+// workObject commits the intent of an object's next call, makes the call, and records its outcome.
+// A crash at any point leaves a row that says what may have happened.
+func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJob) error {
+	o, err := e.store.Read(ctx).Object(job.ObjectID)
+	if err != nil || !o.HeldBy(jobID) {
+		return err
+	}
+	region, signInErr := e.region(ctx, o.Cloud, o.Region)
+
+	var c *call
+	if err := e.change(ctx, job.TeamID, func(p *pass) (err error) {
+		c, err = p.begin(jobID, o, region, signInErr)
+		return err
+	}); err != nil || c == nil {
+		return err
+	}
+	if c.err == nil {
+		e.send(ctx, region, c)
+	}
+	return e.change(ctx, job.TeamID, func(p *pass) error {
+		o, err := p.tx.Object(job.ObjectID)
+		if err != nil || !o.HeldBy(jobID) {
+			return err
+		}
+		return p.revise(o, func() {
+			o.JobID = nil
+			c.conclude(o, p.tx.Now, e.options.ResendAfter)
+		})
+	})
+}
+
+// begin decides afresh, as a request may have come since the job was queued. It returns nil if
+// there is no call to make.
+func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region, signInErr error) (*call, error) {
+	s, err := loadScene(p.tx.Reader, stale.ResourceID)
+	if err != nil {
+		return nil, err
+	}
+	o := s.objects[stale.ID]
+	if o == nil || !o.HeldBy(jobID) {
+		return nil, nil //nolint:nilnil // another job has taken over
+	}
+	m := decide(o, s.situation(o, p.tx.Now))
+	if !m.action.isCall() {
+		return nil, p.revise(o, func() { o.JobID = nil })
+	}
+	c := &call{action: m.action, before: *o, begun: p.tx.Now, err: signInErr}
+	if c.err == nil {
+		c.err = s.checkProject(o, region)
+	}
+	if c.err != nil {
+		return c, nil
+	}
+	clouds, err := p.tx.Clouds()
+	if err != nil {
+		return nil, err
+	}
+	var inventory *infra.Inventory
+	if cloud := clouds.Named(o.Cloud); cloud != nil {
+		inventory = cloud.Inventory(region.Name)
+	}
+	c.brief = s.brief(o, inventory)
+	return c, p.edit(o, s.resource, func() error {
+		intend(o, m.action, region, p.tx.Now)
+		return nil
+	})
+}
+
+// intend makes the row say that the call may have been sent.
+func intend(o *models.Object, a action, region *openstack.Region, now time.Time) {
+	switch a {
+	case create:
+		o.State, o.Region, o.ProjectID = models.ObjectCreating, region.Name, region.ProjectID
+		// Should this job die, the next one searches before it does anything else.
+		o.LookAt, o.DoubtedAt = &now, nil
+		// While an earlier create may still land, a search cannot tell which params it finds.
+		if o.Applied = ""; o.TwinsUntil == nil {
+			o.Applied = spec.Hash(o.Params)
+		}
+	case update:
+		o.State, o.Applied = models.ObjectUpdating, ""
+	case remove:
+		if o.State != models.ObjectDiscarding {
+			o.State = models.ObjectDeleting
+		}
+	default:
+		return
+	}
+	o.SentAt, o.WatchedBy = &now, ""
+}
+
+func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
+	var seen infra.Seen
+	switch c.action {
+	case create:
+		seen, c.err = region.Create(ctx, c.brief)
+	case update:
+		seen, c.err = region.Update(ctx, c.brief)
+	case remove:
+		seen, c.err = region.Delete(ctx, c.brief)
+	default:
+		e.search(ctx, region, c)
+		return
+	}
+	c.seen = &seen
+}
+
+// revise edits an object from outside advance, and has its resource advanced.
+func (p *pass) revise(o *models.Object, change func()) error {
+	resources, err := p.tx.ResourcesByID([]string{o.ResourceID})
+	if err != nil {
+		return err
+	}
+	p.visit(o.ResourceID)
+	return p.edit(o, resources[0], func() error {
+		change()
+		return nil
+	})
+}
