@@ -48,13 +48,17 @@ func (a *api) stream(ctx huma.Context, next func(huma.Context)) {
 }
 
 type eventFilter struct {
-	Team  string `query:"team" doc:"All the teams that you can see unless set"`
-	After int64  `query:"after" minimum:"0" doc:"The seq of the last event that you have"`
+	Team   string `query:"team" doc:"All the teams that you can see unless set"`
+	After  int64  `query:"after" minimum:"0" doc:"The seq of the last event that you have"`
+	Clouds bool   `query:"clouds" doc:"For a stream only: also tell when what a cloud offers changes"`
 	Paging
 }
 
 func (in *eventFilter) parse(db models.Reader, actor models.Actor) (models.EventFilter, error) {
 	filter := models.EventFilter{After: in.After, Limit: in.Limit}
+	if in.Clouds {
+		return filter, models.Invalid("clouds", "is only for a stream")
+	}
 	if in.Team != "" {
 		team, err := db.Team(actor, in.Team, models.Viewer)
 		if err != nil {

@@ -17,6 +17,8 @@ type orderReader struct {
 	settings *settings
 	// heading is the settings of a first document that has nothing else. They hold for the rest.
 	heading settings
+	// listed is whether any document has a list of resources, if only an empty one.
+	listed bool
 }
 
 func (r *orderReader) document(n *node) error {
@@ -34,6 +36,7 @@ func (r *orderReader) document(n *node) error {
 		resources = r.request(n, &stated)
 	}
 	r.settle(stated)
+	r.listed = r.listed || n.shape == list || n.has("resources")
 	if len(r.items)+len(resources) > intake.MaxItems {
 		return models.Errorf(models.CodeTooLarge, "The request has more than %d resources, which is the most. Split it.", intake.MaxItems)
 	}

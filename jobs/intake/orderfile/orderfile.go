@@ -49,6 +49,9 @@ func Read(data []byte) (*File, error) {
 			return nil, err
 		}
 	}
+	if !r.listed && len(r.items) == 0 {
+		r.faults.Add("resources", "is required")
+	}
 	return r.file(), nil
 }
 
