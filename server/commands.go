@@ -1,0 +1,93 @@
+// Package server wires the process: the store, the job pool, the pages and the API.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/server/auth"
+)
+
+// Commands is the operator's command line.
+type Commands struct {
+	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the portal. This is the default."`
+	Check      checkCommand      `cmd:"" help:"Sign in to each cloud, and say what Slipway may do there."`
+	SignInLink signInLinkCommand `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
+	Health     healthCommand     `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
+	Simcloud   simcloudCommand   `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
+}
+
+type serveCommand struct{ Settings }
+
+func (c *serveCommand) Run() error {
+	configs, err := c.cloudConfigs() // first, so that Ctrl-C still ends a password prompt
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignalled()
+	defer stop()
+	return serve(ctx, &c.Settings, configs, os.Stdout)
+}
+
+type checkCommand struct{ Settings }
+
+func (c *checkCommand) Run() error {
+	configs, err := c.cloudConfigs()
+	if err != nil {
+		return err
+	}
+	return checkClouds(context.Background(), os.Stdout, configs, c.CallTimeout)
+}
+
+type signInLinkCommand struct {
+	Settings
+	User string `arg:"" default:"admin" env:"-" help:"Whom the link signs in."`
+}
+
+func (c *signInLinkCommand) Run() (err error) {
+	ctx := context.Background()
+	store, err := models.Open(ctx, models.Options{Dir: c.Data, URL: c.DatabaseURL, Guest: true})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	route, err := auth.Recover(ctx, store, c.User)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(os.Stdout, c.baseURL(c.Listen)+route)
+	return err
+}
+
+type healthCommand struct{ Settings }
+
+func (c *healthCommand) Run() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, localURL(c.Listen)+"/readyz", nil)
+	if err != nil {
+		return err
+	}
+	reply, err := new(http.Transport).RoundTrip(request) // never through a proxy
+	if err != nil {
+		return err
+	}
+	if reply.StatusCode != http.StatusOK {
+		err = fmt.Errorf("the portal is not ready: %s", reply.Status)
+	}
+	return errors.Join(err, reply.Body.Close())
+}
+
+// untilSignalled ends at SIGINT or SIGTERM. A second signal then kills the process.
+func untilSignalled() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

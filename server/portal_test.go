@@ -1,0 +1,42 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/slipway-portal/slipway/jobs/jobstest"
+)
+
+const adminToken = "the-admin-token-of-the-tests"
+
+// testPortal is the whole site on the simulator. Its loop and its clock move only when the test says.
+type testPortal struct {
+	*jobstest.Portal
+	URL    string
+	Router *gin.Engine
+}
+
+func startPortal(t *testing.T) *testPortal {
+	t.Helper()
+	portal := jobstest.New(t)
+	ctx, stop := context.WithCancel(t.Context())
+	site := newSite(portal.Store.Store, portal.Intake, &Settings{AdminToken: adminToken}, ctx.Done(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	if _, err := site.auth.Bootstrap(ctx); err != nil {
+		t.Fatal(err)
+	}
+	stopped := make(chan error)
+	go func() { stopped <- site.hub.Run(ctx) }()
+	server := httptest.NewServer(site)
+	t.Cleanup(func() {
+		stop()
+		if err := <-stopped; err != nil {
+			t.Error(err)
+		}
+		server.Close()
+	})
+	return &testPortal{portal, server.URL, site.router}
+}

@@ -1,0 +1,135 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/slipway-portal/slipway/jobs"
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models"
+)
+
+const (
+	// How long requests under way get at shutdown.
+	httpDrainTime    = 10 * time.Second
+	soundTokenLength = 20
+)
+
+// serve runs the portal until ctx ends, and then drains it.
+func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config, out io.Writer) (err error) {
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	if settings.AdminToken != "" && len(settings.AdminToken) < soundTokenLength {
+		log.Warn("--admin-token is short enough to be guessed; `openssl rand -hex 24` makes a sound one")
+	}
+	store, err := models.Open(ctx, models.Options{Dir: settings.Data, URL: settings.DatabaseURL})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	listener, err := listen(ctx, settings.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close() //nolint:errcheck // the HTTP server has closed it, if it got that far
+	jobQueue, err := queue.Open(ctx, store)
+	if err != nil {
+		return err
+	}
+	defer jobQueue.Close()
+
+	simulated := len(configs) == 0
+	if simulated {
+		config, stop, err := embedSimulator(ctx, filepath.Join(settings.Data, "simcloud"))
+		if err != nil {
+			return err
+		}
+		defer stop() // after the pool has drained
+		configs = append(configs, config)
+	}
+	clouds, err := connectClouds(ctx, store, configs, settings.CallTimeout, simulated)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		for _, cloud := range clouds {
+			cloud.Close()
+		}
+	}()
+
+	group, ctx := errgroup.WithContext(ctx)
+	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes})
+	site := newSite(store, door, settings, ctx.Done(), log)
+	signInRoute, err := site.auth.Bootstrap(ctx)
+	if err != nil {
+		return err
+	}
+	engine := jobs.New(store, jobQueue, clouds, jobs.Options{ResendAfter: settings.ResendAfter, CallsPerService: settings.CallsPerService, Log: log})
+	group.Go(func() error { return engine.Run(ctx) })
+	group.Go(func() error { return site.hub.Run(ctx) })
+	group.Go(func() error {
+		awaitFirstReading(ctx, store)
+		greet(out, settings.baseURL(listener.Addr().String()), configs, simulated, signInRoute)
+		return serveHTTP(ctx, listener, site, log)
+	})
+	return group.Wait()
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return listener, nil
+}
+
+// serveHTTP serves until ctx ends, and then lets the requests under way finish.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), httpDrainTime)
+	defer cancel()
+	if server.Shutdown(draining) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func greet(out io.Writer, base string, configs []cloudconfig.Config, simulated bool, signInRoute string) {
+	var names []string
+	for _, config := range configs {
+		names = append(names, config.Name)
+	}
+	on := "the cloud " + models.Enumerate(names, len(names))
+	if simulated {
+		on = "a simulated cloud (give --cloud for a real one)"
+	}
+	text := fmt.Sprintf("Slipway is at %s, on %s.\n", base, on)
+	if signInRoute != "" {
+		text += fmt.Sprintf("Sign in as admin, once, with this link:\n\n    %s%s\n\n", base, signInRoute)
+	}
+	_, _ = io.WriteString(out, text) // a closed terminal is no reason to stop
+}

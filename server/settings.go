@@ -1,0 +1,92 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+)
+
+// Settings are the portal's flags. Each is also a variable, SLIPWAY_<FLAG>, and a key of the --config file.
+type Settings struct {
+	Config configFile `placeholder:"FILE" help:"YAML file of settings, keyed as these flags."`
+
+	Listen         string   `default:"127.0.0.1:8080" help:"Address to serve on."`
+	PublicURL      string   `placeholder:"URL" help:"Where people reach the portal, sub-path included."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
+	AdminToken     string   `placeholder:"TOKEN" help:"A bearer token of the user admin, for unattended set-up."`
+
+	Data        string `default:"./slipway-data" help:"Folder for the SQLite file and the simulator's state."`
+	DatabaseURL string `placeholder:"URL" help:"postgres://… in place of SQLite."`
+
+	Cloud            []string      `placeholder:"NAME" help:"Entry of clouds.yaml; repeatable, the first is the default. Else OS_CLOUD, --openrc, OS_* variables or the simulator."`
+	Openrc           string        `placeholder:"FILE" help:"An openrc script, which is read and never run."`
+	CallTimeout      time.Duration `default:"60s" help:"Limit on one OpenStack call."`
+	ResendAfter      time.Duration `default:"15s" help:"How long a create of unknown outcome is searched for before it is sent again."`
+	CallsPerService  int           `default:"16" help:"Most calls under way at once to one service of one cloud."`
+	CrossZoneVolumes bool          `help:"The clouds attach a volume to a server of another zone."`
+
+	public  *url.URL
+	proxies []netip.Prefix
+}
+
+// Validate is called by the parser. It reports all that is wrong at once.
+func (s *Settings) Validate() error {
+	var errs []error
+	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
+		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
+	}
+	if s.PublicURL != "" {
+		public, err := url.Parse(strings.TrimRight(s.PublicURL, "/"))
+		if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Host == "" ||
+			public.User != nil || public.RawQuery != "" || public.Fragment != "" {
+			errs = append(errs, errors.New("--public-url: must be a plain address such as https://portal.example.org or https://example.org/portal"))
+		}
+		s.public = public
+	}
+	s.proxies = nil
+	for _, proxy := range s.TrustedProxies {
+		prefix, err := netip.ParsePrefix(strings.TrimSpace(proxy))
+		if address, addressErr := netip.ParseAddr(strings.TrimSpace(proxy)); addressErr == nil {
+			prefix, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("--trusted-proxies: %q is not an address or a range such as 10.0.0.0/8", proxy))
+		}
+		s.proxies = append(s.proxies, prefix)
+	}
+	s.AdminToken = strings.TrimSpace(s.AdminToken) // as read from a file, it may end in a newline
+	if s.CallsPerService < 1 || s.CallsPerService > 1000 {
+		errs = append(errs, fmt.Errorf("--calls-per-service: must be between 1 and 1000, not %d", s.CallsPerService))
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Settings) cloudConfigs() ([]cloudconfig.Config, error) {
+	return cloudconfig.Load(cloudconfig.Sources{
+		Clouds: s.Cloud, OpenRC: s.Openrc, Env: os.Environ(), Prompt: cloudconfig.TerminalPrompt(os.Stdin, os.Stderr),
+	})
+}
+
+// baseURL is what links that are printed start with.
+func (s *Settings) baseURL(listening string) string {
+	if s.public != nil {
+		return s.public.String()
+	}
+	return localURL(listening)
+}
+
+// localURL is where this machine reaches what listens on an address.
+func localURL(listening string) string {
+	host, port, _ := net.SplitHostPort(listening)
+	if address, err := netip.ParseAddr(host); host == "" || err == nil && address.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
