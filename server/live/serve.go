@@ -82,12 +82,12 @@ func (h *Hub) admit(r *http.Request) (*stream, error) {
 	}
 	var faults models.Faults
 	if s.scope.clouds, err = strconv.ParseBool(cmp.Or(query.Get("clouds"), "false")); err != nil {
-		faults.Add("query.clouds", "must be true or false")
+		faults.Add("clouds", "must be true or false")
 	}
 	if text := query.Get("after"); text != "" {
 		after, err := strconv.ParseInt(text, 10, 64)
 		if err != nil || after < 0 {
-			faults.Add("query.after", "must be the seq of the last event that you have, or 0 for all")
+			faults.Add("after", "must be the seq of the last event that you have, or 0 for all")
 		}
 		// A client that is ahead, after a backup was restored, would otherwise hear nothing.
 		s.seq = min(s.seq, after)

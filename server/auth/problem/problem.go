@@ -20,13 +20,13 @@ func Write(w http.ResponseWriter, status int, refusal *models.Error) {
 		Status int         `json:"status"`
 		Code   models.Code `json:"code"`
 		Detail string      `json:"detail"`
-		Errors []fault     `json:"errors,omitempty"`
-	}{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Message}
+		Errors []fault     `json:"errors"`
+	}{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Message, Errors: []fault{}}
 	for _, f := range refusal.Faults {
 		body.Errors = append(body.Errors, fault(f))
 	}
 	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Set("WWW-Authenticate", `Bearer realm="Slipway"`)
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(status)
