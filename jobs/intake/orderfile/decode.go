@@ -13,7 +13,7 @@ import (
 )
 
 // Any other key may be a secret that has slipped out of its place, and is not repeated.
-var quotableKey = regexp.MustCompile(`^[\pL\pM\pN_./ -]{1,40}$`)
+var quotableKey = regexp.MustCompile(`^[\pL\pM\pN_./-]{1,40}$`)
 
 // decoder fills Go values from nodes. It goes on after a fault, so as to find them all.
 type decoder struct {

@@ -3,6 +3,7 @@ package orderfile
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ const mergeTag = "!!merge"
 // Any other tag, such as !include, asks for something that would not be done.
 var plainTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!timestamp", "!!seq", "!!map", mergeTag}
 
+var versionDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
+
 // expander builds nodes from YAML's, writing out each alias as long as the budget lasts.
 type expander struct {
 	budget
@@ -22,21 +25,32 @@ type expander struct {
 }
 
 func parseYAML(text string) ([]*node, error) {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	// The parser refuses any version but 1.1. They differ in how scalars are typed, which does not matter here.
+	text = versionDirective.ReplaceAllString(text, "%YAML 1.1")
+	sources, err := yamlDocuments(text)
+	if err != nil {
+		return nil, explainYAML(text, err)
+	}
 	e := expander{open: map[*yaml.Node]bool{}}
-	var documents []*node
-	for {
-		var source yaml.Node
-		if err := decoder.Decode(&source); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, explainYAML(text, err)
-		}
-		document, err := e.expand(source.Content[0], 1)
-		if err != nil {
+	documents := make([]*node, len(sources))
+	for i, source := range sources {
+		if documents[i], err = e.expand(source, 1); err != nil {
 			return nil, err
 		}
-		documents = append(documents, document)
+	}
+	return documents, nil
+}
+
+func yamlDocuments(text string) (roots []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, document.Content...)
 	}
 }
 
