@@ -1,0 +1,51 @@
+package api_test
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+func TestOpenAPIDescribesEveryRoute(t *testing.T) {
+	p := newPortal(t)
+	document := p.anonymous().get("/openapi.json").lacks("$schema").
+		has("openapi", "3.1.0").has("servers.0.url", "/slipway/api/v1").has("components.securitySchemes.bearer.scheme", "bearer")
+	parameter := regexp.MustCompile(`:(\w+)`)
+	for _, route := range p.router.Routes() {
+		if strings.HasSuffix(route.Path, "/openapi.json") {
+			continue
+		}
+		operation := "paths." + parameter.ReplaceAllString(strings.TrimPrefix(route.Path, "/api/v1"), "{$1}") + "." + strings.ToLower(route.Method)
+		document.has(operation+".responses.default.content.application/problem+json.schema.$ref", "#/components/schemas/Problem")
+		declared, _ := document.at(operation + ".parameters.*.name").([]any)
+		for _, match := range parameter.FindAllStringSubmatch(route.Path, -1) {
+			if !slices.Contains(declared, any(match[1])) {
+				t.Errorf("%s does not declare %s", operation, match[1])
+			}
+		}
+	}
+	for _, match := range regexp.MustCompile(`"#/(components/schemas/\w+)"`).FindAllStringSubmatch(document.Body.String(), -1) {
+		if !strings.Contains(document.Body.String(), `"`+path.Base(match[1])+`":{`) {
+			t.Errorf("%s is not defined", match[1])
+		}
+	}
+}
+
+func TestOpenAPIHasEachKindsSpec(t *testing.T) {
+	document := newPortal(t).get("/openapi.json")
+	var kinds []any
+	for _, kind := range spec.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
+	for _, name := range []string{"Resource", "ResourceBody", "PutBody"} {
+		document.has("components.schemas."+name+".anyOf.*.properties.kind.enum.0", kinds)
+	}
+	document.has("components.schemas.ServerSpec.required", []any{"flavor", "image", "network"}).
+		has("components.schemas.Request.properties.error.anyOf.1.type", "null").
+		has("paths./teams/{team}/requests.post.requestBody.content.application/yaml.schema.$ref", "#/components/schemas/RequestBody").
+		has("paths./teams/{team}/requests.post.responses.202.content.application/json.schema.$ref", "#/components/schemas/Request")
+}
