@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // form is what a person has typed, and what is wrong with it.
@@ -59,3 +60,22 @@ func (f *form) faulty(names ...string) bool {
 }
 
 func (f *form) holds(name, value string) bool { return slices.Contains(f.Values[name], value) }
+
+// idempotency makes a double click one request, by the form's hidden key. What was typed is part of
+// it, so that going back and sending something else makes another.
+func (f *form) idempotency(route string) models.Idempotency {
+	if f.Get("key") == "" {
+		return models.Idempotency{}
+	}
+	digest := spec.Hash([]any{route, f.Values})
+	return models.Idempotency{Key: "form:" + digest, Digest: digest}
+}
+
+// ticked is what a checkbox that stands alone sends.
+const ticked = "on"
+
+func (f *form) tick(name string, on bool) {
+	if f.Del(name); on {
+		f.Set(name, ticked)
+	}
+}

@@ -7,6 +7,7 @@ package web
 
 import (
 	"log/slog"
+	"net/http"
 
 	"github.com/gin-gonic/gin"
 
@@ -30,5 +31,21 @@ func Mount(router *gin.Engine, deps Deps) {
 	s := &site{deps}
 	router.GET(static.Prefix+"*file", gin.WrapF(static.Serve))
 	router.GET("/", s.signedIn(s.home))
+
+	// A form is sent to the route that shows it, so that signing in again leads back to it.
+	form := []string{http.MethodGet, http.MethodPost}
+	team := router.Group("/teams/:team")
+	team.GET("", s.inTeam(models.Viewer, s.overview))
+	team.GET("/resources", s.inTeam(models.Viewer, s.resources))
+	team.GET("/resources/:name", s.inTeam(models.Viewer, s.resource))
+	team.GET("/requests", s.inTeam(models.Viewer, s.requests))
+	team.GET("/activity", s.inTeam(models.Viewer, s.activity))
+	team.Match(form, "/new/:kind", s.inTeam(models.Member, s.editResource))
+	team.Match(form, "/resources/:name/edit", s.inTeam(models.Member, s.editResource))
+	team.Match(form, "/resources/:name/delete", s.inTeam(models.Member, s.deleteResource))
+
+	router.GET("/requests/:id", s.signedIn(s.request))
+	router.POST("/requests/:id", s.signedIn(s.controlRequest))
+	router.GET("/admin/requests", s.asAdmin(s.unfinishedRequests))
 	s.mountAccounts(router)
 }

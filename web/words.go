@@ -1,7 +1,9 @@
 package web
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -29,4 +31,38 @@ func sentence(label, fault string) string {
 		return fault
 	}
 	return fault + "."
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// dotted joins the parts that are not empty.
+func dotted(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func memory(mb int) string {
+	if mb > 0 && mb < 1024 {
+		return fmt.Sprintf("%d MB", mb)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(mb)/1024), ".0") + " GB"
+}
+
+func storage(gb int) string {
+	if gb >= 10*1024 {
+		return fmt.Sprintf("%d TB", gb/1024)
+	}
+	return fmt.Sprintf("%d GB", gb)
+}
+
+// figure writes a number for a form, where 0 is none.
+func figure(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
 }

@@ -1,0 +1,184 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// editor is the page that makes or edits a resource of any kind.
+type editor struct {
+	*form
+	*surroundings
+	kind spec.Kind
+	// stored is nil for a new resource.
+	stored *models.Resource
+	// route is where the form is sent.
+	route string
+	// sshKey is the one that the person gave last.
+	sshKey string
+	// focus names the field to put the cursor in.
+	focus string
+
+	// plan is nil while the form has faults.
+	plan *intake.Plan
+	// losses is what the plan destroys, which has to be confirmed.
+	losses []string
+	// submitted tells a refusal from a preview.
+	submitted bool
+}
+
+// editResource shows the form, previews it or submits it.
+func (s *site) editResource(v *visit) error {
+	e, err := openEditor(v)
+	if err != nil {
+		return err
+	}
+	d, err := e.draft()
+	if err != nil {
+		return err
+	}
+	if e.submitted {
+		request, err := s.submitDraft(v, e, d)
+		if err == nil {
+			s.rememberSSHKey(v, e, d)
+			return v.redirect(requestRoute(request.ID))
+		}
+		if !e.refuse(d.locate(err)) {
+			return err
+		}
+	}
+	if err := s.planDraft(v, e, d); err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if e.submitted {
+		status = e.status()
+	}
+	v.place = teamRoute(v.team.Name, "resources")
+	return v.show(status, e.title(), editorPage(e))
+}
+
+func openEditor(v *visit) (e *editor, err error) {
+	e = &editor{form: newForm(nil), kind: spec.Kind(v.Param("kind")), route: v.Request.URL.Path}
+	if name := v.Param("name"); name != "" {
+		if e.stored, err = v.db.Resource(v.team.ID, name); err != nil {
+			return nil, err
+		}
+		e.kind = e.stored.Kind
+	}
+	if kindForms[e.kind] == nil {
+		return nil, models.Errorf(models.CodeNotFound, "There is no kind of resource called %q.", infra.Clip(string(e.kind)))
+	}
+	posted := v.Request.Method == http.MethodPost
+	if posted {
+		if e.form, err = v.posted(); err != nil {
+			return nil, err
+		}
+		e.submitted = e.Get("intent") == ""
+	}
+	where := e.Get("location")
+	if e.stored != nil {
+		where = location(e.stored.Cloud, e.stored.Region)
+	}
+	if e.surroundings, err = survey(v, where); err != nil {
+		return nil, err
+	}
+	if !posted {
+		return e, e.start(v)
+	}
+	// The choices that were made for another region, or before this one was read, mean nothing here.
+	if e.stored == nil && !e.submitted && e.Has("basis") && e.Get("basis") != e.basis() {
+		kindForms[e.kind].suggest(e)
+	}
+	return e, nil
+}
+
+// start fills the form for its first showing.
+func (e *editor) start(v *visit) (err error) {
+	e.Set("key", rand.Text())
+	if e.stored != nil {
+		e.Set("etag", e.stored.ETag())
+		e.Set("description", e.stored.Description)
+		e.Set("labels", strings.Join(labelLines(e.stored.Labels), "\n"))
+		kindForms[e.kind].fill(e)
+		return nil
+	}
+	if e.sshKey, err = v.db.SSHKey(v.actor.ID); err != nil {
+		return err
+	}
+	kindForms[e.kind].suggest(e)
+	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-"), nil)
+	e.Set("name", name)
+	return err
+}
+
+// submitDraft allows a replacement only if its losses are the very ones that were confirmed.
+func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
+	order := d.order()
+	order.Idempotency = e.idempotency(e.route)
+	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	if losses := lossesIn(err); losses != nil && e.Get("allow_replace") == spec.Hash(losses) {
+		order.AllowReplace = true
+		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	}
+	return request, err
+}
+
+func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
+	order := d.order()
+	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	if e.losses = lossesIn(err); e.losses != nil {
+		order.AllowReplace = true
+		e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	}
+	if e.refuse(d.locate(err)) {
+		return nil
+	}
+	return err
+}
+
+func lossesIn(err error) (losses []string) {
+	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeDestructiveChange {
+		for _, fault := range refusal.Faults {
+			losses = append(losses, sentence("", fault.Message))
+		}
+	}
+	return losses
+}
+
+func (e *editor) name() string {
+	if e.stored != nil {
+		return e.stored.Name
+	}
+	return strings.TrimSpace(e.Get("name"))
+}
+
+func (e *editor) title() string {
+	if e.stored != nil {
+		return "Edit " + e.stored.Name
+	}
+	return "New " + noun(e.kind)
+}
+
+// or returns a field's value, or what stands for it when it is empty.
+func (e *editor) or(name, otherwise string) string {
+	return cmp.Or(strings.TrimSpace(e.Get(name)), otherwise)
+}
+
+// storedSpec returns a copy of the spec that is being edited, which is empty for a new resource.
+func storedSpec[S any](e *editor) (s S) {
+	if e.stored != nil {
+		if stored, ok := any(e.stored.Spec).(*S); ok {
+			s = *stored
+		}
+	}
+	return s
+}

@@ -1,0 +1,138 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// draft is the order that a form stands for. Its first item is the form's own resource.
+type draft struct {
+	items []intake.Item
+	// askedBy holds, for each item that is made on the way, the field that asked for it.
+	askedBy []string
+	faults  models.Faults
+}
+
+const ownItem = "resources[0]."
+
+func (e *editor) draft() (*draft, error) {
+	d := &draft{askedBy: []string{""}}
+	item := intake.Item{Name: e.name(), Description: e.Get("description"), Labels: e.labels(d)}
+	if e.stored != nil {
+		// Without its ETag a form matches nothing, where an empty condition would match anything.
+		item.IfMatch = e.or("etag", `""`)
+	} else {
+		item.IfNoneMatch = "*"
+		item.Cloud, item.Region, _ = strings.Cut(e.Get("location"), locationSeparator)
+	}
+	d.items = []intake.Item{item}
+	return d, kindForms[e.kind].read(e, d)
+}
+
+// order returns copies, since intake tidies and adds to what it is given.
+func (d *draft) order() intake.Order {
+	return intake.Order{Items: slices.Clone(d.items), Faults: slices.Clone(d.faults)}
+}
+
+// addOnTheWay adds a new resource that a field asks for, and returns the free name that it got.
+func (e *editor) addOnTheWay(d *draft, field, name string, s spec.Spec) (string, error) {
+	name, err := e.freeName(name, d.items)
+	d.askedBy = append(d.askedBy, field)
+	d.items = append(d.items, intake.Item{Name: name, Spec: s, Cloud: e.cloud.Name, Region: e.region, IfNoneMatch: "*"})
+	return name, err
+}
+
+// gigabytes reads a size, which is 0 if the field is empty.
+func (e *editor) gigabytes(d *draft, field string) int {
+	text := strings.TrimSpace(strings.TrimSuffix(strings.ToUpper(e.or(field, "0")), "GB"))
+	size, err := strconv.Atoi(text)
+	if err != nil {
+		d.faults.Add(ownItem+"spec."+field, "%q is not a whole number of gigabytes", infra.Clip(e.Get(field)))
+	}
+	return size
+}
+
+// labels reads a "key=value" from each line. A line that was not touched keeps its very spaces.
+func (e *editor) labels(d *draft) map[string]string {
+	labels := map[string]string{}
+	for line := range strings.Lines(e.Get("labels")) {
+		key, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "=")
+		if key = strings.TrimSpace(key); e.stored == nil || e.stored.Labels[key] != value {
+			value = strings.TrimSpace(value)
+		}
+		if _, twice := labels[key]; twice {
+			d.faults.Add(ownItem+"labels", "the key %q is given twice", infra.Clip(key))
+		} else if key != "" || value != "" {
+			labels[key] = value
+		}
+	}
+	return labels
+}
+
+func labelLines(labels map[string]string) (lines []string) {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		lines = append(lines, key+"="+labels[key])
+	}
+	return lines
+}
+
+// locate moves the faults of a refusal from their places in the order to the fields of the form.
+func (d *draft) locate(err error) error {
+	refusal, ok := errors.AsType[*models.Error](err)
+	if !ok {
+		return err
+	}
+	located := &models.Error{Code: refusal.Code, Message: refusal.Message}
+	switch {
+	case refusal.Code == models.CodeDestructiveChange:
+		located.Message = "This change cannot be made in place, so nothing was changed. The plan says what would be lost: confirm it there to go ahead."
+	case refusal.Code == models.CodePreconditionFailed && d.items[0].IfNoneMatch != "":
+		located.Message = "That name is taken. Nothing was stored."
+		located.Faults = []models.Fault{{Location: "name", Message: refusal.Message}}
+	default:
+		for _, fault := range refusal.Faults {
+			located.Faults = append(located.Faults, models.Fault{Location: d.fieldAt(fault.Location), Message: fault.Message})
+		}
+	}
+	return located
+}
+
+// fieldAt is empty for a location that no field stands for.
+func (d *draft) fieldAt(location string) string {
+	for i, field := range d.askedBy {
+		path, ok := strings.CutPrefix(location, fmt.Sprintf("resources[%d].", i))
+		path = strings.TrimPrefix(path, "spec.")
+		switch {
+		case !ok || path == "kind" && field == "":
+		case field != "":
+			return field
+		case path == "cloud" || path == "region":
+			return "location"
+		case strings.HasPrefix(path, "rules["):
+			return path
+		default: // one control holds a whole list or map
+			return path[:strings.IndexAny(path+".", ".[")]
+		}
+	}
+	return ""
+}
+
+// fieldLabel names a field in a list of faults, away from its own label.
+func fieldLabel(name string) string {
+	labels := map[string]string{
+		"boot_disk_gb": "System disk", "cidr": "Address range", "dns": "DNS", "flavor": "Size", "size_gb": "Size",
+		"ssh_key": "SSH key", "volume_gb": "New volume", "existing": "Shared network", "public_ip": "Public address",
+	}
+	name = name[strings.LastIndex(name, ".")+1:]
+	return cmp.Or(labels[name], capital(strings.ReplaceAll(name, "_", " ")))
+}

@@ -1,0 +1,160 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// A cloud's or a region's name may hold any one sign.
+const locationSeparator = " / "
+
+// surroundings is what a form can choose from: what one region offers, and what the team has there.
+type surroundings struct {
+	db     models.Reader
+	team   *models.Team
+	admin  bool
+	clouds models.Clouds
+	cloud  *models.Cloud
+	region string
+	// offer is never nil. Until the cloud has answered, all its services are unread.
+	offer *infra.Inventory
+	owned map[spec.Kind][]*models.Resource
+	// holders maps each attached volume to its server.
+	holders map[string]string
+}
+
+func survey(v *visit, where string) (*surroundings, error) {
+	name, region, _ := strings.Cut(where, locationSeparator)
+	s := &surroundings{db: v.db, team: v.team, admin: v.actor.Admin, clouds: v.clouds}
+	// Intake refuses a cloud that the portal does not have.
+	s.cloud = cmp.Or(v.clouds.Named(name), &models.Cloud{Name: name})
+	s.region = cmp.Or(region, s.cloud.DefaultRegion())
+	s.offer = cmp.Or(s.cloud.Inventory(region), &infra.Inventory{Services: infra.Services, Unread: infra.Services})
+	return s, s.loadOwned()
+}
+
+func location(cloud, region string) string {
+	if region == "" {
+		return cloud
+	}
+	return cloud + locationSeparator + region
+}
+
+func (s *surroundings) locations() (options []option) {
+	for _, cloud := range s.clouds {
+		if len(cloud.RegionNames) == 0 {
+			options = append(options, option{cloud.Name, cloud.Name})
+		}
+		for _, region := range cloud.RegionNames {
+			options = append(options, option{location(cloud.Name, region), location(cloud.Name, region)})
+		}
+	}
+	return options
+}
+
+// basis changes when a form's choices are no longer the same ones.
+func (s *surroundings) basis() string {
+	return fmt.Sprint(location(s.cloud.Name, s.region), s.offer.Unread)
+}
+
+// loadOwned reads what a form can link to.
+func (s *surroundings) loadOwned() error {
+	s.owned = map[spec.Kind][]*models.Resource{}
+	for _, kind := range []spec.Kind{spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume} {
+		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
+		if err != nil {
+			return err
+		}
+		s.owned[kind] = slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
+			return r.Doomed || r.Cloud != s.cloud.Name || cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region
+		})
+	}
+	var volumeIDs []string
+	for _, volume := range s.owned[spec.KindVolume] {
+		volumeIDs = append(volumeIDs, volume.ID)
+	}
+	users, err := s.db.Dependants(volumeIDs...)
+	s.holders = map[string]string{}
+	for _, user := range users {
+		for _, link := range user.Spec.Links() {
+			if link.Exclusive {
+				s.holders[link.Name] = user.Name
+			}
+		}
+	}
+	return err
+}
+
+// sharedNetworks lists the cloud's networks that the person may join.
+func (s *surroundings) sharedNetworks() []infra.ExistingNetwork {
+	return slices.DeleteFunc(s.offer.JoinableNetworks(), func(n infra.ExistingNetwork) bool { return !n.Shared && !s.admin })
+}
+
+// canRoute is taken on trust while the cloud's networks are unread.
+func (s *surroundings) canRoute() bool {
+	return !s.offer.Knows(infra.Networking) || len(s.offer.ExternalNetworks()) > 0
+}
+
+// freeRange returns a range that none of the team's networks has, so that they can be joined later.
+func (s *surroundings) freeRange() string {
+	for i := 0; ; i++ {
+		cidr := fmt.Sprintf("10.%d.%d.0/24", i/256, i%256)
+		if !slices.ContainsFunc(s.owned[spec.KindNetwork], func(r *models.Resource) bool {
+			network, ok := r.Spec.(*spec.Network)
+			return ok && network.CIDR == cidr
+		}) {
+			return cidr
+		}
+	}
+}
+
+var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// freeName returns a valid name like this one that neither the team nor these items have.
+func (s *surroundings) freeName(like string, items []intake.Item) (string, error) {
+	const longest, perQuery = 56, 200 // which leaves room for a number
+	like = notInAName.ReplaceAllString(strings.ToLower(like), "-")
+	like = cmp.Or(strings.Trim(like[:min(len(like), longest)], "-"), "shared")
+	names := []string{like}
+	for n := 2; ; names = nil {
+		for ; len(names) < perQuery; n++ {
+			names = append(names, like+"-"+strconv.Itoa(n))
+		}
+		taken, err := s.db.ResourcesNamed(s.team.ID, names)
+		if err != nil {
+			return "", err
+		}
+		for _, name := range names {
+			if !slices.ContainsFunc(taken, func(r *models.Resource) bool { return r.Name == name }) &&
+				!slices.ContainsFunc(items, func(item intake.Item) bool { return item.Name == name }) {
+				return name, nil
+			}
+		}
+	}
+}
+
+// nameOrID returns how a spec should refer to something of the cloud: by its name, unless the form
+// has its ID already or the name is not its alone.
+func nameOrID[T any](name, id, chosen string, find func(string) (T, error)) string {
+	if _, err := find(name); err != nil || chosen == id || name == "" {
+		return id
+	}
+	return name
+}
+
+func namedOptions(none string, names []string) []option {
+	options := []option{{"", none}}
+	for _, name := range names {
+		options = append(options, option{name, name})
+	}
+	return options
+}

@@ -1,0 +1,114 @@
+package web
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+type serverForm struct{}
+
+func (serverForm) purpose() string {
+	return "A virtual machine. Choose a name, an image and a size: the rest has good defaults."
+}
+
+func (serverForm) suggest(e *editor) {
+	e.Set("ssh_key", e.or("ssh_key", e.sshKey))
+	if len(e.offer.Images) > 0 {
+		if _, err := e.offer.Image(e.Get("image")); err != nil {
+			e.Set("image", e.imageChoices()[0].value)
+		}
+	}
+	if _, err := e.offer.Flavor(e.Get("flavor")); err != nil && len(e.offer.Flavors) > 0 {
+		e.Set("flavor", e.modestFlavor())
+	}
+	e.Set("network", e.usualNetwork())
+	e.tick("public_ip", e.canRoute())
+	e.Del("volumes")
+	e.Del("zone")
+	e.Del("security_groups")
+	group := e.sshGroup()
+	if e.tick("ssh_rule", group == ""); group != "" {
+		e.Set("security_groups", group)
+	}
+}
+
+func (serverForm) fill(e *editor) {
+	s := storedSpec[spec.Server](e)
+	e.Set("image", s.Image)
+	e.Set("flavor", s.Flavor)
+	e.Set("network", s.Network)
+	e.Set("ssh_key", s.SSHKey)
+	e.Set("user_data", s.UserData)
+	e.Set("zone", s.Zone)
+	e.Set("boot_disk_gb", figure(s.BootDiskGB))
+	e.tick("public_ip", s.PublicIP)
+	e.Values["security_groups"], e.Values["volumes"] = s.SecurityGroups, s.Volumes
+}
+
+func (serverForm) read(e *editor, d *draft) error {
+	s := storedSpec[spec.Server](e)
+	d.items[0].Spec = &s
+	s.Image, s.Flavor, s.Zone, s.SSHKey = e.Get("image"), e.Get("flavor"), e.Get("zone"), e.Get("ssh_key")
+	if _, err := spec.ParseSSHKey(s.SSHKey); errors.Is(err, spec.ErrPrivateKey) {
+		e.Del("ssh_key") // intake refuses it, and the page must not hold it
+	}
+	// A browser rewrites line ends, and that alone must not replace the server.
+	if lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n"); lineEnds.Replace(e.Get("user_data")) != lineEnds.Replace(s.UserData) {
+		s.UserData = e.Get("user_data")
+	}
+	if s.BootDiskGB = e.gigabytes(d, "boot_disk_gb"); s.BootDiskGB == 0 && e.stored == nil {
+		s.BootDiskGB = e.neededBootDisk()
+	}
+	s.PublicIP = e.Has("public_ip") && e.offersPublicAddress()
+	s.SecurityGroups = inOrderOf(s.SecurityGroups, e.Values["security_groups"])
+	s.Volumes = inOrderOf(s.Volumes, e.Values["volumes"])
+	return e.addCompanions(d, &s)
+}
+
+// addCompanions adds what the server needs and the team does not have yet.
+func (e *editor) addCompanions(d *draft, s *spec.Server) (err error) {
+	s.Network = e.Get("network")
+	if name, network := e.networkToMake(); network != nil {
+		if s.Network, err = e.addOnTheWay(d, "network", name, network); err != nil {
+			return err
+		}
+	}
+	if e.Has("ssh_rule") {
+		name, err := e.addOnTheWay(d, "ssh_rule", "ssh", &spec.SecurityGroup{Rules: []spec.Rule{sshRule}})
+		if err != nil {
+			return err
+		}
+		s.SecurityGroups = append(s.SecurityGroups, name)
+	}
+	if size := e.gigabytes(d, "volume_gb"); size != 0 {
+		name, err := e.addOnTheWay(d, "volume_gb", e.name()+"-data", &spec.Volume{SizeGB: size})
+		if err != nil {
+			return err
+		}
+		s.Volumes = append(s.Volumes, name)
+	}
+	return nil
+}
+
+// inOrderOf sorts the ticked names as the stored spec has them, so that an untouched list is no change.
+func inOrderOf(stored, ticked []string) []string {
+	return slices.SortedStableFunc(slices.Values(ticked), func(a, b string) int {
+		return slices.Index(stored, a) - slices.Index(stored, b)
+	})
+}
+
+// rememberSSHKey keeps the key of a new server for the person's next one. The request stands
+// whether or not that works.
+func (s *site) rememberSSHKey(v *visit, e *editor, d *draft) {
+	server, ok := d.items[0].Spec.(*spec.Server)
+	if !ok || e.stored != nil || server.SSHKey == "" {
+		return
+	}
+	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.RememberSSHKey(v.actor.ID, server.SSHKey) }); err != nil {
+		s.Log.WarnContext(v.ctx, "could not remember an SSH key", "error", err)
+	}
+}

@@ -1,0 +1,156 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// Values of the field "network" that make one. No name of a resource holds a colon.
+const (
+	privateNetwork = "new:private"
+	sharedNetwork  = "shared:"
+)
+
+// networkOptions lists the team's networks and then those that it could have, the likeliest first.
+func (e *editor) networkOptions() (options []option) {
+	var joined []string
+	for _, r := range e.owned[spec.KindNetwork] {
+		options = append(options, option{r.Name, r.Name + " (" + outline(r) + ")"})
+		if network, ok := r.Spec.(*spec.Network); ok {
+			joined = append(joined, network.Existing)
+		}
+	}
+	private := option{privateNetwork, "A new private network"}
+	if e.canRoute() {
+		options = append(options, private)
+	}
+	for _, n := range e.sharedNetworks() {
+		if !slices.Contains(joined, n.Name) && !slices.Contains(joined, n.ID) {
+			name := nameOrID(n.Name, n.ID, "", e.offer.Network)
+			options = append(options, option{sharedNetwork + name, name + " (shared network)"})
+		}
+	}
+	if !e.canRoute() {
+		options = append(options, private)
+	}
+	return options
+}
+
+// usualNetwork is the team's oldest sound network, or else the likeliest new one.
+func (e *editor) usualNetwork() string {
+	sound := slices.DeleteFunc(slices.Clone(e.owned[spec.KindNetwork]), func(r *models.Resource) bool { return r.State == models.ResourceFailed })
+	if len(sound) == 0 {
+		return e.networkOptions()[len(e.owned[spec.KindNetwork])].value
+	}
+	return slices.MinFunc(sound, func(a, b *models.Resource) int { return a.CreatedAt.Compare(b.CreatedAt) }).Name
+}
+
+// networkToMake is nil if the chosen network is one of the team's.
+func (e *editor) networkToMake() (name string, network *spec.Network) {
+	if existing, ok := strings.CutPrefix(e.Get("network"), sharedNetwork); ok {
+		return existing, &spec.Network{Existing: existing}
+	}
+	if e.Get("network") == privateNetwork {
+		return "private", &spec.Network{CIDR: e.freeRange(), Routed: new(e.canRoute())}
+	}
+	return "", nil
+}
+
+// offersPublicAddress is false where the chosen network is known to lead nowhere. A server that has
+// an address is always offered it, so that it is never taken away unasked.
+func (e *editor) offersPublicAddress() bool {
+	_, network := e.networkToMake()
+	for _, r := range e.owned[spec.KindNetwork] {
+		if r.Name == e.Get("network") {
+			network, _ = r.Spec.(*spec.Network)
+		}
+	}
+	switch {
+	case network == nil || storedSpec[spec.Server](e).PublicIP:
+		return true
+	case network.Routed != nil:
+		return *network.Routed
+	}
+	existing, err := e.offer.Network(network.Existing)
+	return e.canRoute() && (err != nil || existing.Routed || network.ExternalNetwork != "")
+}
+
+// sshGroup is the team's group that allows SSH and least besides, if it has one.
+func (e *editor) sshGroup() (name string) {
+	var fewest int
+	for _, r := range e.owned[spec.KindSecurityGroup] {
+		group, ok := r.Spec.(*spec.SecurityGroup)
+		if ok && r.State != models.ResourceFailed && slices.ContainsFunc(group.Rules, allowsSSH) && (name == "" || len(group.Rules) < fewest) {
+			name, fewest = r.Name, len(group.Rules)
+		}
+	}
+	return name
+}
+
+func allowsSSH(rule spec.Rule) bool {
+	return rule.Direction == spec.Ingress && rule.Protocol == sshRule.Protocol && rule.Ports == sshRule.Ports && !rule.FromGroup()
+}
+
+// linkOptions lists the team's resources of a kind, without those that another server holds.
+func (e *editor) linkOptions(kind spec.Kind) (options []option) {
+	for _, r := range e.owned[kind] {
+		if holder, held := e.holders[r.Name]; !held || e.stored != nil && holder == e.stored.Name {
+			options = append(options, option{r.Name, r.Name + " (" + outline(r) + ")"})
+		}
+	}
+	return options
+}
+
+func (e *editor) networkSummary() string {
+	name := strings.TrimPrefix(e.Get("network"), sharedNetwork)
+	if name == privateNetwork {
+		name = "New private network"
+	}
+	if e.Has("public_ip") && e.offersPublicAddress() {
+		return dotted(name, "public address")
+	}
+	return dotted(name, "no public address")
+}
+
+func (e *editor) firewallSummary() string {
+	groups := slices.Clone(e.Values["security_groups"])
+	if e.Has("ssh_rule") {
+		groups = append(groups, "SSH from anywhere")
+	}
+	if len(groups) == 0 {
+		return "The project's default group"
+	}
+	return strings.Join(groups, ", ")
+}
+
+func (e *editor) storageSummary() string {
+	disks := slices.Clone(e.Values["volumes"])
+	if size := e.or("volume_gb", ""); size != "" {
+		disks = append(disks, "New volume of "+size+" GB")
+	}
+	if size := e.or("boot_disk_gb", figure(e.neededBootDisk())); size != "" {
+		disks = append(disks, "System disk of "+size+" GB")
+	}
+	if len(disks) == 0 {
+		return "No volumes"
+	}
+	return strings.Join(disks, ", ")
+}
+
+// keySummary names a key by its comment, or else by its type.
+func keySummary(text string) string {
+	key, err := spec.ParseSSHKey(text)
+	switch words := strings.SplitN(key, " ", 3); {
+	case err != nil:
+		return "Not a public key"
+	case key == "":
+		return "None"
+	case len(words) == 3:
+		return words[2]
+	default:
+		return words[0]
+	}
+}

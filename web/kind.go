@@ -1,0 +1,39 @@
+package web
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// kindForm is a kind's share of the page that makes and edits resources.
+type kindForm interface {
+	// purpose says in a sentence what the kind is for.
+	purpose() string
+	// suggest puts good defaults for a new resource into the form.
+	suggest(*editor)
+	// fill puts the stored spec into the form.
+	fill(*editor)
+	// read adds the form's spec to the draft, with any resources that are made on the way. It starts
+	// from the stored spec, so that an edit keeps what the form does not show.
+	read(*editor, *draft) error
+	// fields are always in view. folds are the rest.
+	fields(*editor) templ.Component
+	folds(*editor) templ.Component
+}
+
+var kindForms = map[spec.Kind]kindForm{
+	spec.KindNetwork:       networkForm{},
+	spec.KindSecurityGroup: groupForm{},
+	spec.KindServer:        serverForm{},
+	spec.KindVolume:        volumeForm{},
+}
+
+// shownKinds has the kinds in the order that people look for them.
+var shownKinds = []spec.Kind{spec.KindServer, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup}
+
+func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
+
+func newRoute(team string, kind spec.Kind) string { return teamRoute(team, "new", string(kind)) }

@@ -1,0 +1,72 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// The overview shows this many rows of each list, and links to the rest.
+const glance = 6
+
+type overviewView struct {
+	frame
+	census          census
+	servers, failed models.Page[*models.Resource]
+	unfinished      models.Page[*models.Request]
+	events          []models.Event
+}
+
+func (*site) overview(v *visit) (err error) {
+	view, few := overviewView{frame: v.frame}, models.Paging{Limit: glance}
+	if view.census, err = v.db.CountResources(v.team.ID); err != nil {
+		return err
+	}
+	if view.servers, err = v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindServer, Paging: few}); err != nil {
+		return err
+	}
+	failed := models.ResourceFilter{States: []models.ResourceState{models.ResourceFailed}, Paging: few}
+	if view.failed, err = v.db.Resources(v.team.ID, failed); err != nil {
+		return err
+	}
+	if view.unfinished, err = v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true, Paging: few}); err != nil {
+		return err
+	}
+	if view.events, _, err = v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Coarse: true, Newest: true, Limit: glance}); err != nil {
+		return err
+	}
+	return v.show(http.StatusOK, "Overview", overviewPage(view))
+}
+
+func (v overviewView) resourcesRoute(filter, value string) string {
+	return withQuery(teamRoute(v.team.Name, "resources"), filter, value)
+}
+
+// census is a team's resources, counted.
+type census []models.ResourceCount
+
+// count takes an empty kind or state as any.
+func (c census) count(kind spec.Kind, state models.ResourceState) (n int) {
+	for _, row := range c {
+		if (kind == "" || row.Kind == kind) && (state == "" || row.State == state) {
+			n += row.Count
+		}
+	}
+	return n
+}
+
+// health says how the resources of a kind are doing.
+func (c census) health(kind spec.Kind) (tone, string) {
+	all, ready, failed := c.count(kind, ""), c.count(kind, models.ResourceReady), c.count(kind, models.ResourceFailed)
+	switch {
+	case all == 0:
+		return neutral, "None yet"
+	case failed > 0:
+		return bad, figure(failed) + " failed"
+	case ready < all:
+		return info, figure(all-ready) + " in progress"
+	default:
+		return good, "All ready"
+	}
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+type requestView struct {
+	frame
+	*models.Request
+	waterfall waterfall
+	events    []models.Event
+	// subject is the resource to go on to: a server if there is one. It is nil if none is left.
+	subject *models.Resource
+	// control holds the refusal of a cancel or a retry.
+	control *form
+}
+
+func (*site) request(v *visit) error { return v.showRequest(newForm(nil)) }
+
+// controlRequest cancels or retries.
+func (s *site) controlRequest(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	var request *models.Request
+	switch id := v.Param("id"); f.Get("intent") {
+	case "cancel":
+		request, err = s.Intake.Cancel(v.ctx, v.actor, id, models.Idempotency{})
+	case "retry":
+		// Pressed again, it leads to the first retry, which has a button of its own.
+		request, err = s.Intake.Retry(v.ctx, v.actor, id, models.Idempotency{Key: "retry:" + id})
+	default:
+		if _, err = v.db.Request(v.actor, id, models.Member); err == nil {
+			err = models.Errorf(models.CodeInvalid, "The form asked neither to cancel nor to retry.")
+		}
+	}
+	switch {
+	case err == nil:
+		return v.redirect(requestRoute(request.ID))
+	case f.refuse(err):
+		return v.showRequest(f)
+	default:
+		return err
+	}
+}
+
+func (v *visit) showRequest(control *form) error {
+	request, err := v.db.Request(v.actor, v.Param("id"), models.Viewer)
+	if err != nil {
+		return err
+	}
+	v.enter(&models.Team{ID: request.TeamID, Name: request.Team})
+	v.place = teamRoute(request.Team, "requests")
+	view := requestView{frame: v.frame, Request: request, control: control}
+	if view.waterfall, err = loadWaterfall(v.db, request, nowIn(v.ctx)); err != nil {
+		return err
+	}
+	if view.subject, err = subjectOf(v.db, request); err != nil {
+		return err
+	}
+	filter := models.EventFilter{TeamIDs: []string{request.TeamID}, RequestID: request.ID, Coarse: true, Newest: true, Limit: rowsPerPage}
+	if view.events, _, err = v.db.Events(filter); err != nil {
+		return err
+	}
+	slices.Reverse(view.events) // so that a new line moves none that is being read
+	return v.show(control.status(), request.Title(), requestPage(view))
+}
+
+func subjectOf(db models.Reader, request *models.Request) (*models.Resource, error) {
+	if len(request.Changes) == 0 {
+		return nil, nil //nolint:nilnil // having none is no fault
+	}
+	i := slices.IndexFunc(request.Changes, func(c *models.Change) bool { return c.Kind == spec.KindServer && c.Verb != models.VerbNone })
+	resources, err := db.ResourcesByID([]string{request.Changes[max(i, 0)].ResourceID})
+	if len(resources) == 0 || resources[0].RemovedAt != nil {
+		return nil, err
+	}
+	return resources[0], err
+}
+
+func (v requestView) canRetry() bool {
+	return v.can(models.Member) && v.Failure != nil && v.Failure.Code != models.FailureSuperseded
+}

@@ -1,0 +1,77 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+const historyLength = 8
+
+type resourceView struct {
+	frame
+	*models.Resource
+	objects      []*models.Object
+	uses, usedBy []*models.Resource
+	history      []*models.Request
+}
+
+func (*site) resource(v *visit) error {
+	r, err := v.db.Resource(v.team.ID, v.Param("name"))
+	if models.CodeOf(err) == models.CodeResourceNotFound {
+		return v.showDeleted(v.Param("name"), err)
+	} else if err != nil {
+		return err
+	}
+	if !v.can(models.Member) {
+		r.Spec = spec.Redacted(r.Spec)
+	}
+	view := resourceView{frame: v.frame, Resource: r}
+	if view.objects, err = v.db.Objects(r.ID); err != nil {
+		return err
+	}
+	if view.uses, err = v.db.ResourcesNamed(v.team.ID, linkedNames(r)); err != nil {
+		return err
+	}
+	if view.usedBy, err = v.db.Dependants(r.ID); err != nil {
+		return err
+	}
+	history, err := v.db.Requests(models.RequestFilter{ResourceID: r.ID, Paging: models.Paging{Limit: historyLength}})
+	if err != nil {
+		return err
+	}
+	view.history = history.Items
+	return v.show(http.StatusOK, r.Name, resourcePage(view))
+}
+
+// showDeleted tells what became of a resource, or returns missing if there never was one.
+func (v *visit) showDeleted(name string, missing error) error {
+	events, _, err := v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Resource: name, Newest: true, Limit: 1})
+	if err != nil {
+		return err
+	}
+	if len(events) == 0 {
+		return missing
+	}
+	return v.show(http.StatusNotFound, name, deletedPage(v.team.Name, name))
+}
+
+func linkedNames(r *models.Resource) (names []string) {
+	for _, link := range r.Spec.Links() {
+		if link.Name != r.Name {
+			names = append(names, link.Name)
+		}
+	}
+	return names
+}
+
+// canRetry reports whether the last request has ended, and can be gone on from.
+func (v resourceView) canRetry() bool {
+	return v.can(models.Member) && slices.ContainsFunc(v.history, func(r *models.Request) bool {
+		return r.ID == v.LastRequestID && r.Failure != nil
+	})
+}
+
+func (v resourceView) route() string { return resourceRoute(v.team.Name, v.Name) }
