@@ -66,6 +66,19 @@ func (p *Portal) Drain() {
 	}
 }
 
+// WorkSome does this many jobs, stepping the clock whenever none is waiting.
+func (p *Portal) WorkSome(count int) {
+	p.tb.Helper()
+	for count > 0 {
+		if waiting := p.Jobs(); len(waiting) > 0 {
+			p.Work(waiting[0])
+			count--
+		} else {
+			p.jump(p.Now().Add(time.Hour))
+		}
+	}
+}
+
 // RunFor does all the work of the next stretch of time.
 func (p *Portal) RunFor(duration time.Duration) {
 	p.tb.Helper()
