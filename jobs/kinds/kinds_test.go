@@ -1,0 +1,55 @@
+package kinds_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// The loop leans on these rules, and a new kind is held to them once it has an example here.
+func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
+	examples := map[string]spec.Spec{
+		"net":    &spec.Network{CIDR: "10.0.0.0/24"},
+		"shared": &spec.Network{Existing: "campus", Routed: new(true)},
+		"web":    &spec.SecurityGroup{Rules: []spec.Rule{{From: "web"}, {From: "db"}, {From: "10.0.0.0/8"}}},
+		"db":     &spec.SecurityGroup{Rules: []spec.Rule{{From: "web"}}},
+		"data":   &spec.Volume{SizeGB: 1},
+		"full":   &spec.Server{Network: "net", SecurityGroups: []string{"web"}, Volumes: []string{"data"}, PublicIP: true, SSHKey: "key", BootDiskGB: 1},
+		"plain":  &spec.Server{Network: "shared", PublicIP: true},
+	}
+	objects := map[infra.Ref]kinds.Object{}
+	uncovered := spec.Kinds()
+	for name, s := range examples {
+		uncovered = slices.DeleteFunc(uncovered, func(kind spec.Kind) bool { return kind == s.Kind() })
+		for _, object := range kinds.Of(s.Kind()).Objects(kinds.Resource{Name: name, Spec: s, Linked: examples}) {
+			if _, twice := objects[infra.NewRef(name, object.Key)]; twice {
+				t.Errorf("%s declares %s twice", name, object.Key)
+			}
+			objects[infra.NewRef(name, object.Key)] = object
+		}
+		if _, ok := objects[infra.NewRef(name, string(s.Kind()))]; !ok {
+			t.Errorf("%s has no main object", name)
+		}
+	}
+	if len(uncovered) > 0 {
+		t.Errorf("no example of %v", uncovered)
+	}
+	for ref, object := range objects {
+		if objectType := object.Params.Type(); infra.NewParams(objectType) == nil || openstack.ServiceOf(objectType) == "" {
+			t.Errorf("%s is of the type %s, which cannot be stored or has no driver", ref, objectType)
+		}
+		for _, need := range slices.Concat(object.Needs, object.Beside) {
+			needed, declared := objects[need]
+			if !declared {
+				t.Errorf("%s needs %s, which nothing declares", ref, need)
+			}
+			if needed.PartOf != "" && !slices.Contains(object.Needs, needed.PartOf) {
+				t.Errorf("%s needs the part %s and not its whole, which could then be deleted under it", ref, need)
+			}
+		}
+	}
+}
