@@ -1,0 +1,148 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+	"github.com/slipway-portal/slipway/static"
+)
+
+// A level is how far in someone is, with respect to one team.
+type level int
+
+const (
+	anyone level = iota
+	// outsider is an owner of another team.
+	outsider
+	viewer
+	member
+	owner
+	admin
+)
+
+func (l level) String() string {
+	return [...]string{"a stranger", "an outsider", "a viewer", "a member", "an owner", "an admin"}[l]
+}
+
+const (
+	castPassword = "correct horse battery"
+	userData     = "classified-user-data"
+)
+
+// A cast is a team with one of everything, and someone of each level. All that outsiders must not
+// learn has "secret-" in its name.
+type cast struct {
+	portal          *testPortal
+	team, elsewhere *models.Team
+	cookies, tokens map[level]string
+	// values fill the placeholders of routes and rules.
+	values *strings.Replacer
+	// hidden maps a text to the least level that may be shown it.
+	hidden map[string]level
+}
+
+func newCast(t *testing.T, portal *testPortal, n int) *cast {
+	t.Helper()
+	c := &cast{
+		portal: portal, team: portal.Team(t, fmt.Sprint("secret-team-", n)), elsewhere: portal.Team(t, fmt.Sprint("elsewhere-", n)),
+		cookies: map[level]string{admin: portal.SignIn(t, "admin")}, tokens: map[level]string{admin: adminToken},
+	}
+	enlist := func(l level, team *models.Team, name string, role models.Role) string {
+		name = portal.Member(t, team, fmt.Sprint(name, "-", n), role).Name
+		c.cookies[l] = portal.SignIn(t, name)
+		_, c.tokens[l] = portal.Token(t, team, role)
+		return name
+	}
+	enlist(outsider, c.elsewhere, "outsider", models.Owner)
+	enlist(member, c.team, "secret-member", models.Member)
+	enlist(owner, c.team, "secret-owner", models.Owner)
+	user := enlist(viewer, c.team, "secret-viewer", models.Viewer)
+	token, _ := portal.Token(t, c.team, models.Viewer)
+
+	var invitation *models.Invitation
+	var invitationKey, link string
+	portal.MustWrite(t, func(tx *models.Tx) (err error) {
+		if invitation, invitationKey, err = tx.Invite(models.System, c.team, models.Member, "secret-invitee"); err == nil {
+			link, err = tx.CreateSignInLink(models.System, user)
+		}
+		return err
+	})
+	running := c.submit(t,
+		intake.Item{Name: "secret-network", Spec: &spec.Network{CIDR: "10.42.0.0/24"}},
+		intake.Item{Name: "secret-server", Spec: &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "secret-network", UserData: userData}})
+	cancelled := c.submit(t, intake.Item{Name: "secret-volume", Spec: &spec.Volume{SizeGB: 1}})
+	if _, err := portal.Intake.Cancel(t.Context(), models.System, cancelled.ID, models.Idempotency{}); err != nil {
+		t.Fatal(err)
+	}
+
+	server, err := portal.Read(t.Context()).Resource(c.team.ID, "secret-server")
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	c.values = strings.NewReplacer(
+		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
+		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
+		"tokens/:id", "tokens/"+token.ID, ":token", token.ID, "invitations/:id", "invitations/"+invitation.ID, ":invitation", invitation.ID,
+		"/static/*file", static.Route("app.css"), "*form", "any", "$LINK", link, "$INVITATION", invitationKey, "$ETAG", server.ETag(),
+	)
+	c.hidden = map[string]level{
+		c.team.ID: viewer, running.ID: viewer, running.StatusKey: viewer, "10.42.0.0": viewer, "secret-": viewer,
+		userData: member, "secret-invitee": owner, token.ID: owner,
+		token.SecretHash: admin + 1, invitationKey: admin + 1, link: admin + 1, c.tokens[owner]: admin + 1, "$argon2": admin + 1,
+	}
+	return c
+}
+
+func (c *cast) submit(t *testing.T, items ...intake.Item) *models.Request {
+	t.Helper()
+	request, err := c.portal.Intake.Submit(t.Context(), models.System, c.team.Name, intake.Order{Items: items})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return request
+}
+
+func (c *cast) credentials(l level, token bool) http.Header {
+	switch {
+	case l == anyone:
+		return http.Header{}
+	case token:
+		return http.Header{"Authorization": {"Bearer " + c.tokens[l]}}
+	}
+	return http.Header{"Cookie": {"slipway=" + c.cookies[l]}}
+}
+
+func (c *cast) request(t *testing.T, route string, rule accessRule, header http.Header) *http.Request {
+	t.Helper()
+	return c.portal.request(t, c.values.Replace(route+rule.query), c.values.Replace(rule.body), header)
+}
+
+// checkLeaks lets an answer repeat only what was asked for.
+func (c *cast) checkLeaks(t *testing.T, l level, asked, answer string) {
+	t.Helper()
+	for _, word := range strings.FieldsFunc(asked, func(r rune) bool { return strings.ContainsRune("/?&=", r) }) {
+		if _, hidden := c.hidden[word]; hidden || strings.HasPrefix(word, "secret-") {
+			answer = strings.ReplaceAll(answer, word, "")
+		}
+	}
+	for text, least := range c.hidden {
+		if at := strings.Index(answer, text); at >= 0 && l < least {
+			t.Errorf("%s was shown %.80s", l, answer[at:])
+		}
+	}
+}
+
+// writes counts the rows ever changed, in any table: SQLite has one connection that writes.
+func (c *cast) writes(t *testing.T) (rows int) {
+	t.Helper()
+	if err := c.portal.Pool().QueryRowContext(t.Context(), "SELECT total_changes()").Scan(&rows); err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}

@@ -1,0 +1,88 @@
+package server
+
+// An accessRule says who may use a route, and gives a request that it takes. newCast lists the
+// placeholders.
+type accessRule struct {
+	least       level
+	query, body string
+	// invited is set where the request holds the secret of a link, which shows whom or what it is for.
+	invited bool
+	// idle is set where a request that is not a GET changes nothing.
+	idle bool
+}
+
+const serverForm = "flavor=m1.small&image=debian-12&network=secret-network&user_data=" + userData
+
+var accessRules = map[string]accessRule{
+	"GET /healthz":             {least: anyone},
+	"GET /readyz":              {least: anyone},
+	"GET /static/*file":        {least: anyone},
+	"GET /openapi.json":        {least: anyone},
+	"GET /api/v1/openapi.json": {least: anyone},
+	"GET /api/v1/status/:key":  {least: anyone},
+	"GET /sign-in":             {least: anyone},
+	"POST /sign-in":            {least: anyone, body: "name=regular&password=" + castPassword},
+	"GET /sign-in/link":        {least: anyone, query: "?key=$LINK", invited: true},
+	"POST /sign-in/link":       {least: anyone, body: "key=$LINK"},
+	"POST /sign-out":           {least: anyone, idle: true},
+	"GET /invitation":          {least: anyone, query: "?key=$INVITATION", invited: true},
+	"POST /invitation":         {least: anyone, body: "key=$INVITATION&name=newcomer&password=" + castPassword, invited: true},
+
+	"GET /api/v1/clouds":                         {least: outsider},
+	"GET /api/v1/events":                         {least: outsider, query: "?after=0"},
+	"GET /api/v1/teams":                          {least: outsider},
+	"POST /api/v1/teams":                         {least: admin, body: `{"name": "by-api"}`},
+	"GET /api/v1/teams/:team":                    {least: viewer},
+	"GET /api/v1/teams/:team/resources":          {least: viewer},
+	"GET /api/v1/teams/:team/resources/:name":    {least: viewer},
+	"PUT /api/v1/teams/:team/resources/:name":    {least: member, body: `{"kind": "server", "description": "new", "spec": {"flavor": "m1.small", "image": "debian-12", "network": "secret-network"}}`},
+	"DELETE /api/v1/teams/:team/resources/:name": {least: member},
+	"GET /api/v1/teams/:team/requests":           {least: viewer},
+	"POST /api/v1/teams/:team/requests":          {least: member, body: `{"resources": [{"name": "data", "kind": "volume", "spec": {"size_gb": 1}}]}`},
+	"GET /api/v1/requests/:request":              {least: viewer},
+	"POST /api/v1/requests/:request/cancel":      {least: member},
+	"POST /api/v1/requests/:request/retry":       {least: member},
+	"GET /api/v1/teams/:team/members":            {least: viewer},
+	"PUT /api/v1/teams/:team/members/:user":      {least: owner, body: `{"role": "owner"}`},
+	"DELETE /api/v1/teams/:team/members/:user":   {least: owner},
+	"GET /api/v1/teams/:team/tokens":             {least: owner},
+	"POST /api/v1/teams/:team/tokens":            {least: owner, body: `{"name": "ci", "role": "owner"}`},
+	"DELETE /api/v1/teams/:team/tokens/:id":      {least: owner},
+	"GET /api/v1/teams/:team/invitations":        {least: owner},
+	"POST /api/v1/teams/:team/invitations":       {least: owner, body: `{"role": "owner"}`},
+	"DELETE /api/v1/teams/:team/invitations/:id": {least: owner},
+
+	"GET /":                           {least: outsider},
+	"GET /account":                    {least: outsider},
+	"GET /account/*form":              {least: outsider},
+	"POST /account/password":          {least: outsider, body: "password=" + castPassword},
+	"POST /account/ssh-key":           {least: outsider, body: "ssh_key=ssh-ed25519+AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"},
+	"GET /admin/teams":                {least: admin},
+	"POST /admin/teams":               {least: admin, body: "name=by-form"},
+	"GET /admin/teams/sign-in-links":  {least: admin},
+	"POST /admin/teams/sign-in-links": {least: admin, body: "user=:user"},
+
+	"GET /admin/requests":                      {least: admin},
+	"GET /teams/:team":                         {least: viewer},
+	"GET /teams/:team/activity":                {least: viewer},
+	"GET /teams/:team/requests":                {least: viewer},
+	"GET /requests/:id":                        {least: viewer},
+	"POST /requests/:id":                       {least: member, body: "intent=cancel"},
+	"GET /teams/:team/resources":               {least: viewer},
+	"GET /teams/:team/resources/:name":         {least: viewer},
+	"GET /teams/:team/new/:kind":               {least: member},
+	"POST /teams/:team/new/:kind":              {least: member, body: "name=another&" + serverForm},
+	"GET /teams/:team/resources/:name/edit":    {least: member},
+	"POST /teams/:team/resources/:name/edit":   {least: member, body: "etag=$ETAG&description=new&" + serverForm},
+	"GET /teams/:team/resources/:name/delete":  {least: member},
+	"POST /teams/:team/resources/:name/delete": {least: member, body: "resource=:name+$ETAG"},
+
+	"GET /teams/:team/settings":                                 {least: viewer},
+	"GET /teams/:team/settings/*form":                           {least: viewer},
+	"POST /teams/:team/settings/members":                        {least: owner, body: "user=:user&role=owner"},
+	"POST /teams/:team/settings/members/:user/remove":           {least: owner},
+	"POST /teams/:team/settings/invitations":                    {least: owner, body: "role=owner"},
+	"POST /teams/:team/settings/invitations/:invitation/revoke": {least: owner},
+	"POST /teams/:team/settings/tokens":                         {least: owner, body: "name=ci&role=owner"},
+	"POST /teams/:team/settings/tokens/:token/revoke":           {least: owner},
+}
