@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -24,11 +25,11 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		}
 		allowed := 0
 		switch manages := strings.Contains(path, "/members/") || strings.Contains(path, "/tokens") || strings.Contains(path, "/invitations"); {
-		case path == "/teams" && route.Method == "POST":
+		case path == "/teams" && route.Method == http.MethodPost:
 			allowed = len(models.Roles)
 		case manages:
 			allowed = slices.Index(models.Roles, models.Owner)
-		case route.Method != "GET":
+		case route.Method != http.MethodGet:
 			allowed = slices.Index(models.Roles, models.Member)
 		}
 		for _, role := range models.Roles[:allowed] {

@@ -36,7 +36,8 @@ type api struct {
 }
 
 // Mount adds the API's routes. Who is asking must be in each request's context, for
-// models.ActorFrom, and so must the portal's address, for package address.
+// models.ActorFrom, and so must the portal's address, for package address. It also has
+// the router answer a wrong method with 405.
 func Mount(router *gin.Engine, deps Deps) {
 	deps.Log = cmp.Or(deps.Log, slog.Default())
 	a := &api{Deps: deps, huma: humagin.NewWithGroup(router, router.Group(root), config())}
@@ -49,6 +50,9 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.memberRoutes()
 	a.tokenRoutes()
 	a.invitationRoutes()
+
+	router.HandleMethodNotAllowed = true
+	router.NoMethod(wrongMethod)
 
 	refineSchemas(a.huma.OpenAPI().Components.Schemas)
 	router.GET(root+"/openapi.json", a.serveOpenAPI)

@@ -65,9 +65,7 @@ func newPortal(t *testing.T) portal {
 func serve(t *testing.T, jobs *jobstest.Portal) portal {
 	t.Helper()
 	p := portal{jobs, t, gin.New(), &models.Actor{ID: "admin", Name: "admin", Admin: true}, make(chan struct{}), new(bytes.Buffer)}
-	p.router.HandleMethodNotAllowed = true
 	p.router.NoRoute(api.NotFound)
-	p.router.NoMethod(api.NotFound)
 	api.Mount(p.router, api.Deps{
 		Store: jobs.Store.Store, Intake: jobs.Intake, Stopping: p.stopping, Log: slog.New(slog.NewTextHandler(p.log, nil)),
 		Stream: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusSwitchingProtocols) }),

@@ -55,13 +55,20 @@ func (p *problem) write(c *gin.Context) {
 	c.AbortWithStatusJSON(p.Status, p)
 }
 
-// NotFound answers a call that no route takes. As gin's NoMethod handler, it answers 405.
+// NotFound answers a call that no route takes: with 405 if another method would do, else with 404.
 func NotFound(c *gin.Context) {
-	if c.Writer.Status() == http.StatusMethodNotAllowed {
-		newProblem(http.StatusMethodNotAllowed, "method_not_allowed", "This address takes only "+c.Writer.Header().Get("Allow")+".").write(c)
+	if allowed := c.Writer.Header().Get("Allow"); allowed != "" {
+		newProblem(http.StatusMethodNotAllowed, "method_not_allowed", "This address takes only "+allowed+".").write(c)
 		return
 	}
 	newProblem(http.StatusNotFound, models.CodeNotFound, "The API has no such address. "+root+"/openapi.json lists them all.").write(c)
+}
+
+// wrongMethod leaves addresses that are not the API's to gin.
+func wrongMethod(c *gin.Context) {
+	if strings.HasPrefix(c.Request.URL.Path, root+"/") {
+		NotFound(c)
+	}
 }
 
 func (a *api) refuse(ctx huma.Context, err error) {

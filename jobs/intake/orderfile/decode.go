@@ -1,6 +1,7 @@
 package orderfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -89,6 +90,9 @@ func (d *decoder) decodeMap(n *node, at string, target reflect.Value) {
 }
 
 func (d *decoder) decodeSlice(n *node, at string, target reflect.Value) {
+	if d.overlong(len(n.items), at) {
+		return
+	}
 	for i, item := range d.itemsOf(n, at) {
 		at := fmt.Sprintf("%s[%d]", at, i)
 		d.lines[at] = item.line
@@ -106,9 +110,12 @@ func (d *decoder) itemsOf(n *node, at string) []*node {
 // eachField notes where a mapping's fields are, and visits each key once.
 func (d *decoder) eachField(n *node, at string, visit func(f field, at string)) {
 	d.expect(n, at, mapping)
+	if d.overlong(len(n.fields), at) {
+		return
+	}
 	first := map[string]int{}
 	for _, f := range n.fields {
-		f.key = strings.Trim(f.key, " \t\r\n")
+		f.key = tidy(f.key)
 		location := join(at, "?")
 		if quotableKey.MatchString(f.key) {
 			location = join(at, f.key)
@@ -129,4 +136,11 @@ func (d *decoder) expect(n *node, at string, want shape) {
 	if n.shape != want {
 		d.faults.Add(at, "must be %v, not %v", want, n.shape)
 	}
+}
+
+func (d *decoder) overlong(entries int, at string) bool {
+	if entries > maxEntries {
+		d.faults.Add(cmp.Or(at, wholeFile), "has %d entries, far more than it takes", entries)
+	}
+	return entries > maxEntries
 }

@@ -1,6 +1,7 @@
 package orderfile_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -76,6 +77,9 @@ func TestRefusals(t *testing.T) {
 		"YAML with tabs":         {"kind: volume\nspec:\n\tsize_gb: 1", "indent with spaces, not tabs (line 3)"},
 		"YAML, a stray colon":    {"kind: volume\nname: a\ndescription: a: b\n", "(line 3)"},
 		"YAML, out of line":      {cleanYAML + "   labels: {}\n# end\n", "check the indentation (line 12)"},
+		"JSON with a comment":    {"// exported\n" + cleanJSON, "not valid JSON: it has a comment"},
+		"a Markdown fence":       {"```yaml\n" + cleanYAML + "```", "remove the lines of backticks"},
+		"a no-break space":       {strings.Replace(cleanYAML, " ", "\u00a0", 1), "no-break space"},
 		"an unknown alias":       {"kind: volume\nspec: *gone", "no anchor before it; put text that starts with * in quotes (line 2)"},
 		"an alias of itself":     {"resources: &a [*a]", "inside its own anchor"},
 		"a merge of itself":      {"spec: &a {<<: *a}", "inside its own anchor"},
@@ -86,6 +90,7 @@ func TestRefusals(t *testing.T) {
 		"a fraction":             {"{kind: volume, spec: {size_gb: 1.5}}", "whole number"},
 		"thousands or decimals":  {"{kind: volume, spec: {size_gb: 1.000}}", "whole number"},
 		"a huge number":          {"{kind: volume, spec: {size_gb: 99999999999999999999}}", "out of range"},
+		"an endless list":        {"{kind: server, spec: {volumes: [" + strings.Repeat("a,", 1001) + "]}}", "volumes: has 1001 entries"},
 		"a field not built":      {"{kind: volume, spec: {binding: immediate}}", "spec.binding: is not a known field"},
 		"a kind not built":       {"kind: bucket", "is not a known kind"},
 		"an unknown null":        {"{kind: volume, identity: null}", "identity: is not a known field"},
@@ -106,9 +111,9 @@ func TestRefusals(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
-	laughs := "x-0: &a0 [lol]\n"
+	laughs := bytes.NewBufferString("x-0: &a0 [lol]\n")
 	for i := range 20 {
-		laughs += fmt.Sprintf("x-%d: &a%d [%s]\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
+		fmt.Fprintf(laughs, "x-%d: &a%d [%s]\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
 	}
 	for name, test := range map[string]struct {
 		text string
@@ -124,7 +129,7 @@ func TestLimits(t *testing.T) {
 		"33 levels of YAML":  {"resources: []\nx-a: " + nested(32), models.CodeInvalid},
 		"deep by an alias":   {"resources: []\nx-a: &a " + nested(31) + "\nx-b: [*a]", models.CodeInvalid},
 		"nothing but depth":  {"a: " + strings.Repeat("[", 500_000), models.CodeInvalid},
-		"a billion laughs":   {laughs, models.CodeTooLarge},
+		"a billion laughs":   {laughs.String(), models.CodeTooLarge},
 		"much text by alias": {"x-a: &a " + strings.Repeat("a", 500_000) + "\nx-b: [" + strings.Repeat("*a,", 100) + "]", models.CodeTooLarge},
 	} {
 		t.Run(name, func(t *testing.T) { same(t, test.want, models.CodeOf(refusal(test.text))) })

@@ -86,6 +86,8 @@ func (p *jsonParser) next() (json.Token, error) {
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, &syntaxError{p.line, "it ends too soon"}
+	case err != nil && strings.HasPrefix(p.text[offset:], "/"):
+		return nil, &syntaxError{p.line, "it has a comment, which only YAML may have, after a #"}
 	case err != nil:
 		return nil, &syntaxError{p.line, err.Error()}
 	}

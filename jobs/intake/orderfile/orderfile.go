@@ -16,6 +16,8 @@ import (
 const (
 	MaxBytes = 1 << 20
 	MaxDepth = 32
+	// No field takes nearly this many items or keys, and reading them all would be slow.
+	maxEntries = 1000
 	// With its aliases written out, a file may hold this many values, and this much text.
 	maxValues        = 250_000
 	maxExpandedBytes = 8 << 20

@@ -83,6 +83,7 @@ func TestHoweverItIsSaved(t *testing.T) {
 		"BOM":             func(s string) string { return "\ufeff" + s },
 		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
+		"accents apart":   func(s string) string { return strings.ReplaceAll(s, "ü", "u\u0308") },
 		"Ctrl-Z":          func(s string) string { return s + "\x1a" },
 		"UTF-16LE":        func(s string) string { return inUTF16(s, binary.LittleEndian) },
 		"UTF-16BE":        func(s string) string { return inUTF16(s, binary.BigEndian) },

@@ -43,7 +43,7 @@ func (n *node) has(keys ...string) bool {
 	return slices.ContainsFunc(n.fields, func(f field) bool { return slices.Contains(keys, f.key) })
 }
 
-var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)*(\{\s*("|//|/\*|$)|$)`)
+var startsAsJSON = regexp.MustCompile(`^[\s\[]*(\{\s*)?(//|/\*|$)|^[\s\[]*\{\s*"`)
 
 // parse returns the documents of a file, apart from empty ones.
 func parse(data []byte) ([]*node, error) {

@@ -38,8 +38,11 @@ func (r *orderReader) resource(n *node) *intake.Item {
 		known[name] = reflect.Value{}
 	}
 	r.fill(n, at, known)
+	for key, value := range written.Labels {
+		written.Labels[key] = tidy(value)
+	}
 	r.items = append(r.items, intake.Item{
-		Name: strings.TrimSpace(written.Name), Description: written.Description, Labels: written.Labels,
+		Name: strings.TrimSpace(written.Name), Description: tidy(written.Description), Labels: written.Labels,
 		Cloud: written.Cloud, Region: written.Region, Spec: r.spec(typed.Kind, typed.Spec, at),
 	})
 	return &r.items[len(r.items)-1]

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Files that were joined have a byte order mark at the start of each part.
@@ -53,6 +54,9 @@ func wideEncoding(data []byte) (wide encoding.Encoding, unit int) {
 		return nil, 1
 	}
 }
+
+// tidy makes texts that look the same equal: macOS writes an accent apart from its letter.
+func tidy(text string) string { return norm.NFC.String(strings.Trim(text, " \t\r\n")) }
 
 func lineAt(text string, offset int) int {
 	return 1 + strings.Count(text[:min(offset, len(text))], "\n")

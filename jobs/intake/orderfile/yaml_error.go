@@ -22,21 +22,37 @@ func explainYAML(text string, err error) error {
 	if len(text) <= maxSearchedBytes {
 		line = firstFailingLine(text, err)
 	}
-	problem := parts[2]
-	switch {
+	switch problem := parts[2]; {
 	case strings.Contains(problem, "exceeded max depth"):
 		return tooDeep(line)
 	case strings.HasPrefix(problem, "unknown anchor"):
 		// The parser names it, and it may be a password.
-		problem = "an alias has no anchor before it; put text that starts with * in quotes"
-	case tabIndent.MatchString(text) && (strings.Contains(problem, "tab character") || strings.Contains(problem, "cannot start any token")):
-		problem += "; indent with spaces, not tabs"
-	case strings.HasPrefix(problem, "did not find expected key"), strings.Contains(problem, "'-' indicator"):
-		problem += "; check the indentation"
-	case strings.HasPrefix(problem, "mapping values are not allowed"):
-		problem += "; check the indentation, and put text that holds a colon in quotes"
+		return &syntaxError{line, "an alias has no anchor before it; put text that starts with * in quotes"}
+	default:
+		return &syntaxError{line, problem + advise(text, line, problem)}
 	}
-	return &syntaxError{line, problem}
+}
+
+// advise continues the parser's message with its likely cause.
+func advise(text string, line int, problem string) string {
+	lines := strings.Split(text, "\n")
+	line = min(line, len(lines))
+	// A slip often shows only on the line after it.
+	near := strings.Join(lines[max(0, line-2):line], "\n")
+	switch {
+	case strings.Contains(near, "```"):
+		return "; remove the lines of backticks around the text"
+	case strings.Contains(near, "\u00a0"):
+		return "; there is a no-break space on this line or the one before, where YAML needs a plain one"
+	case tabIndent.MatchString(near):
+		return "; indent with spaces, not tabs"
+	case strings.Contains(problem, "expected key"), strings.Contains(problem, "'-' indicator"):
+		return "; check the indentation"
+	case strings.HasPrefix(problem, "mapping values are not allowed"):
+		return "; check the indentation, and put text that holds a colon in quotes"
+	default:
+		return ""
+	}
 }
 
 // firstFailingLine returns how many lines it takes to get the error. The line that the parser names
