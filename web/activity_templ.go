@@ -300,7 +300,7 @@ func eventList(events []models.Event, linked bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = moment(event.Time).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = instant(event.Time).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

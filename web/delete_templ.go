@@ -277,12 +277,12 @@ func deletePage(v deleteView) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(names) > 1 {
-			templ_7745c5c3_Err = button(danger, "Delete these "+counted(len(names), "resource"), templ.Attributes{"id": "submit"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = button(danger, "Delete these "+counted(len(names), "resource"), templ.Attributes{"id": "confirm"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = button(danger, "Delete this "+noun(v.doomed[0].Kind), templ.Attributes{"id": "submit"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = button(danger, "Delete this "+noun(v.doomed[0].Kind), templ.Attributes{"id": "confirm"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,6 +29,8 @@ type editor struct {
 
 	// plan is nil while the form has faults.
 	plan *intake.Plan
+	// outlines says in a few words, by name, what each resource of the form is.
+	outlines map[string]string
 	// losses is what the plan destroys, which has to be confirmed.
 	losses []string
 	// submitted tells a refusal from a preview.
@@ -134,6 +136,10 @@ func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, erro
 
 func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
 	order := d.order()
+	e.outlines = map[string]string{}
+	for _, item := range order.Items {
+		e.outlines[item.Name] = outline(item.Spec)
+	}
 	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
 	if e.losses = lossesIn(err); e.losses != nil {
 		order.AllowReplace = true
@@ -166,6 +172,13 @@ func (e *editor) title() string {
 		return "Edit " + e.stored.Name
 	}
 	return "New " + noun(e.kind)
+}
+
+func (e *editor) lead() string {
+	if e.stored != nil {
+		return "The plan shows what a change does. Nothing is destroyed unless you confirm it."
+	}
+	return kindForms[e.kind].purpose()
 }
 
 // or returns a field's value, or what stands for it when it is empty.

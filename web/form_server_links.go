@@ -18,7 +18,7 @@ const (
 func (e *editor) networkOptions() (options []option) {
 	var joined []string
 	for _, r := range e.owned[spec.KindNetwork] {
-		options = append(options, option{r.Name, r.Name + " (" + outline(r) + ")"})
+		options = append(options, option{r.Name, r.Name + " (" + outline(r.Spec) + ")"})
 		if network, ok := r.Spec.(*spec.Network); ok {
 			joined = append(joined, network.Existing)
 		}
@@ -54,7 +54,7 @@ func (e *editor) networkToMake() (name string, network *spec.Network) {
 		return existing, &spec.Network{Existing: existing}
 	}
 	if e.Get("network") == privateNetwork {
-		return "private", &spec.Network{CIDR: e.freeRange(), Routed: new(e.canRoute())}
+		return "private-net", &spec.Network{CIDR: e.freeRange(), Routed: new(e.canRoute())}
 	}
 	return "", nil
 }
@@ -98,7 +98,7 @@ func allowsSSH(rule spec.Rule) bool {
 func (e *editor) linkOptions(kind spec.Kind) (options []option) {
 	for _, r := range e.owned[kind] {
 		if holder, held := e.holders[r.Name]; !held || e.stored != nil && holder == e.stored.Name {
-			options = append(options, option{r.Name, r.Name + " (" + outline(r) + ")"})
+			options = append(options, option{r.Name, r.Name + " (" + outline(r.Spec) + ")"})
 		}
 	}
 	return options

@@ -125,7 +125,7 @@ func (serverForm) folds(e *editor) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = textarea(e.form, field{name: "ssh_key", label: "Public key",
 				hint:  "From a file such as ~/.ssh/id_ed25519.pub. Slipway remembers it for your next server.",
-				attrs: templ.Attributes{"rows": "2", "placeholder": "ssh-ed25519 AAAA… you@laptop"}}).Render(ctx, templ_7745c5c3_Buffer)
+				attrs: templ.Attributes{"rows": "3", "placeholder": "ssh-ed25519 AAAA… you@laptop"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -413,7 +413,28 @@ func serverStorageFold(e *editor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if volumes := e.linkOptions(spec.KindVolume); len(volumes) > 0 || e.Has("volumes") {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div data-key=\"")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var17 string
+				templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_server.templ`, Line: 78, Col: 28}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "\">")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = checklist(e.form, field{name: "volumes", label: "Volumes to attach"}, volumes).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -2,6 +2,8 @@ package web
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -33,9 +35,15 @@ func (*site) overview(v *visit) (err error) {
 	if view.unfinished, err = v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true, Paging: few}); err != nil {
 		return err
 	}
-	if view.events, _, err = v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Coarse: true, Newest: true, Limit: glance}); err != nil {
+	events, _, err := v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Coarse: true, Newest: true})
+	if err != nil {
 		return err
 	}
+	// The lists above already show where each resource stands.
+	events = slices.DeleteFunc(events, func(e models.Event) bool {
+		return strings.HasPrefix(e.Type, "resource.") || e.State == string(models.RequestRunning)
+	})
+	view.events = events[:min(len(events), glance)]
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
 }
 

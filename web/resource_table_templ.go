@@ -18,8 +18,8 @@ import (
 )
 
 // outline says in a few words what a resource is.
-func outline(r *models.Resource) string {
-	switch s := r.Spec.(type) {
+func outline(of spec.Spec) string {
+	switch s := of.(type) {
 	case *spec.Server:
 		return dotted(s.Flavor, s.Image)
 	case *spec.Volume:
@@ -208,9 +208,9 @@ func resourceIdentity(team string, r *models.Resource) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(capital(noun(r.Kind)), outline(r)))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(capital(noun(r.Kind)), outline(r.Spec)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `resource_table.templ`, Line: 56, Col: 71}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `resource_table.templ`, Line: 56, Col: 76}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {

@@ -60,12 +60,10 @@ func newWaterfall(request *models.Request, steps []*models.Step, edges []models.
 		user, used := bars[edge.ObjectID], bars[edge.TargetID]
 		switch {
 		case used == nil:
-		case used.Verb != models.VerbDelete:
+		case used.Verb != models.VerbDelete, edge.Kind == models.EdgePartOf: // a part goes with its whole
 			user.after = append(user.after, used)
-		case edge.Kind == models.EdgeNeeds:
+		case edge.Kind == models.EdgeNeeds: // deletion runs the other way
 			used.after = append(used.after, user)
-		case edge.Kind == models.EdgePartOf: // a part goes with its whole
-			user.after = append(user.after, used)
 		}
 	}
 	for _, change := range request.Changes {
@@ -91,7 +89,7 @@ func deepest(bars []*bar) (depth int) {
 
 func axisLength(needed time.Duration) time.Duration {
 	const s, m, h = time.Second, time.Minute, time.Hour
-	for _, part := range []time.Duration{s / 4, s / 2, s, 2 * s, 3 * s, 5 * s, 10 * s, 15 * s, 30 * s, m, 2 * m, 5 * m, 10 * m, 30 * m} {
+	for _, part := range []time.Duration{s / 4, s / 2, s, 3 * s / 2, 5 * s / 2, 5 * s, 10 * s, 15 * s, 30 * s, m, 2 * m, 5 * m, 10 * m, 30 * m} {
 		if part*axisParts >= needed {
 			return part * axisParts
 		}
@@ -134,11 +132,11 @@ func (b *bar) look() look {
 	return lookOf(b.state())
 }
 
-// lastAwaited names the step that held this one up longest, if any did.
-func (b *bar) lastAwaited() string {
+// awaited names the step that holds this one up or, once none does, the one that did so longest.
+func (b *bar) awaited() string {
 	var last *bar
 	for _, other := range b.after {
-		if other.FinishedAt != nil && (last == nil || !other.FinishedAt.Before(*last.FinishedAt)) {
+		if last == nil || other.FinishedAt == nil || last.FinishedAt != nil && other.FinishedAt.After(*last.FinishedAt) {
 			last = other
 		}
 	}

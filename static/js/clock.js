@@ -3,8 +3,11 @@
 // The visitor's clock may be wrong, so durations are told by the server's.
 const skew = Date.parse(document.body.dataset.now ?? "") - Date.now() || 0;
 
+/** @type {Intl.DateTimeFormatOptions} */
+const brief = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
-const inBrief = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const inBrief = new Intl.DateTimeFormat(undefined, brief);
+const toTheSecond = new Intl.DateTimeFormat(undefined, { ...brief, second: "2-digit" });
 const asDate = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /**
@@ -24,6 +27,7 @@ function span(seconds) {
 const wordings = {
   elapsed: (_, age) => span(age),
   moment: (time) => inBrief.format(time),
+  instant: (time) => toTheSecond.format(time),
   ago(time, age) {
     if (age < 60) return "just now";
     if (age < 3600) return `${Math.floor(age / 60)} min ago`;
