@@ -1,0 +1,57 @@
+# See docs/development.md.
+
+PACKAGES ?= ./...
+TESTFLAGS ?=
+NPM_BIN := .ci/node_modules/.bin
+
+.PHONY: build generate test race bench lab image image-check
+.PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
+
+build:
+	go build -o slipway .
+
+generate:
+	go tool templ generate
+
+test:
+	go test $(TESTFLAGS) $(PACKAGES)
+
+# Not e2e, whose work is mostly done in other processes, where the detector does not look.
+race:
+	go test -race $(TESTFLAGS) $$(go list $(PACKAGES) | grep -v '/e2e\(/\|$$\)')
+
+bench:
+	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
+
+lab:
+	e2e/lab/lab up
+
+image:
+	docker build --tag slipway .
+
+image-check:
+	e2e/image/check
+
+lint: lint-generated lint-go lint-js lint-python lint-shell
+
+lint-generated:
+	go tool templ generate -check
+	go mod tidy -diff
+
+lint-go:
+	go vet ./...
+	golangci-lint run
+
+lint-js: .ci/node_modules/.package-lock.json
+	$(NPM_BIN)/eslint --config .ci/eslint.config.js --max-warnings 0 .
+	$(NPM_BIN)/tsc --project static/js --checkJs --strict
+
+lint-python:
+	ruff check --config .ci/ruff.toml
+	mypy --config-file .ci/mypy.ini e2e/lab/lab e2e/lab/*.py
+
+lint-shell:
+	shellcheck .ci/run e2e/image/check
+
+.ci/node_modules/.package-lock.json: .ci/package.json .ci/package-lock.json
+	npm ci --prefix .ci --ignore-scripts --no-audit --no-fund
