@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	_ "github.com/slipway-portal/slipway/server" // so that a cached result goes stale with the binary
+)
+
+// How long anything may take before a test gives up. The lab is slow on a busy machine.
+const patience = 4 * time.Minute
+
+var binary string
+
+func TestMain(m *testing.M) { os.Exit(buildAndRun(m)) }
+
+func buildAndRun(m *testing.M) int {
+	dir, err := os.MkdirTemp("", "slipway-e2e")
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "slipway")
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "..").CombinedOutput(); err != nil {
+		fmt.Fprintf(os.Stderr, "cannot build: %v\n%s", err, output)
+		return 1
+	}
+	return m.Run()
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// lacking skips a test whose machine lacks something, except in CI.
+func lacking(tb testing.TB, what string) {
+	tb.Helper()
+	if os.Getenv("CI") != "" {
+		tb.Fatal("needs " + what)
+	}
+	tb.Skip("needs " + what)
+}
+
+func eventually(tb testing.TB, what string, holds func() bool) {
+	tb.Helper()
+	looks, giveUp := time.Tick(50*time.Millisecond), time.After(patience)
+	for !holds() {
+		select {
+		case <-looks:
+		case <-giveUp:
+			tb.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
