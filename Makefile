@@ -38,9 +38,10 @@ lint-generated:
 	go tool templ generate -check
 	go mod tidy -diff
 
+# A cache of its own: a shared one reports findings at the paths of another checkout.
 lint-go:
 	go vet ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.ci/.cache/golangci-lint" golangci-lint run
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(NPM_BIN)/eslint --config .ci/eslint.config.js --max-warnings 0 .
