@@ -20,7 +20,7 @@ type Login struct {
 var errWrongPassword = Errorf(CodeUnauthorized, "That name and password do not match.")
 
 // SignInWithPassword returns the secret of a new sign-in. It treats an unknown name exactly as a
-// wrong password. After too many of either, the error is a [*Throttled].
+// wrong password. After too many of either, the error is a [*ThrottledError].
 func (s *Store) SignInWithPassword(ctx context.Context, login Login) (secret string, err error) {
 	user, err := s.Read(ctx).User(login.Name)
 	if CodeOf(err) == CodeNotFound {

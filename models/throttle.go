@@ -8,16 +8,16 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// Throttled is a refusal that time lifts.
-type Throttled struct {
+// ThrottledError is a refusal that time lifts.
+type ThrottledError struct {
 	// RetryAfter is in whole seconds, rounded up.
 	RetryAfter int
 }
 
-func (t *Throttled) Error() string { return t.Unwrap().Error() }
+func (t *ThrottledError) Error() string { return t.Unwrap().Error() }
 
 // Unwrap returns the refusal to show.
-func (t *Throttled) Unwrap() error {
+func (t *ThrottledError) Unwrap() error {
 	return Errorf(CodeRateLimited, "Too many wrong passwords. Try again in %d s.", t.RetryAfter)
 }
 
@@ -70,7 +70,7 @@ func (s *Store) charge(ctx context.Context, limits []guessLimit) error {
 			wait = max(wait, debt-time.Duration(limit.burst)*limit.every)
 		}
 		if wait > 0 {
-			return &Throttled{int((wait + time.Second - 1) / time.Second)}
+			return &ThrottledError{int((wait + time.Second - 1) / time.Second)}
 		}
 		return nil
 	})

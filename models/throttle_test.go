@@ -42,7 +42,7 @@ func TestGuessesSentTogetherAllCount(t *testing.T) {
 
 		store.Clock.Step(15 * time.Second)
 		err := tryPassword(t, store, "ann", goodPassword, "2001:db8::1")
-		if throttled, ok := errors.AsType[*models.Throttled](err); !ok || throttled.RetryAfter != 45 {
+		if throttled, ok := errors.AsType[*models.ThrottledError](err); !ok || throttled.RetryAfter != 45 {
 			t.Errorf("the right password gets %v, want a wait of 45 s", err)
 		}
 		wantOutcome(t, "from elsewhere", tryPassword(t, store, "ann", goodPassword, "203.0.113.9"), "")

@@ -41,10 +41,10 @@ func TestATokenOutlivesItsMakerUntilRevoked(t *testing.T) {
 func TestNoSecretIsStored(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		team := store.Team(t, "red")
-		cookie := register(t, store, team, "ann")
+		cookie := register(t, store, team, "bo")
 		_, token := store.Token(t, team, models.Owner)
 		_, invitation := invite(t, store, models.System, team)
-		link := signInLink(t, store, "ann")
+		link := signInLink(t, store, "bo")
 		_, err := store.SignInWithPassword(t.Context(), models.Login{Name: goodPassword})
 		wantOutcome(t, "a password typed as the name", err, models.CodeUnauthorized)
 

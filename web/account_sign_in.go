@@ -67,7 +67,7 @@ func (v *visit) login(name, password string) models.Login {
 }
 
 func (v *visit) tellWhenToRetry(err error) {
-	if throttled, ok := errors.AsType[*models.Throttled](err); ok {
+	if throttled, ok := errors.AsType[*models.ThrottledError](err); ok {
 		v.Header("Retry-After", strconv.Itoa(throttled.RetryAfter))
 	}
 }

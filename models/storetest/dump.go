@@ -11,11 +11,11 @@ import (
 // Dump returns all that a table holds, a row a line, in a stable order.
 func (s Store) Dump(tb testing.TB, table string) string {
 	tb.Helper()
-	rows, err := s.Pool().QueryContext(tb.Context(), "SELECT * FROM "+table) //nolint:gosec // tests name the table
+	rows, err := s.Pool().QueryContext(tb.Context(), "SELECT * FROM "+table)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	defer rows.Close() //nolint:errcheck // Err is checked
+	defer rows.Close()
 	columns, err := rows.Columns()
 	if err != nil {
 		tb.Fatal(err)

@@ -112,7 +112,7 @@ func TestASocketThatNeverReadsIsDroppedAndHoldsUpNoOne(t *testing.T) {
 }
 
 func TestASocketIsPingedAndDroppedWhenSilent(t *testing.T) {
-	r := newRig(t, storetest.SQLite(t), func(h *Hub) { h.patience.ping = 100 * time.Millisecond })
+	r := newRig(t, storetest.SQLite(t), func(h *Hub) { h.patience.ping = 300 * time.Millisecond })
 	c, pings := r.dial(t, "", admin), 0
 	c.SetPingHandler(func(string) error {
 		if pings++; pings > 4 {

@@ -11,7 +11,7 @@ import (
 
 // Secret returns that of the request's sign-in, or "".
 func Secret(r *http.Request) string {
-	sent, err := r.Cookie(cookie(r).Name)
+	sent, err := r.Cookie(cookie(r, "", 0).Name)
 	if err != nil {
 		return ""
 	}
@@ -20,23 +20,20 @@ func Secret(r *http.Request) string {
 
 // Remember gives the browser the secret of a sign-in.
 func Remember(w http.ResponseWriter, r *http.Request, secret string) {
-	c := cookie(r)
-	c.Value, c.MaxAge = secret, int(models.SignInLife/time.Second)
-	http.SetCookie(w, c)
+	http.SetCookie(w, cookie(r, secret, int(models.SignInLife/time.Second)))
 }
 
 // Forget takes the secret away from the browser.
 func Forget(w http.ResponseWriter, r *http.Request) {
-	c := cookie(r)
-	c.MaxAge = -1
-	http.SetCookie(w, c)
+	http.SetCookie(w, cookie(r, "", -1))
 }
 
 // cookie is Lax, not Strict, so that a link from a mail or a chat finds its reader signed in.
-func cookie(r *http.Request) *http.Cookie {
+func cookie(r *http.Request, secret string, maxAge int) *http.Cookie {
 	base := address.Base(r.Context())
 	c := &http.Cookie{ //nolint:gosec // Secure wherever there is TLS
-		Name: "slipway", Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: base.Scheme == "https",
+		Name: "slipway", Value: secret, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: base.Scheme == "https",
 	}
 	if base.Path != "" {
 		c.Path = base.Path
