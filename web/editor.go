@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -22,6 +21,8 @@ type editor struct {
 	stored *models.Resource
 	// route is where the form is sent.
 	route string
+	// locations is where a new one can go.
+	locations []option
 	// sshKey is the one that the person gave last.
 	sshKey string
 	// focus names the field to put the cursor in.
@@ -86,11 +87,8 @@ func openEditor(v *visit) (e *editor, err error) {
 		}
 		e.submitted = e.Get("intent") == ""
 	}
-	where := e.Get("location")
-	if e.stored != nil {
-		where = location(e.stored.Cloud, e.stored.Region)
-	}
-	if e.surroundings, err = survey(v, where); err != nil {
+	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds)
+	if e.surroundings, err = survey(v, e.where()); err != nil {
 		return nil, err
 	}
 	if !posted {
@@ -117,47 +115,20 @@ func (e *editor) start(v *visit) (err error) {
 		return err
 	}
 	kindForms[e.kind].suggest(e)
-	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-"), nil)
+	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-")+"-1", nil)
 	e.Set("name", name)
 	return err
 }
 
-// submitDraft allows a replacement only if its losses are the very ones that were confirmed.
-func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
-	order := d.order()
-	order.Idempotency = e.idempotency(e.route)
-	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
-	if losses := lossesIn(err); losses != nil && e.Get("allow_replace") == spec.Hash(losses) {
-		order.AllowReplace = true
-		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+func (e *editor) where() string {
+	switch {
+	case e.stored != nil:
+		return location(e.stored.Cloud, e.stored.Region)
+	case len(e.locations) > 0:
+		return e.or("location", e.locations[0].value)
+	default:
+		return e.Get("location")
 	}
-	return request, err
-}
-
-func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
-	order := d.order()
-	e.outlines = map[string]string{}
-	for _, item := range order.Items {
-		e.outlines[item.Name] = outline(item.Spec)
-	}
-	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
-	if e.losses = lossesIn(err); e.losses != nil {
-		order.AllowReplace = true
-		e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
-	}
-	if e.refuse(d.locate(err)) {
-		return nil
-	}
-	return err
-}
-
-func lossesIn(err error) (losses []string) {
-	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeDestructiveChange {
-		for _, fault := range refusal.Faults {
-			losses = append(losses, sentence("", fault.Message))
-		}
-	}
-	return losses
 }
 
 func (e *editor) name() string {

@@ -32,8 +32,7 @@ func (e *editor) draft() (*draft, error) {
 		// Without its ETag a form matches nothing, where an empty condition would match anything.
 		item.IfMatch = e.or("etag", `""`)
 	} else {
-		item.IfNoneMatch = "*"
-		item.Cloud, item.Region, _ = strings.Cut(e.Get("location"), locationSeparator)
+		item.IfNoneMatch, item.Cloud, item.Region = "*", e.cloud.Name, e.region
 	}
 	d.items = []intake.Item{item}
 	return d, kindForms[e.kind].read(e, d)

@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// A cloud's or a region's name may hold any one sign.
+// locationSeparator has spaces, since a cloud's name may hold a slash.
 const locationSeparator = " / "
 
 // surroundings is what a form can choose from: what one region offers, and what the team has there.
@@ -22,7 +22,6 @@ type surroundings struct {
 	db     models.Reader
 	team   *models.Team
 	admin  bool
-	clouds models.Clouds
 	cloud  *models.Cloud
 	region string
 	// offer is never nil. Until the cloud has answered, all its services are unread.
@@ -34,7 +33,7 @@ type surroundings struct {
 
 func survey(v *visit, where string) (*surroundings, error) {
 	name, region, _ := strings.Cut(where, locationSeparator)
-	s := &surroundings{db: v.db, team: v.team, admin: v.actor.Admin, clouds: v.clouds}
+	s := &surroundings{db: v.db, team: v.team, admin: v.actor.Admin}
 	// Intake refuses a cloud that the portal does not have.
 	s.cloud = cmp.Or(v.clouds.Named(name), &models.Cloud{Name: name})
 	s.region = cmp.Or(region, s.cloud.DefaultRegion())
@@ -49,13 +48,16 @@ func location(cloud, region string) string {
 	return cloud + locationSeparator + region
 }
 
-func (s *surroundings) locations() (options []option) {
-	for _, cloud := range s.clouds {
+// locationsWith lists the regions that run a service, or may: the default one first.
+func locationsWith(service infra.Service, clouds models.Clouds) (options []option) {
+	for _, cloud := range clouds {
 		if len(cloud.RegionNames) == 0 {
 			options = append(options, option{cloud.Name, cloud.Name})
 		}
 		for _, region := range cloud.RegionNames {
-			options = append(options, option{location(cloud.Name, region), location(cloud.Name, region)})
+			if !cloud.Inventory(region).Lacks(service) {
+				options = append(options, option{location(cloud.Name, region), location(cloud.Name, region)})
+			}
 		}
 	}
 	return options
@@ -127,7 +129,7 @@ func (s *surroundings) freeName(like string, items []intake.Item) (string, error
 	names := []string{like}
 	for n := 2; ; names = nil {
 		for ; len(names) < perQuery; n++ {
-			names = append(names, like+"-"+strconv.Itoa(n))
+			names = append(names, strings.TrimSuffix(like, "-1")+"-"+strconv.Itoa(n))
 		}
 		taken, err := s.db.ResourcesNamed(s.team.ID, names)
 		if err != nil {

@@ -163,7 +163,7 @@ func editorPage(e *editor) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if e.stored == nil && len(e.locations()) > 1 {
+		if e.stored == nil && len(e.locations) > 1 {
 			templ_7745c5c3_Err = locationFold(e).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -218,7 +218,7 @@ func locationFold(e *editor) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = dropdown(e.form, field{name: "location", label: "Cloud and region", hint: "Each has images, sizes and networks of its own. A resource cannot move later."}, e.locations()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dropdown(e.form, field{name: "location", label: "Cloud and region", hint: "Each has images, sizes and networks of its own. A resource cannot move later."}, e.locations).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -31,6 +32,8 @@ var rulePresets = []struct {
 func (groupForm) purpose() string {
 	return "A firewall for servers. Traffic comes in only where a rule allows it, and may always go out."
 }
+
+func (groupForm) service() infra.Service { return infra.Networking }
 
 func (groupForm) suggest(e *editor) {
 	if !e.Has("basis") {

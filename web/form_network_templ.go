@@ -12,12 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type networkForm struct{}
 
 func (networkForm) purpose() string { return "Where servers get their addresses and reach each other." }
+
+func (networkForm) service() infra.Service { return infra.Networking }
 
 func (networkForm) suggest(e *editor) {
 	e.Set("cidr", e.or("cidr", e.freeRange()))
@@ -58,10 +61,10 @@ func (networkForm) read(e *editor, d *draft) error {
 }
 
 func (e *editor) networkChoices() []choice {
-	cards := []choice{{title: "Private network", figures: []string{"A new one, for this team alone"}}}
+	cards := []choice{{title: "Private network", figures: []string{"For this team alone"}}}
 	for _, n := range e.sharedNetworks() {
 		value := nameOrID(n.Name, n.ID, e.Get("existing"), e.offer.Network)
-		cards = append(cards, choice{value: value, title: value, figures: []string{"The cloud's own, used as it is"}})
+		cards = append(cards, choice{value: value, title: value, figures: []string{"Shared, used as it is"}})
 	}
 	return cards
 }
@@ -99,7 +102,7 @@ func (networkForm) fields(e *editor) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_network.templ`, Line: 70, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_network.templ`, Line: 73, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -187,7 +190,7 @@ func (networkForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_network.templ`, Line: 89, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_network.templ`, Line: 92, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -14,6 +15,8 @@ type serverForm struct{}
 func (serverForm) purpose() string {
 	return "A virtual machine. Choose a name, an image and a size: the rest has good defaults."
 }
+
+func (serverForm) service() infra.Service { return infra.Compute }
 
 func (serverForm) suggest(e *editor) {
 	e.Set("ssh_key", e.or("ssh_key", e.sshKey))

@@ -9,11 +9,16 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/slipway-portal/slipway/models/spec"
+import (
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
 
 type volumeForm struct{}
 
 func (volumeForm) purpose() string { return "A disk that outlives the servers that it is attached to." }
+
+func (volumeForm) service() infra.Service { return infra.Storage }
 
 func (volumeForm) suggest(e *editor) {
 	e.Set("size_gb", e.or("size_gb", "10"))
@@ -97,7 +102,7 @@ func (volumeForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_volume.templ`, Line: 36, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_volume.templ`, Line: 41, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -12,6 +13,8 @@ import (
 type kindForm interface {
 	// purpose says in a sentence what the kind is for.
 	purpose() string
+	// service is what a region must run to be offered for the kind.
+	service() infra.Service
 	// suggest puts good defaults for a new resource into the form.
 	suggest(*editor)
 	// fill puts the stored spec into the form.

@@ -16,7 +16,8 @@ type overviewView struct {
 	frame
 	census          census
 	servers, failed models.Page[*models.Resource]
-	unfinished      models.Page[*models.Request]
+	// Unfinished requests are either held up by something that needs a person, or running.
+	heldUp, running []*models.Request
 	events          []models.Event
 }
 
@@ -32,8 +33,16 @@ func (*site) overview(v *visit) (err error) {
 	if view.failed, err = v.db.Resources(v.team.ID, failed); err != nil {
 		return err
 	}
-	if view.unfinished, err = v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true, Paging: few}); err != nil {
+	unfinished, err := v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true})
+	if err != nil {
 		return err
+	}
+	for _, request := range unfinished.Items {
+		if request.Waiting.Troubled() {
+			view.heldUp = append(view.heldUp, request)
+		} else {
+			view.running = append(view.running, request)
+		}
 	}
 	events, _, err := v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Coarse: true, Newest: true})
 	if err != nil {
@@ -43,9 +52,11 @@ func (*site) overview(v *visit) (err error) {
 	events = slices.DeleteFunc(events, func(e models.Event) bool {
 		return strings.HasPrefix(e.Type, "resource.") || e.State == string(models.RequestRunning)
 	})
-	view.events = events[:min(len(events), glance)]
+	view.heldUp, view.running, view.events = firstFew(view.heldUp), firstFew(view.running), firstFew(events)
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
 }
+
+func firstFew[T any](all []T) []T { return all[:min(len(all), glance)] }
 
 func (v overviewView) resourcesRoute(filter, value string) string {
 	return withQuery(teamRoute(v.team.Name, "resources"), filter, value)

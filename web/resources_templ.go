@@ -355,7 +355,7 @@ func resourceFilters(v resourcesView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = input(v.search, field{name: "q", label: "Search", attrs: templ.Attributes{"type": "search", "placeholder": "Search names, addresses, labels and IDs"}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = input(v.search, field{name: "q", label: "Search", attrs: templ.Attributes{"type": "search", "placeholder": "Name, address, label or ID"}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

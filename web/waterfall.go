@@ -132,6 +132,18 @@ func (b *bar) look() look {
 	return lookOf(b.state())
 }
 
+// trouble is the cloud's account of why the step has failed, or is held up.
+func (b *bar) trouble() string {
+	switch {
+	case b.Outcome == models.StepFailed && b.Object.Failure != nil:
+		return b.Object.Failure.Message
+	case b.Outcome == "" && b.Object.Waiting.Troubled():
+		return b.Object.Waiting.Detail
+	default:
+		return ""
+	}
+}
+
 // awaited names the step that holds this one up or, once none does, the one that did so longest.
 func (b *bar) awaited() string {
 	var last *bar

@@ -1,0 +1,46 @@
+package web
+
+import (
+	"errors"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// submitDraft allows a replacement only if its losses are the very ones that were confirmed.
+func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
+	order := d.order()
+	order.Idempotency = e.idempotency(e.route)
+	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	if losses := lossesIn(err); losses != nil && e.Get("allow_replace") == spec.Hash(losses) {
+		order.AllowReplace = true
+		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	}
+	return request, err
+}
+
+func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
+	order := d.order()
+	e.outlines = map[string]string{}
+	for _, item := range order.Items {
+		e.outlines[item.Name] = outline(item.Spec)
+	}
+	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	if e.losses = lossesIn(err); e.losses != nil {
+		order.AllowReplace = true
+		e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	}
+	if e.refuse(d.locate(err)) {
+		return nil
+	}
+	return err
+}
+
+func lossesIn(err error) (losses []string) {
+	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeDestructiveChange {
+		for _, fault := range refusal.Faults {
+			losses = append(losses, sentence("", fault.Message))
+		}
+	}
+	return losses
+}
