@@ -178,7 +178,7 @@ func eventList(events []models.Event, linked bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				var templ_7745c5c3_Var6 = []any{eventLook(event).tone.class()}
+				var templ_7745c5c3_Var6 = []any{eventLook(event).tone.class(), templ.KV("muted", inPassing(event))}
 				templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var6...)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -199,7 +199,7 @@ func eventList(events []models.Event, linked bool) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(event.Type).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 61, Col: 120}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 61, Col: 157}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 				if templ_7745c5c3_Err != nil {
@@ -315,6 +315,12 @@ func eventList(events []models.Event, linked bool) templ.Component {
 		}
 		return nil
 	})
+}
+
+// inPassing reports whether an event tells only of progress, between what was asked and how it ended.
+func inPassing(event models.Event) bool {
+	return event.State == string(models.RequestRunning) ||
+		strings.HasPrefix(event.Type, "resource.") && models.ResourceState(event.State).Busy()
 }
 
 // eventLook has nothing spin: what an event tells of is over.

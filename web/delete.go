@@ -98,6 +98,13 @@ func (s *site) listDoomed(v *visit, view *deleteView) error {
 	return nil
 }
 
+func (r doomedResource) inTheCloud() string {
+	if network, ok := r.Spec.(*spec.Network); ok && network.Existing != "" {
+		return "The team stops using " + network.Existing + ". The shared network itself is not touched."
+	}
+	return "In the cloud: " + models.Enumerate(r.objects, 8)
+}
+
 // loss spells out what cannot be got back, if anything.
 func (r doomedResource) loss() string {
 	switch s := r.Spec.(type) {

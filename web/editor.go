@@ -25,6 +25,8 @@ type editor struct {
 	locations []option
 	// sshKey is the one that the person gave last.
 	sshKey string
+	// suggested is set while the name is still Slipway's own idea.
+	suggested bool
 	// focus names the field to put the cursor in.
 	focus string
 
@@ -117,6 +119,7 @@ func (e *editor) start(v *visit) (err error) {
 	kindForms[e.kind].suggest(e)
 	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-")+"-1", nil)
 	e.Set("name", name)
+	e.suggested = true
 	return err
 }
 

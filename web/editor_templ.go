@@ -136,7 +136,7 @@ func editorPage(e *editor) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			if e.stored == nil {
 				templ_7745c5c3_Err = input(e.form, field{name: "name", label: "Name", hint: "Lower-case letters, digits and hyphens. It cannot be changed later.",
-					attrs: templ.Attributes{"required": true, "autocapitalize": "none", "spellcheck": "false"}}).Render(ctx, templ_7745c5c3_Buffer)
+					attrs: templ.Attributes{"required": true, "autocapitalize": "none", "spellcheck": "false", "data-suggested": e.suggested}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -46,7 +46,7 @@ func (e *editor) flavorChoices() (cards []choice) {
 }
 
 func flavorFigures(flavor infra.Flavor) string {
-	return dotted(counted(flavor.VCPUs, "vCPU"), memory(flavor.RAMMB)+"\u00a0RAM")
+	return dotted(counted(flavor.VCPUs, "vCPU"), memory(flavor.RAMMB)+" RAM")
 }
 
 // misfit says why a size is too small for an image, if it is.

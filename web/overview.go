@@ -50,7 +50,7 @@ func (*site) overview(v *visit) (err error) {
 	}
 	// The lists above already show where each resource stands.
 	events = slices.DeleteFunc(events, func(e models.Event) bool {
-		return strings.HasPrefix(e.Type, "resource.") || e.State == string(models.RequestRunning)
+		return strings.HasPrefix(e.Type, "resource.") || inPassing(e)
 	})
 	view.heldUp, view.running, view.events = firstFew(view.heldUp), firstFew(view.running), firstFew(events)
 	return v.show(http.StatusOK, "Overview", overviewPage(view))

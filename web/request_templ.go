@@ -386,7 +386,7 @@ func requestOutcome(v requestView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if v.Action == models.ActionDelete {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"muted\">What it deleted is gone from the cloud.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"muted\">Everything that it listed has been deleted.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -617,7 +617,7 @@ func deletedPage(team, name string) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = empty("trash", "It has been deleted", "Nothing of it is left in the cloud. Its history stays.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = empty("trash", "It has been deleted", "What Slipway made for it is gone from the cloud. Its history stays.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

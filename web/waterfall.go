@@ -94,7 +94,7 @@ func axisLength(needed time.Duration) time.Duration {
 			return part * axisParts
 		}
 	}
-	return (needed/(h*axisParts) + 1) * h * axisParts
+	return needed.Truncate(h*axisParts) + h*axisParts
 }
 
 // redrawAfter is in milliseconds: about the time in which a bar visibly grows, and more for a big request.

@@ -1,4 +1,4 @@
-// Copy buttons and menus.
+// Copy buttons, menus and suggested values.
 
 /** @param {HTMLElement} button */
 async function copy(button) {
@@ -28,6 +28,10 @@ function closeMenusOutside(target) {
 }
 
 export function watchControls() {
+  // Typing replaces a suggestion, and does not add to it.
+  const suggested = document.querySelector("[data-suggested]");
+  if (suggested instanceof HTMLInputElement) suggested.addEventListener("focus", () => suggested.select(), { once: true });
+
   document.addEventListener("click", ({ target }) => {
     closeMenusOutside(target);
     const button = target instanceof Element && target.closest(".copy");

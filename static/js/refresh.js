@@ -24,10 +24,13 @@ export async function refresh() {
   busy = true;
   while (stale && !document.hidden) {
     stale = false;
+    const began = performance.now();
     const worked = await load().then(() => true, () => false);
     report("page", worked);
     stale ||= !worked;
-    await new Promise((resolve) => setTimeout(resolve, worked ? pause : retryPause));
+    // A page that is slow to load, because it is big or the portal is busy, is loaded less often.
+    const rest = Math.min(retryPause, Math.max(pause, 3 * (performance.now() - began)));
+    await new Promise((resolve) => setTimeout(resolve, worked ? rest : retryPause));
   }
   busy = false;
 }
