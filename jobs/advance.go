@@ -4,10 +4,13 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/models"
 )
+
+const pauseRecheck = time.Minute
 
 // pass is one transaction's way through the object graph.
 type pass struct {
@@ -87,8 +90,11 @@ func (p *pass) advance(ctx context.Context, resourceID string) error {
 func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) error {
 	now := p.tx.Now
 	o.DueAt = nextDue(o, now)
-	if m.action != search {
+	if m.action != search && m.action != hold {
 		o.WatchedBy = ""
+	}
+	if o.Waiting.Reason == models.ReasonPaused && !s.paused {
+		o.Waiting = models.Wait{}
 	}
 	switch m.action {
 	case rest:
@@ -99,13 +105,19 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 		o.Waiting.Set(models.ReasonDependency, awaiting(o, m.other), now)
 	case giveUp:
 		fail(o, dependencyFailed(o, m.other))
+	case hold:
+		// Resuming wakes the requests. This wakes what belongs to none, such as a search for twins.
+		o.DueAt = new(now.Add(pauseRecheck).Truncate(pauseRecheck))
+		if !o.Settled() {
+			o.Waiting.Set(models.ReasonPaused, sentence("an admin has paused the cloud %s; the deadline does not run meanwhile", o.Cloud), now)
+		}
 	case vanish:
-		bury(o, now)
+		o.Bury(now)
 		o.DueAt = o.LookAt
 	case watch:
 		o.WatchedBy = openstack.WatcherOf(o.Type)
 		working(o, m.action, now)
-	case search, create, update, remove:
+	case search, adopt, create, update, remove:
 		working(o, m.action, now)
 		return p.queue.Object(ctx, p.tx, o, p.lane(o.Cloud, openstack.ServiceOf(o.Type)))
 	}
@@ -113,10 +125,10 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 }
 
 // letGo frees what settled objects no longer depend on, and tells the neighbours of a resource
-// that has failed.
+// that has failed or been abandoned.
 func (p *pass) letGo(s *scene) error {
 	for _, o := range s.own {
-		if s.resource.State == models.ResourceFailed {
+		if s.resource.State == models.ResourceFailed || s.resource.State == models.ResourceDeleted {
 			p.moved = append(p.moved, o.ID)
 		}
 		if o.Settled() && slices.ContainsFunc(s.from[o.ID], func(edge models.Edge) bool { return edge.Stale }) {

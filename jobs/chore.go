@@ -21,9 +21,13 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 		return err
 	}
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
-		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll,
+		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
 	}[key.Task]
-	pause, err := do(ctx, key)
+	paused, err := e.store.Read(ctx).Paused(key.Cloud)
+	pause := refreshRetry
+	if err == nil && !paused {
+		pause, err = do(ctx, key)
+	}
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,7 @@ func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration
 	} else {
 		record.ProjectID, record.ProjectName, record.RegionNames, record.Problem = login.ProjectID, login.ProjectName, login.Regions, ""
 	}
-	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSignIn(record, login.Services) })
+	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSignIn(record, login.Services, e.options.SweepInterval) })
 }
 
 func (e *Engine) survey(ctx context.Context, key models.ChoreKey) (pause time.Duration, err error) {

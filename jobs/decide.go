@@ -18,11 +18,14 @@ const (
 	giveUp
 	// watch leaves it to the poll to see when the cloud has finished.
 	watch
+	// hold waits for the cloud to be resumed.
+	hold
 	// vanish makes it a tombstone, with no call.
 	vanish
 
 	// The rest are calls.
 	search
+	adopt
 	create
 	update
 	remove
@@ -43,6 +46,8 @@ type situation struct {
 	// active is whether a request is waiting for the object's resource. If none is, nothing new is
 	// begun, but calls that were sent are still seen through.
 	active bool
+	// paused is whether an admin holds back all calls to its cloud.
+	paused bool
 	// needs must be ready before it is made or changed; placers, before it is made.
 	needs, placers []*models.Object
 	// holders must be gone before it is deleted, and predecessors before it is made.
@@ -55,21 +60,25 @@ type situation struct {
 
 // decide picks an object's next move. It is pure, and the only place where the order of work is written.
 func decide(o *models.Object, s situation) move {
-	if o.LookAt != nil && !s.now.Before(*o.LookAt) {
-		return move{action: search}
-	}
 	m := decideWork(o, s)
-	if m.action.isCall() && o.RetryAt != nil && s.now.Before(*o.RetryAt) {
-		return move{action: rest}
+	if o.LookAt != nil && !s.now.Before(*o.LookAt) && m.action != vanish {
+		m = move{action: search}
 	}
-	return m
+	switch {
+	case s.paused && (m.action.isCall() || m.action == watch):
+		return move{action: hold}
+	case m.action.isCall() && m.action != search && o.RetryAt != nil && s.now.Before(*o.RetryAt):
+		return move{action: rest}
+	default:
+		return m
+	}
 }
 
 func decideWork(o *models.Object, s situation) move {
 	switch {
 	case o.State == models.ObjectGone || o.Failure != nil:
 		return move{action: rest}
-	case !o.Wanted && (o.State == models.ObjectPending || s.whole != nil && s.whole.State == models.ObjectGone):
+	case !o.Wanted && (o.State == models.ObjectPending || o.Fate != "" || o.Shared || s.whole != nil && s.whole.State == models.ObjectGone):
 		return move{action: vanish}
 	case o.InDoubt():
 		return move{action: rest} // until the next search
@@ -83,6 +92,8 @@ func decideWork(o *models.Object, s situation) move {
 		return move{action: watch}
 	case o.Settled() || !s.active:
 		return move{action: rest}
+	case o.State == models.ObjectPending && o.Import != "":
+		return s.after(adopt, unsettled(s.needs, s.predecessors))
 	case o.State == models.ObjectPending:
 		return s.after(create, unsettled(s.needs, s.placers, s.predecessors))
 	default:

@@ -53,13 +53,13 @@ func (c *call) concludeSearch(o *models.Object, now time.Time, resendAfter time.
 	if o.InDoubt() && o.DoubtedAt == nil {
 		o.DoubtedAt = &c.begun // the job that sent the create died
 	}
-	if c.twins > 0 {
+	if c.twins > 0 && o.Fate == "" {
 		o.TwinsUntil = new(now.Add(twinWindow))
 	}
 	switch {
 	case c.err != nil && o.InDoubt():
 		problem := openstack.Classify(c.err)
-		holdBack(o, readReason(problem), sentence("cannot tell whether %s was made: %v", o.Title(), problem), problem.RetryAfter, now)
+		holdBack(o, readReason(problem), sentence("cannot tell whether %s was made: %v", o.Title(), problem), problem, now)
 		o.LookAt = o.RetryAt
 		return
 	case c.err != nil:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/models"
@@ -25,6 +26,8 @@ import (
 type Options struct {
 	// ResendAfter is how long a create of unknown outcome is searched for before it is sent again.
 	ResendAfter time.Duration
+	// SweepInterval is the time between checks for drift and orphans.
+	SweepInterval time.Duration
 	// CallsPerService bounds the calls that are under way to one service of one cloud.
 	CallsPerService int
 	Log             *slog.Logger
@@ -35,13 +38,14 @@ type Options struct {
 type Engine struct {
 	store   *models.Store
 	queue   *queue.Queue
+	intake  *intake.Intake
 	clouds  map[string]*openstack.Cloud
 	options Options
 }
 
 // New returns an Engine that works on these clouds.
-func New(store *models.Store, jobs *queue.Queue, clouds []*openstack.Cloud, options Options) *Engine {
-	e := &Engine{store: store, queue: jobs, clouds: map[string]*openstack.Cloud{}, options: options}
+func New(store *models.Store, jobs *queue.Queue, door *intake.Intake, clouds []*openstack.Cloud, options Options) *Engine {
+	e := &Engine{store: store, queue: jobs, intake: door, clouds: map[string]*openstack.Cloud{}, options: options}
 	for _, cloud := range clouds {
 		e.clouds[cloud.Name()] = cloud
 	}
@@ -75,19 +79,23 @@ func (e *Engine) change(ctx context.Context, teamID string, do func(*pass) error
 	})
 }
 
-func (e *Engine) cloud(name string) (*openstack.Cloud, error) {
-	if cloud := e.clouds[name]; cloud != nil {
-		return cloud, nil
-	}
-	return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf("Slipway was started without the cloud %q", name)}
-}
-
-func (e *Engine) region(ctx context.Context, cloudName, region string) (*openstack.Region, error) {
-	cloud, err := e.cloud(cloudName)
+// region signs in, if need be. It refuses any project but the cloud's recorded one, from which all
+// our objects would look deleted.
+func (e *Engine) region(ctx context.Context, cloudName, name string) (*openstack.Region, error) {
+	clouds, err := e.store.Read(ctx).Clouds()
 	if err != nil {
-		return nil, err
+		return nil, &openstack.Error{Class: openstack.Unavailable, Message: "Slipway's database did not answer"}
 	}
-	return cloud.Region(ctx, region)
+	cloud, record := e.clouds[cloudName], clouds.Named(cloudName)
+	if cloud == nil || record == nil {
+		return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf("Slipway was started without the cloud %q", cloudName)}
+	}
+	region, err := cloud.Region(ctx, name)
+	if err == nil && record.ProjectID != "" && record.ProjectID != region.ProjectID {
+		return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf(
+			"the credentials of %s now lead to the project %s, not to %s (%s)", cloudName, region.ProjectID, record.ProjectName, record.ProjectID)}
+	}
+	return region, err
 }
 
 // lane is the queue for calls to a service. A cloud that is not configured has none, and its jobs

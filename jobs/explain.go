@@ -11,7 +11,7 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-var verbs = map[action]string{create: "make", update: "change", remove: "delete"}
+var verbs = map[action]string{adopt: "adopt", create: "make", update: "change", remove: "delete"}
 
 // sentence formats with a capital letter and one full stop. The first word must be ours, and not a name.
 func sentence(format string, args ...any) string {
@@ -29,6 +29,8 @@ func working(o *models.Object, a action, now time.Time) {
 	switch {
 	case a == search:
 		doing = "being asked whether it made"
+	case a == adopt:
+		doing = "being asked for"
 	case o.State == models.ObjectDiscarding:
 		doing = "removing a failed try at"
 	case a == remove || o.State == models.ObjectDeleting:
@@ -75,10 +77,12 @@ func retrying(o *models.Object) string {
 func refused(o *models.Object, a action, problem *openstack.Error) *models.Failure {
 	advice := "Change the spec so that the cloud accepts it, and apply it again. If the spec is right, show this to the cloud's operator."
 	switch {
+	case a == adopt:
+		advice = "Nothing in the cloud was changed. Make the ID and the spec say what is there, and apply them again; or delete the resource, which only forgets it."
 	case problem.Type == "ExternalGatewayForFloatingIPNotFound":
 		advice = "This network has no router to the outside. Turn the public address off, or use a routed network."
 	case problem.Class == openstack.NotFound:
-		advice = "Something that this needs is no longer in the cloud, perhaps deleted outside Slipway. Delete the resource that has lost it, and make that again."
+		advice = "Something that this needs is no longer in the cloud, perhaps deleted outside Slipway. Repair the resource that has lost it, and then retry."
 	case problem.Status == 403:
 		advice = "The cloud does not allow this to Slipway's account. Ask the cloud's operator, and then retry."
 	}
@@ -127,7 +131,7 @@ var adviceAfterWait = map[models.Reason]string{
 func timedOut(request *models.Request) *models.Failure {
 	return &models.Failure{
 		Code:    models.FailureTimeout,
-		Message: strings.TrimSpace(fmt.Sprintf("Not finished within %s. %s", request.Deadline.Sub(request.CreatedAt), request.Waiting.Detail)),
+		Message: strings.TrimSpace(fmt.Sprintf("Not finished within %s. %s", request.Deadline.Sub(request.CreatedAt).Round(time.Second), request.Waiting.Detail)),
 		Advice:  cmp.Or(adviceAfterWait[request.Waiting.Reason], "Retry to go on from here; nothing will be made twice."),
 	}
 }

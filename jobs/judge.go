@@ -28,14 +28,15 @@ func (p *pass) judge(s *scene) error {
 	resource := s.resource
 	seen := map[string]infra.Seen{}
 	var wait models.Wait
-	settled, started := true, false
+	settled, started, damaged := true, false, false
 	for _, o := range s.own {
-		if o.MayExist() && (o.Wanted || resource.Doomed) {
+		if o.MayExist() && o.Damage != models.DamageLost && (o.Wanted || resource.Doomed) {
 			seen[o.Key()] = infra.Seen{ID: o.CloudID, Facts: o.Facts}
 		}
 		if !o.Settled() {
 			settled, wait = false, wait.Worse(o.Waiting)
 		}
+		damaged = damaged || o.Drift() != ""
 		started = started || o.MayExist() || o.JobID != nil
 	}
 	resource.Outputs = kinds.Of(resource.Kind).Outputs(seen)
@@ -45,6 +46,8 @@ func (p *pass) judge(s *scene) error {
 	switch {
 	case settled && resource.Doomed:
 		return p.bringToRest(s, models.ResourceDeleted, nil)
+	case settled && damaged:
+		return p.bringToRest(s, models.ResourceDegraded, nil)
 	case settled:
 		return p.bringToRest(s, models.ResourceReady, nil)
 	case started && resource.State == models.ResourcePending:

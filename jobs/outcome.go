@@ -1,6 +1,8 @@
 package jobs
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
@@ -17,6 +19,7 @@ const (
 	longestPause  = 30 * time.Second
 	// A delete that was accepted and has not taken by now is sent again.
 	deletePatience = 2 * time.Minute
+	keptSetbacks   = 10
 )
 
 // conclude records on the row what came of a call. Like all in this file, it changes only the row.
@@ -26,9 +29,13 @@ func (c *call) conclude(o *models.Object, now time.Time, resendAfter time.Durati
 		c.concludeSearch(o, now, resendAfter)
 	case c.err != nil:
 		c.concludeError(o, openstack.Classify(c.err), now)
+	case c.action == adopt:
+		proceed(o)
+		o.State, o.Applied, o.Import, o.Waiting = models.ObjectReady, spec.Hash(c.brief.Params), "", models.Wait{}
+		o.CloudID, o.Facts, o.Shared = c.seen.ID, c.seen.Facts, c.seen.Shared
 	default:
 		if c.action != remove {
-			o.Applied = spec.Hash(c.brief.Params)
+			o.Applied, o.Damage = spec.Hash(c.brief.Params), ""
 			proceed(o)
 		}
 		if c.action == create {
@@ -48,7 +55,7 @@ func (c *call) concludeError(o *models.Object, problem *openstack.Error, now tim
 		fail(o, refused(o, c.action, problem))
 		return
 	}
-	holdBack(o, reason, setback(o, c.action, problem), problem.RetryAfter, now)
+	holdBack(o, reason, setback(o, c.action, problem), problem, now)
 	if o.InDoubt() {
 		o.DoubtedAt, o.LookAt = &now, new(now.Add(max(shortestPause, problem.RetryAfter)))
 	}
@@ -76,9 +83,9 @@ func observe(o *models.Object, seen infra.Seen, now time.Time) {
 	case seen.Phase == infra.Busy && (!leaving(o) || now.Sub(*o.SentAt) < deletePatience):
 		o.WatchedBy = openstack.WatcherOf(o.Type)
 	case leaving(o) && seen.Phase != infra.Gone:
-		holdBack(o, models.ReasonBackoff, lingering(o, seen), 0, now)
+		holdBack(o, models.ReasonBackoff, lingering(o, seen), nil, now)
 	case o.State == models.ObjectDeleting:
-		bury(o, now)
+		o.Bury(now)
 	case o.State == models.ObjectDiscarding:
 		startOver(o, now)
 	case o.State == models.ObjectCreating && seen.Phase != infra.Ready:
@@ -112,25 +119,24 @@ func startOver(o *models.Object, now time.Time) {
 		fail(o, o.LastFault)
 	case o.Discards > 0:
 		o.Attempts = o.Discards
-		holdBack(o, models.ReasonBackoff, retrying(o), 0, now)
-	}
-}
-
-// bury makes the row a tombstone. It keeps its cloud ID, and any search for twins goes on at once.
-func bury(o *models.Object, now time.Time) {
-	o.State, o.WatchedBy, o.Waiting, o.LookAt = models.ObjectGone, "", models.Wait{}, nil
-	proceed(o)
-	if o.TwinsUntil != nil {
-		o.LookAt = &now
+		holdBack(o, models.ReasonBackoff, retrying(o), nil, now)
 	}
 }
 
 func proceed(o *models.Object) { o.Attempts, o.RetryAt = 0, nil }
 
-func holdBack(o *models.Object, reason models.Reason, detail string, atLeast time.Duration, now time.Time) {
+// holdBack delays the next call. problem is nil where the cloud answered no error.
+func holdBack(o *models.Object, reason models.Reason, detail string, problem *openstack.Error, now time.Time) {
+	problem = cmp.Or(problem, new(openstack.Error))
 	pause := min(shortestPause<<min(o.Attempts, 10), longestPause)
-	o.Attempts, o.RetryAt = o.Attempts+1, new(now.Add(max(pause, atLeast)))
+	o.Attempts, o.RetryAt = o.Attempts+1, new(now.Add(max(pause, problem.RetryAfter)))
 	o.Waiting.Set(reason, detail, now)
+	noteSetback(o, detail, problem, now)
+}
+
+func noteSetback(o *models.Object, detail string, problem *openstack.Error, now time.Time) {
+	latest := o.Setbacks[max(0, len(o.Setbacks)-keptSetbacks+1):]
+	o.Setbacks = slices.Concat(latest, []models.Setback{{At: now, Message: detail, CloudRequestID: problem.RequestID}})
 }
 
 func fail(o *models.Object, failure *models.Failure) { o.Failure, o.Waiting = failure, models.Wait{} }

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
@@ -53,7 +54,9 @@ func (e *Engine) poll(ctx context.Context, key models.ChoreKey) (time.Duration, 
 		}
 	}
 	for teamID, sightings := range news {
-		if err := e.report(ctx, teamID, sightings); err != nil {
+		if err := e.report(ctx, teamID, sightings, func(p *pass, o *models.Object, s sighting) error {
+			return p.revise(o, func() { s.record(o, p.tx.Now) })
+		}); err != nil {
 			return 0, err
 		}
 	}
@@ -86,21 +89,17 @@ func (e *Engine) look(ctx context.Context, key models.ChoreKey, objects []*model
 	return append(read, unread...)
 }
 
-func (e *Engine) report(ctx context.Context, teamID string, sightings []sighting) error {
-	for len(sightings) > 0 {
-		batch := sightings[:min(len(sightings), resourcesPerTransaction)]
-		sightings = sightings[len(batch):]
+// report has `record` called with each sighting's row, unless that has changed since it was read:
+// a call may have been sent, which the sighting would not show.
+func (e *Engine) report(ctx context.Context, teamID string, sightings []sighting, record func(*pass, *models.Object, sighting) error) error {
+	for batch := range slices.Chunk(sightings, resourcesPerTransaction) {
 		if err := e.change(ctx, teamID, func(p *pass) error {
 			for _, s := range batch {
 				o, err := p.tx.Object(s.object.ID)
+				if err == nil && o.Version == s.object.Version && o.JobID == nil {
+					err = record(p, o, s)
+				}
 				if err != nil {
-					return err
-				}
-				// A call may have been sent since the row was read, which the sighting would not show.
-				if o.Version != s.object.Version || o.JobID != nil {
-					continue
-				}
-				if err := p.revise(o, func() { s.record(o, p.tx.Now) }); err != nil {
 					return err
 				}
 			}
@@ -118,5 +117,8 @@ func (s sighting) record(o *models.Object, now time.Time) {
 		return
 	}
 	problem := openstack.Classify(s.err)
-	o.Waiting.Set(readReason(problem), sentence("cannot see how %s is getting on: %v", o.Title(), problem), now)
+	if detail := sentence("cannot see how %s is getting on: %v", o.Title(), problem); detail != o.Waiting.Detail {
+		o.Waiting.Set(readReason(problem), detail, now)
+		noteSetback(o, detail, problem, now)
+	}
 }

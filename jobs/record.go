@@ -13,6 +13,9 @@ func (p *pass) edit(o *models.Object, resource *models.Resource, change func() e
 	if err := change(); err != nil || reflect.DeepEqual(&was, o) {
 		return err
 	}
+	if o.Settled() {
+		o.Setbacks = nil
+	}
 	if o.WatchedBy != "" && was.WatchedBy == "" {
 		key := models.ChoreKey{Task: models.TaskPoll, Cloud: o.Cloud, Region: o.Region, Service: o.WatchedBy}
 		p.tx.WantChore(key, p.tx.Now.Add(quickestPoll))

@@ -11,7 +11,8 @@ import (
 // A large request is started over several transactions, so that it holds up no other writer for long.
 const resourcesPerTransaction = 25
 
-// workRequest sets a request's resources going or, at its deadline or after a cancel, to rest.
+// workRequest sets a request's resources going or, once it has been stopped or its deadline has come,
+// to rest.
 func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.RequestJob) error {
 	var left []*models.Change
 	for first, done := true, false; !done; first = false {
@@ -21,7 +22,7 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 				return err
 			}
 			if first {
-				if err := p.startOrExpire(request); err != nil {
+				if err := p.startOrExpire(ctx, request); err != nil {
 					return err
 				}
 				left = slices.DeleteFunc(request.Changes, func(c *models.Change) bool { return c.Ended && c.Failure == nil })
@@ -45,16 +46,30 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 	return nil
 }
 
-func (p *pass) startOrExpire(request *models.Request) error {
-	switch {
-	case request.Ended():
+func (p *pass) startOrExpire(ctx context.Context, request *models.Request) error {
+	if request.Ended() || request.RollbackID != "" {
 		return nil
-	case !p.tx.Now.Before(request.Deadline):
-		return p.tx.StopRequest(request, timedOut(request), "")
-	case request.State == models.RequestQueued:
+	}
+	due, failure := request.Deadline, request.Failure
+	if failure == nil && !p.tx.Now.Before(due) {
+		paused, err := p.tx.HeldByPause(request.ID)
+		if err != nil {
+			return err
+		}
+		if due = p.tx.Now.Add(pauseRecheck); !paused {
+			failure = timedOut(request)
+		}
+	}
+	if failure != nil {
+		if err := p.tx.StopRequest(request, failure, ""); err != nil || request.Ended() {
+			return err
+		}
+		return p.intake.RollBack(ctx, p.tx, request, models.System)
+	}
+	if request.State == models.RequestQueued {
 		request.State = models.RequestRunning
 		p.tx.TellOfRequest(request, "started", "")
 	}
-	request.DueAt = &request.Deadline
+	request.DueAt = &due
 	return p.tx.SaveRequest(request)
 }

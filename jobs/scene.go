@@ -56,7 +56,7 @@ func loadNeighbourhood(db models.Reader, objects []*models.Object) (neighbourhoo
 // brief is what a driver is told of an object.
 func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) openstack.Object {
 	brief := openstack.Object{
-		Params: o.Params, Name: o.Name, Marker: o.Marker, ID: o.CloudID, Facts: o.Facts, Zone: o.Zone,
+		Params: o.Params, Name: o.Name, Marker: o.Marker, ID: o.CloudID, Facts: o.Facts, Zone: o.Zone, Import: o.Import,
 		Peers: map[infra.Ref]infra.Seen{}, Inventory: inventory,
 	}
 	if o.SentAt != nil {
@@ -95,6 +95,7 @@ type scene struct {
 	resource *models.Resource
 	own      []*models.Object
 	halted   map[string]bool
+	paused   bool
 }
 
 func loadScene(db models.Reader, resourceID string) (*scene, error) {
@@ -120,11 +121,14 @@ func loadScene(db models.Reader, resourceID string) (*scene, error) {
 			s.halted[resource.ID] = resource.State == models.ResourceFailed
 		}
 	}
+	if err == nil {
+		s.paused, err = db.Paused(s.resource.Cloud)
+	}
 	return s, err
 }
 
 func (s *scene) situation(o *models.Object, now time.Time) situation {
-	at := situation{now: now, active: s.resource.State.Busy(), halted: s.halted}
+	at := situation{now: now, active: s.resource.State.Busy(), paused: s.paused, halted: s.halted}
 	for _, edge := range s.from[o.ID] {
 		target := s.objects[edge.TargetID]
 		switch {

@@ -49,6 +49,11 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 		if err != nil || !o.HeldBy(jobID) {
 			return err
 		}
+		if c.action == adopt && c.err == nil {
+			if err := p.refuseIfTaken(c, o); err != nil {
+				return err
+			}
+		}
 		return p.revise(o, func() {
 			o.JobID = nil
 			c.conclude(o, p.tx.Now, e.options.ResendAfter)
@@ -104,6 +109,8 @@ func intend(o *models.Object, a action, region *openstack.Region, now time.Time)
 		if o.Applied = ""; o.TwinsUntil == nil {
 			o.Applied = spec.Hash(o.Params)
 		}
+	case adopt:
+		o.Region, o.ProjectID = region.Name, region.ProjectID
 	case update:
 		o.State, o.Applied = models.ObjectUpdating, ""
 	case remove:
@@ -119,6 +126,8 @@ func intend(o *models.Object, a action, region *openstack.Region, now time.Time)
 func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
 	var seen infra.Seen
 	switch c.action {
+	case adopt:
+		seen, c.err = region.Adopt(ctx, c.brief)
 	case create:
 		seen, c.err = region.Create(ctx, c.brief)
 	case update:
@@ -130,6 +139,15 @@ func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
 		return
 	}
 	c.seen = &seen
+}
+
+// refuseIfTaken keeps two rows from standing for one object. One that is only used may have many.
+func (p *pass) refuseIfTaken(c *call, o *models.Object) error {
+	taken, err := p.tx.Recorded(o.Type, c.seen.ID)
+	if taken && !c.seen.Shared {
+		c.err = &openstack.Error{Class: openstack.Refused, Message: c.seen.ID + " already belongs to another of Slipway's resources"}
+	}
+	return err
 }
 
 // revise edits an object from outside advance, and has its resource advanced.

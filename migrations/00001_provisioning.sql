@@ -17,6 +17,8 @@ CREATE TABLE clouds (
     project_name TEXT NOT NULL,
     region_names TEXT,
     problem      TEXT NOT NULL,
+    paused_at    $TIME,
+    paused_by    TEXT NOT NULL,
     version      TEXT NOT NULL
 );
 
@@ -36,6 +38,10 @@ CREATE TABLE requests (
     action      TEXT NOT NULL,
     state       TEXT NOT NULL,
     created_by  TEXT NOT NULL,
+    keep        BOOLEAN NOT NULL,
+    rolls_back  BOOLEAN NOT NULL,
+    rollback_id TEXT NOT NULL,
+    undoes_id   TEXT NOT NULL,
     status_key  TEXT NOT NULL UNIQUE,
     failure     TEXT,
     created_at  $TIME NOT NULL,
@@ -56,6 +62,7 @@ CREATE TABLE resources (
     kind            TEXT NOT NULL,
     cloud           TEXT NOT NULL,
     region          TEXT NOT NULL,
+    import          TEXT NOT NULL,
     owner           TEXT NOT NULL,
     description     TEXT NOT NULL,
     labels          TEXT,
@@ -95,6 +102,7 @@ CREATE TABLE changes (
     generation  INTEGER NOT NULL,
     proposed    TEXT,
     previous    TEXT,
+    own         BOOLEAN NOT NULL,
     ended       BOOLEAN NOT NULL,
     failure     TEXT,
     PRIMARY KEY (request_id, position)
@@ -111,7 +119,9 @@ CREATE TABLE objects (
     type         TEXT NOT NULL,
     params       TEXT NOT NULL,
     zone         TEXT NOT NULL,
+    import       TEXT NOT NULL,
     wanted       BOOLEAN NOT NULL,
+    fate         TEXT NOT NULL,
     cloud        TEXT NOT NULL,
     region       TEXT NOT NULL,
     project_id   TEXT NOT NULL,
@@ -120,6 +130,8 @@ CREATE TABLE objects (
     applied      TEXT NOT NULL,
     cloud_id     TEXT NOT NULL,
     facts        TEXT NOT NULL,
+    shared       BOOLEAN NOT NULL,
+    damage       TEXT NOT NULL,
     watched_by   TEXT NOT NULL,
     sent_at      $TIME,
     doubted_at   $TIME,
@@ -133,6 +145,8 @@ CREATE TABLE objects (
     wait_since   $TIME NOT NULL,
     failure      TEXT,
     last_fault   TEXT,
+    setbacks     TEXT,
+    gone_at      $TIME,
     version      INTEGER NOT NULL,
     job_id       BIGINT,
     due_at       $TIME
@@ -151,6 +165,21 @@ CREATE TABLE edges (
     PRIMARY KEY (object_id, target_id)
 );
 CREATE INDEX edges_by_target ON edges (target_id);
+
+CREATE TABLE orphans (
+    id          TEXT PRIMARY KEY,
+    cloud       TEXT NOT NULL,
+    region      TEXT NOT NULL,
+    service     TEXT NOT NULL,
+    type        TEXT NOT NULL,
+    cloud_id    TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    marker      TEXT NOT NULL,
+    found_at    $TIME NOT NULL,
+    doomed_by   TEXT NOT NULL,
+    problem     TEXT NOT NULL,
+    UNIQUE (cloud, region, type, cloud_id)
+);
 
 CREATE TABLE steps (
     request_id  TEXT NOT NULL REFERENCES requests,

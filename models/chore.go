@@ -22,6 +22,8 @@ const (
 	TaskSurvey Task = "survey"
 	// TaskPoll reads, with one list call, all the objects that wait for one service.
 	TaskPoll Task = "poll"
+	// TaskSweep holds one service's objects against their rows, for drift and orphans.
+	TaskSweep Task = "sweep"
 )
 
 // ChoreKey names a chore. A sign-in has no region or service.

@@ -21,6 +21,9 @@ type Cloud struct {
 	RegionNames []string `gorm:"serializer:json"`
 	// Problem is why the last sign-in failed.
 	Problem string
+	// PausedAt is set while an admin, PausedBy, holds back all calls to it.
+	PausedAt *time.Time
+	PausedBy string
 	// Version changes whenever one of the cloud's offerings does.
 	Version string
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -26,14 +27,20 @@ func (tx *Tx) ConfigureClouds(clouds []*Cloud) error {
 	}).Create(&clouds).Error
 }
 
-// RecordSignIn stores a cloud's project, regions and problem, and the services of each region.
-func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service) error {
+// RecordSignIn stores a cloud's project, regions and problem, and the services of each region,
+// which it has surveyed now and swept within the interval.
+func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service, sweepInterval time.Duration) error {
 	if err := tx.reviseCloud(cloud.Name); err != nil {
 		return err
 	}
 	was, err := one[Cloud](tx.db.Where("name = ?", cloud.Name), Errorf(CodeNotFound, "There is no such cloud."))
 	if err != nil {
 		return err
+	}
+	if was.ProjectID != "" && was.ProjectID != cloud.ProjectID {
+		if err := tx.holdToProject(cloud, was); err != nil {
+			return err
+		}
 	}
 	if was.Problem != cloud.Problem || was.ProjectID != cloud.ProjectID {
 		tx.tellOfCloud(cloud.Name, "Keystone", cloud.Problem)
@@ -59,9 +66,23 @@ func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service) er
 				return err
 			}
 			tx.WantChore(ChoreKey{TaskSurvey, cloud.Name, region, service}, tx.Now)
+			tx.WantChore(ChoreKey{TaskSweep, cloud.Name, region, service}, tx.Now.Add(sweepInterval))
 		}
 	}
 	return nil
+}
+
+// holdToProject turns a sign-in to another project into a problem, for as long as the old one holds
+// any of our objects. From the new one they would all look deleted.
+func (tx *Tx) holdToProject(cloud, was *Cloud) error {
+	var count int64
+	err := tx.db.Model(&Object{}).Where("cloud = ? AND project_id = ? AND state <> ?", cloud.Name, was.ProjectID, ObjectGone).Count(&count).Error
+	if count > 0 {
+		cloud.Problem = fmt.Sprintf("the credentials now lead to the project %s (%s), and Slipway's objects are in %s (%s)",
+			cloud.ProjectName, cloud.ProjectID, was.ProjectName, was.ProjectID)
+		cloud.ProjectID, cloud.ProjectName, cloud.RegionNames = was.ProjectID, was.ProjectName, was.RegionNames
+	}
+	return err
 }
 
 // RecordSurvey stores what a service offers or, if there is a problem, keeps what it offered before.

@@ -27,6 +27,30 @@ const (
 	ObjectGone ObjectState = "gone"
 )
 
+// Fate is what becomes of an unwanted object, if it is not deleted.
+type Fate string
+
+// The fates. Either way, the row becomes a tombstone with no call.
+const (
+	// FateKept was left in the cloud on purpose, and is never an orphan.
+	FateKept Fate = "kept"
+	// FateAbandoned was given up on. Whatever the cloud has of it is an orphan.
+	FateAbandoned Fate = "abandoned"
+)
+
+// Damage is how a ready object was found to have drifted.
+type Damage string
+
+// The sorts of damage.
+const (
+	// DamageAltered has been changed outside Slipway.
+	DamageAltered Damage = "altered"
+	// DamageBroken is in an error state, and may still hold data.
+	DamageBroken Damage = "broken"
+	// DamageLost is no longer in the cloud.
+	DamageLost Damage = "lost"
+)
+
 // Object is the shadow record of one thing in the cloud.
 type Object struct {
 	ID         string
@@ -42,8 +66,11 @@ type Object struct {
 	Type   infra.Type
 	Params infra.Params `gorm:"serializer:params"`
 	// Zone is where it should go to meet its neighbours, if its params name no zone.
-	Zone   string
+	Zone string
+	// Import is the cloud ID of its resource's main object, for as long as it is to be adopted and not made.
+	Import string
 	Wanted bool
+	Fate   Fate
 
 	// Where it is, and what is known of it. The loop writes these.
 
@@ -56,6 +83,9 @@ type Object struct {
 	Applied string
 	CloudID string
 	Facts   infra.Facts `gorm:"serializer:json"`
+	// Shared was adopted although others use it too, and so is never deleted.
+	Shared bool
+	Damage Damage
 	// WatchedBy is the service whose poll will tell when the cloud has finished with it.
 	WatchedBy infra.Service
 	// SentAt is when the last create, update or delete was sent.
@@ -73,6 +103,9 @@ type Object struct {
 	Discards  int
 	LastFault *Failure `gorm:"serializer:json"`
 	Waiting   Wait     `gorm:"embedded;embeddedPrefix:wait_"`
+	// Setbacks holds the latest calls that came to nothing, oldest first, until it has settled.
+	Setbacks []Setback `gorm:"serializer:json"`
+	GoneAt   *time.Time
 	// Failure stops all work on it until a new request comes.
 	Failure *Failure `gorm:"serializer:json"`
 	// Version rises with each save, so that a poll can tell that its answer is out of date.
@@ -117,49 +150,35 @@ func (o *Object) MayExist() bool { return o.State != ObjectPending && o.State !=
 // InDoubt reports whether a create was sent and nothing is known of its outcome.
 func (o *Object) InDoubt() bool { return o.State == ObjectCreating && o.CloudID == "" }
 
-// AddObjects stores new objects and their markers.
-func (tx *Tx) AddObjects(objects []*Object) error {
-	for _, object := range objects {
-		object.Marker = infra.Marker(tx.store.installation, object.ID)
+// Drift says in a sentence how the object has drifted, or "" if it has not.
+func (o *Object) Drift() string {
+	how, drifted := map[Damage]string{
+		DamageAltered: " has been changed outside Slipway.",
+		DamageBroken:  " is in an error state in the cloud.",
+		DamageLost:    " is no longer in the cloud.",
+	}[o.Damage]
+	if !drifted || !o.Wanted {
+		return ""
 	}
-	return insert(tx, objects)
+	return "T" + o.Title()[1:] + how
 }
 
-// SaveObject stores a changed object.
-func (tx *Tx) SaveObject(object *Object) error {
-	object.Version++
-	return tx.db.Select("*").Omit("id", "team_id", "resource_id").Updates(object).Error
+// Mendable reports whether its damage can be undone with nothing lost, and so without asking.
+func (o *Object) Mendable() bool {
+	return o.Damage == DamageAltered || o.Damage == DamageLost && infra.Stateless(o.Params)
 }
 
-// Object returns an object by its row's ID.
-func (r Reader) Object(id string) (*Object, error) {
-	return one[Object](r.db.Where("id = ?", id), Errorf(CodeNotFound, "There is no such object."))
-}
-
-// ObjectsByID returns objects by their rows' IDs.
-func (r Reader) ObjectsByID(ids []string) ([]*Object, error) {
-	return among[*Object](r.db, "id IN ?", ids)
-}
-
-// Objects returns the objects of resources, oldest first, without tombstones.
-func (r Reader) Objects(resourceIDs ...string) ([]*Object, error) {
-	return among[*Object](r.db.Where("state <> ?", ObjectGone).Order("id"), "resource_id IN ?", resourceIDs)
-}
-
-// ActiveObjects returns a resource's objects, oldest first, with the tombstones that have work left.
-func (r Reader) ActiveObjects(resourceID string) ([]*Object, error) {
-	return all[*Object](r.db.Order("id").
-		Where("resource_id = ? AND (state <> ? OR look_at IS NOT NULL OR job_id IS NOT NULL OR due_at IS NOT NULL)", resourceID, ObjectGone))
-}
-
-// WatchedObjects returns the objects that wait for a poll of this service.
-func (r Reader) WatchedObjects(cloud, region string, service infra.Service) ([]*Object, error) {
-	return all[*Object](r.db.Where("cloud = ? AND region = ? AND watched_by = ? AND watched_by <> ''", cloud, region, service))
-}
-
-// Recorded reports whether any object that is not a tombstone has this type and cloud ID.
-func (r Reader) Recorded(objectType infra.Type, cloudID string) (bool, error) {
-	var count int64
-	err := r.db.Model(&Object{}).Where("cloud_id = ? AND type = ? AND state <> ?", cloudID, objectType, ObjectGone).Count(&count).Error
-	return count > 0, err
+// Bury makes the row a tombstone, which keeps its cloud ID.
+func (o *Object) Bury(now time.Time) {
+	o.State, o.GoneAt, o.WatchedBy, o.Waiting, o.Failure = ObjectGone, &now, "", Wait{}, nil
+	o.Attempts, o.RetryAt, o.LookAt = 0, nil, nil
+	if o.Shared {
+		o.Fate = FateKept
+	}
+	if o.Fate != "" {
+		o.TwinsUntil = nil
+	}
+	if o.TwinsUntil != nil {
+		o.LookAt = &now // the search for twins goes on at once
+	}
 }

@@ -15,6 +15,10 @@ type Action string
 const (
 	ActionApply  Action = "apply"
 	ActionDelete Action = "delete"
+	// ActionRepair makes again what has drifted.
+	ActionRepair Action = "repair"
+	// ActionRollback undoes another request.
+	ActionRollback Action = "rollback"
 )
 
 // RequestState is where a request stands.
@@ -51,6 +55,12 @@ type Request struct {
 	Action    Action
 	State     RequestState
 	CreatedBy string
+	// Keep is set on a delete that leaves the objects in the cloud.
+	Keep bool
+	// RollsBack is set if what it made is to be undone when it fails. It then has its Failure
+	// before it ends, and ends with the request RollbackID, whose UndoesID leads back to it.
+	RollsBack            bool
+	RollbackID, UndoesID string
 	// StatusKey opens this request's state, and nothing else, to someone with no token.
 	StatusKey  string
 	Failure    *Failure `gorm:"serializer:json"`
@@ -85,12 +95,17 @@ type Change struct {
 	// Proposed and Previous are left out when a request is read.
 	Proposed spec.Spec `gorm:"serializer:spec"`
 	Previous spec.Spec `gorm:"serializer:spec"`
-	Ended    bool
-	Failure  *Failure `gorm:"serializer:json"`
+	// Own is set if the generation is this request's doing, or that of one that it retries.
+	Own     bool
+	Ended   bool
+	Failure *Failure `gorm:"serializer:json"`
 }
 
 // Ended reports whether the request is over.
 func (r *Request) Ended() bool { return r.FinishedAt != nil }
+
+// RollingBack reports whether the request has failed or been cancelled, and is being undone.
+func (r *Request) RollingBack() bool { return r.Failure != nil && !r.Ended() }
 
 // Title says in a few words what the request does, such as "Create web, net and 3 more".
 func (r *Request) Title() string {
@@ -111,6 +126,14 @@ func (r *Request) Title() string {
 		for _, change := range r.Changes {
 			names = append(names, change.Name)
 		}
+	}
+	switch {
+	case r.Keep:
+		verb = "forget"
+	case r.Action == ActionRepair:
+		verb = "repair"
+	case r.Action == ActionRollback:
+		verb = "roll back"
 	}
 	return strings.ToUpper(string(verb[:1])) + string(verb[1:]) + " " + Enumerate(names, 3)
 }
@@ -142,7 +165,7 @@ func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
 
 // SaveRequest stores a request's state and schedule.
 func (tx *Tx) SaveRequest(request *Request) error {
-	return tx.db.Select("state", "failure", "finished_at", "job_id", "due_at").Updates(request).Error
+	return tx.db.Select("state", "failure", "rolls_back", "rollback_id", "deadline", "finished_at", "job_id", "due_at").Updates(request).Error
 }
 
 // TellOfRequest emits the event "request.<what>".

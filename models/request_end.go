@@ -1,6 +1,9 @@
 package models
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // EndChanges ends the open changes to a resource, which has come to rest: well if failure is nil.
 // A request ends with its last change.
@@ -13,15 +16,15 @@ func (tx *Tx) EndChanges(resourceID string, failure *Failure) error {
 		if err := tx.endChange(change, failure); err != nil {
 			return err
 		}
-		if err := tx.endRequestIfOver(change.RequestID); err != nil {
+		if err := tx.reviewRequest(change.RequestID, failure); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// StopRequest ends a request before its work is done. Resources that no other request is waiting
-// for fail, and so start nothing more.
+// StopRequest gives up on a request's open changes. Resources that no other request is waiting for
+// fail, and so start nothing more. The request ends, unless it rolls back.
 func (tx *Tx) StopRequest(request *Request, failure *Failure, actor string) error {
 	var open []string
 	for _, change := range request.Changes {
@@ -43,8 +46,41 @@ func (tx *Tx) StopRequest(request *Request, failure *Failure, actor string) erro
 			return err
 		}
 	}
+	if request.RollsBack {
+		request.Failure = failure
+		return tx.SaveRequest(request)
+	}
+	return tx.EndRequest(request, failure, actor)
+}
+
+// EndRequest concludes a stored request and, if it is a rollback, the request that it undoes.
+func (tx *Tx) EndRequest(request *Request, failure *Failure, actor string) error {
 	tx.Conclude(request, failure, actor)
-	return tx.SaveRequest(request)
+	if err := tx.SaveRequest(request); err != nil || request.UndoesID == "" {
+		return err
+	}
+	undone, err := tx.Request(System, request.UndoesID, Viewer)
+	if err != nil || !undone.RollingBack() {
+		return err
+	}
+	return tx.EndRequest(undone, undone.Failure.AfterRollback(request), "")
+}
+
+// AfterRollback returns the failure with advice that tells how its rollback went.
+func (f Failure) AfterRollback(rollback *Request) *Failure {
+	if f.Code == FailureCancelled {
+		f.Advice = ""
+	}
+	switch {
+	case rollback == nil:
+		f.Advice += " There was nothing that could be rolled back."
+	case rollback.Failure != nil:
+		f.Advice += " Its rollback, request " + rollback.ID + ", did not finish: " + rollback.Failure.Message
+	default:
+		f.Advice += " " + strings.Replace(rollback.Title(), "Roll back", "Rolled back:", 1) + "."
+	}
+	f.Advice = strings.TrimSpace(f.Advice)
+	return &f
 }
 
 // Conclude gives a request its outcome and tells of it. The caller stores the request.
@@ -73,17 +109,25 @@ func (tx *Tx) endChange(change *Change, failure *Failure) error {
 	return tx.finishSteps(tx.openSteps(change.ResourceID).Where("request_id = ?", change.RequestID), outcome)
 }
 
-func (tx *Tx) endRequestIfOver(id string) error {
+// reviewRequest follows the end of one change. A request that rolls back gives up at its first
+// failure, since all that it went on to make would be undone.
+func (tx *Tx) reviewRequest(id string, failure *Failure) error {
 	var open int64
-	if err := tx.db.Model(&Change{}).Where("request_id = ? AND NOT ended", id).Count(&open).Error; err != nil || open > 0 {
+	if err := tx.db.Model(&Change{}).Where("request_id = ? AND NOT ended", id).Count(&open).Error; err != nil || open > 0 && failure == nil {
 		return err
 	}
 	request, err := tx.Request(System, id, Viewer)
-	if err != nil {
+	switch {
+	case err != nil || request.RollingBack():
 		return err
+	case request.RollsBack && failure != nil && failure.Code != FailureSuperseded:
+		request.Failure, request.DueAt = failure, &tx.Now
+		return tx.SaveRequest(request)
+	case open > 0:
+		return nil
+	default:
+		return tx.EndRequest(request, rootCause(request.Changes), "")
 	}
-	tx.Conclude(request, rootCause(request.Changes), "")
-	return tx.SaveRequest(request)
 }
 
 // rootCause picks the failure that explains the others.

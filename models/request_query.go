@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -88,17 +89,25 @@ func (s *Store) AwaitEnd(ctx context.Context, requestID string) error {
 	}
 }
 
+// ChangesWithSpecs returns a request's changes whole.
+func (r Reader) ChangesWithSpecs(requestID string) ([]*Change, error) {
+	return all[*Change](r.db.Where("request_id = ?", requestID).Order("position"))
+}
+
 func (r Reader) changes() *gorm.DB { return r.db.Omit("proposed", "previous").Order("position") }
 
 // describe fills in what is worked out from other rows, with a few queries for all the requests.
 func (r Reader) describe(requests []*Request) error {
 	byID := make(map[string]*Request, len(requests))
+	waiters := map[string][]*Request{}
 	var ids, unfinished, teamIDs []string
 	for _, request := range requests {
 		byID[request.ID] = request
 		ids, teamIDs = append(ids, request.ID), append(teamIDs, request.TeamID)
 		if !request.Ended() {
-			unfinished = append(unfinished, request.ID)
+			// A request that is being undone waits for what its rollback waits for.
+			worker := cmp.Or(request.RollbackID, request.ID)
+			unfinished, waiters[worker] = append(unfinished, worker), append(waiters[worker], request)
 		}
 	}
 	teams, err := r.TeamNames(teamIDs)
@@ -137,7 +146,9 @@ func (r Reader) describe(requests []*Request) error {
 	waits, err := among[wait](r.db.Table("changes").Joins("JOIN resources ON resources.id = resource_id").
 		Select("request_id, wait_reason, wait_detail, wait_since").Where("NOT ended"), "request_id IN ?", unfinished)
 	for _, wait := range waits {
-		byID[wait.RequestID].Waiting = byID[wait.RequestID].Waiting.Worse(wait.Wait)
+		for _, request := range waiters[wait.RequestID] {
+			request.Waiting = request.Waiting.Worse(wait.Wait)
+		}
 	}
 	return err
 }

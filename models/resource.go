@@ -17,21 +17,26 @@ const (
 	ResourceProvisioning ResourceState = "provisioning"
 	ResourceReady        ResourceState = "ready"
 	ResourceUpdating     ResourceState = "updating"
-	ResourceFailed       ResourceState = "failed"
-	ResourceDeleting     ResourceState = "deleting"
+	// ResourceDegraded has lost something in the cloud, and waits for a repair.
+	ResourceDegraded ResourceState = "degraded"
+	ResourceFailed   ResourceState = "failed"
+	ResourceDeleting ResourceState = "deleting"
 	// ResourceDeleted is seen only in events.
 	ResourceDeleted ResourceState = "deleted"
 )
 
 // ResourceStates lists the states that a resource can be read in.
 var ResourceStates = []ResourceState{
-	ResourcePending, ResourceProvisioning, ResourceReady, ResourceUpdating, ResourceFailed, ResourceDeleting,
+	ResourcePending, ResourceProvisioning, ResourceReady, ResourceUpdating, ResourceDegraded, ResourceFailed, ResourceDeleting,
 }
 
 // Busy reports whether a request is at work on the resource.
 func (s ResourceState) Busy() bool {
-	return s != ResourceReady && s != ResourceFailed && s != ResourceDeleted
+	return !s.Built() && s != ResourceFailed && s != ResourceDeleted
 }
+
+// Built reports whether all that was asked of the resource has been done.
+func (s ResourceState) Built() bool { return s == ResourceReady || s == ResourceDegraded }
 
 // Resource is what a person asks for: desired state, changed only by requests.
 type Resource struct {
@@ -41,7 +46,9 @@ type Resource struct {
 	Kind   spec.Kind
 	Cloud  string
 	// Region is empty if it was asked for before the cloud had told its regions: it is the default one.
-	Region      string
+	Region string
+	// Import is the cloud ID of what it was adopted from, if Slipway did not make it.
+	Import      string
 	Owner       string
 	Description string
 	Labels      map[string]string `gorm:"serializer:json"`
@@ -74,6 +81,10 @@ type Link struct {
 
 // ETag identifies this edit of this resource, quotes included. Progress does not change it.
 func (r *Resource) ETag() string { return fmt.Sprintf(`"%s.%d"`, r.ID, r.Revision) }
+
+// Importing reports whether its adoption has yet to succeed. Until it has, nothing of it is ours to
+// change or delete.
+func (r *Resource) Importing() bool { return r.Import != "" && r.ReadyAt == nil }
 
 func (r *Resource) index() {
 	words := []string{r.Name, r.Description}

@@ -20,12 +20,14 @@ const (
 	ReasonBlocked Reason = "blocked"
 	// ReasonQuota is a project that is full.
 	ReasonQuota Reason = "quota"
+	// ReasonPaused is a cloud that an admin has paused.
+	ReasonPaused Reason = "paused"
 	// ReasonCredentials is a sign-in that fails, or leads to another project.
 	ReasonCredentials Reason = "credentials"
 )
 
 // Reasons lists the reasons, from the most ordinary to the one that most needs a person.
-var Reasons = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlocked, ReasonQuota, ReasonCredentials}
+var Reasons = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlocked, ReasonQuota, ReasonPaused, ReasonCredentials}
 
 // Wait says what something waits for, and since when. Its zero value is no wait.
 type Wait struct {
@@ -66,6 +68,7 @@ const (
 	FailureFault      FailureCode = "cloud_fault"
 	FailureDependency FailureCode = "dependency_failed"
 	FailureSuperseded FailureCode = "superseded"
+	FailureAbandoned  FailureCode = "abandoned"
 	FailureCancelled  FailureCode = "cancelled"
 )
 
@@ -75,4 +78,11 @@ type Failure struct {
 	Message        string      `json:"message"`
 	Advice         string      `json:"advice"`
 	CloudRequestID string      `json:"cloud_request_id,omitempty"`
+}
+
+// Setback is a call for an object that came to nothing.
+type Setback struct {
+	At             time.Time `json:"at"`
+	Message        string    `json:"message"`
+	CloudRequestID string    `json:"cloud_request_id,omitempty"`
 }

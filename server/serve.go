@@ -75,7 +75,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if err != nil {
 		return err
 	}
-	engine := jobs.New(store, jobQueue, clouds, jobs.Options{ResendAfter: settings.ResendAfter, CallsPerService: settings.CallsPerService, Log: log})
+	engine := jobs.New(store, jobQueue, door, clouds, jobs.Options{
+		ResendAfter: settings.ResendAfter, SweepInterval: settings.SweepInterval, CallsPerService: settings.CallsPerService, Log: log,
+	})
 	group.Go(func() error { return engine.Run(ctx) })
 	group.Go(func() error { return site.hub.Run(ctx) })
 	group.Go(func() error {

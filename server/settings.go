@@ -29,6 +29,8 @@ type Settings struct {
 	Openrc           string        `placeholder:"FILE" help:"An openrc script, which is read and never run."`
 	CallTimeout      time.Duration `default:"60s" help:"Limit on one OpenStack call."`
 	ResendAfter      time.Duration `default:"15s" help:"How long a create of unknown outcome is searched for before it is sent again."`
+	SweepInterval    time.Duration `default:"5m" help:"Time between checks for drift and orphans."`
+	StuckAfter       time.Duration `default:"5m" help:"Time without progress that makes a request stuck."`
 	CallsPerService  int           `default:"16" help:"Most calls under way at once to one service of one cloud."`
 	CrossZoneVolumes bool          `help:"The clouds attach a volume to a server of another zone."`
 

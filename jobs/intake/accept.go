@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -17,6 +16,11 @@ func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*model
 	if err := p.plan(tx.Reader); err != nil {
 		return nil, err
 	}
+	return in.admit(ctx, tx, p)
+}
+
+// admit stores what a planner has worked out.
+func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
 	request, steps := p.newRequest(tx.Now)
 	tx.TellOfRequest(request, "accepted", p.actor.Name)
 	if err := p.storeResources(tx, request); err != nil {
@@ -45,12 +49,12 @@ func (p *planner) anyOpen() bool {
 func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 	request := &models.Request{
 		ID: models.NewID(), TeamID: p.team.ID, Team: p.team.Name, Action: p.order.Action, State: models.RequestQueued,
-		CreatedBy: p.actor.Name, CreatedAt: now, StatusKey: rand.Text(),
+		CreatedBy: p.actor.Name, CreatedAt: now, StatusKey: rand.Text(), Keep: p.order.Keep, RollsBack: p.order.RollBack, UndoesID: p.undoes,
 	}
 	var steps []*models.Step
 	var slowest time.Duration
 	for i, e := range p.entries {
-		slowest = max(slowest, kinds.Of(e.kind()).Timeout)
+		slowest = max(slowest, e.timeout())
 		change := &models.Change{
 			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Ended: !e.open(),
 		}
@@ -60,8 +64,10 @@ func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 		if e.stored != nil {
 			change.Previous, change.Generation = e.stored.Spec, e.stored.Generation
 		}
-		if e.newGeneration() {
+		if change.Own = e.newGeneration(); change.Own {
 			change.Generation++
+		} else if e.retried != nil {
+			change.Previous, change.Own = e.retried.Previous, e.retried.Own
 		}
 		request.Changes = append(request.Changes, change)
 		for _, object := range e.unsettled() {
@@ -118,7 +124,7 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 		resource.Revision++
 	}
 	if !e.deleting {
-		resource.Spec, resource.Description, resource.Labels = e.Spec, e.Description, e.Labels
+		resource.Spec, resource.Description, resource.Labels, resource.Import = e.Spec, e.Description, e.Labels, e.Import
 	}
 	resource.Generation, resource.Doomed, resource.LastRequestID = change.Generation, e.deleting, change.RequestID
 	switch {
@@ -170,7 +176,7 @@ func (p *planner) storeObjects(tx *models.Tx) error {
 				added = append(added, row)
 				continue
 			}
-			if e.newGeneration() || e.stored.State == models.ResourceFailed {
+			if e.newGeneration() || p.order.Keep || e.stored.State == models.ResourceFailed {
 				row.Failure, row.Attempts, row.Discards, row.RetryAt = nil, 0, 0, nil
 			}
 			if err := tx.SaveObject(row); err != nil {

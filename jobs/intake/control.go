@@ -1,38 +1,54 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/slipway-portal/slipway/models"
 )
 
-// Cancel ends a request now. What it has made stays; calls already sent are seen through, so that
+// Cancel stops a request now. What it has made stays; calls already sent are seen through, so that
 // nothing is lost track of. Cancelling it again does nothing.
 func (in *Intake) Cancel(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
+	return in.cancel(ctx, actor, requestID, call, false)
+}
+
+// CancelAndRollBack is Cancel, but undoes what the request has done. It ends when that is over.
+func (in *Intake) CancelAndRollBack(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
+	return in.cancel(ctx, actor, requestID, call, true)
+}
+
+func (in *Intake) cancel(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency, rollBack bool) (*models.Request, error) {
 	return in.control(ctx, actor, requestID, call, func(tx *models.Tx, request *models.Request) (*models.Request, error) {
-		if request.State == models.RequestCancelled {
+		switch {
+		case request.RollingBack() || request.State == models.RequestCancelled && (request.RollsBack || !rollBack):
 			return request, nil
-		}
-		if request.Ended() {
-			return nil, models.Errorf(models.CodeConflict, "The request has %s already, so there is nothing to cancel.", request.State)
+		case request.Ended():
+			return nil, alreadyEnded(request, "cancel")
+		case rollBack && request.Action != models.ActionApply:
+			return nil, models.Errorf(models.CodeConflict, "Only an apply can be rolled back. Cancel this request without a rollback.")
 		}
 		// The job tells the requests that were waiting for this one's objects.
 		if err := in.queue.Request(ctx, tx, request); err != nil {
 			return nil, err
 		}
-		return request, tx.StopRequest(request, &models.Failure{
+		request.RollsBack = rollBack
+		if err := tx.StopRequest(request, &models.Failure{
 			Code:    models.FailureCancelled,
 			Message: "Cancelled by " + actor.Name + ".",
 			Advice:  "What was done so far stays. Retry the request to go on, or delete what you do not need.",
-		}, actor.Name)
+		}, actor.Name); err != nil || !rollBack {
+			return request, err
+		}
+		return request, in.RollBack(ctx, tx, request, actor)
 	})
 }
 
-// Retry returns a new request that goes on from where this one failed or was cancelled. It leaves
-// out the resources that have been changed since.
+// Retry returns a new request that goes on from where this one failed or was cancelled, or starts
+// again if it was rolled back. It leaves out the resources that others have changed since.
 func (in *Intake) Retry(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
 	return in.control(ctx, actor, requestID, call, func(tx *models.Tx, request *models.Request) (*models.Request, error) {
-		if request.Failure == nil {
+		if request.Failure == nil || !request.Ended() {
 			return nil, models.Errorf(models.CodeConflict, "Only a request that failed or was cancelled can be retried, and this one is in the state %s.", request.State)
 		}
 		items, err := leftUndone(tx.Reader, request)
@@ -42,11 +58,42 @@ func (in *Intake) Retry(ctx context.Context, actor models.Actor, requestID strin
 		if len(items) == 0 {
 			return nil, models.Errorf(models.CodeConflict, "There is nothing to retry: its resources have been changed or deleted since.")
 		}
-		team, err := tx.Team(actor, request.Team, models.Member)
+		rollBack := request.RollsBack && request.Failure.Code != models.FailureCancelled
+		return in.accept(ctx, tx, in.plannerFor(request, actor, Order{Action: request.Action, Items: items, Keep: request.Keep, RollBack: rollBack}))
+	})
+}
+
+// Hurry sends at once the calls that a request is holding back after a setback. Only admins may.
+func (in *Intake) Hurry(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
+	if err := actor.MustBeAdmin(); err != nil {
+		return nil, err
+	}
+	return in.control(ctx, actor, requestID, call, func(tx *models.Tx, request *models.Request) (*models.Request, error) {
+		if request.Ended() {
+			return nil, alreadyEnded(request, "hurry")
+		}
+		steps, err := tx.Steps(cmp.Or(request.RollbackID, request.ID))
 		if err != nil {
 			return nil, err
 		}
-		return in.accept(ctx, tx, &planner{actor: actor, team: team, options: in.options, order: Order{Action: request.Action, Items: items}})
+		for _, step := range steps {
+			o := step.Object
+			if o.WatchedBy != "" {
+				tx.WantChore(models.ChoreKey{Task: models.TaskPoll, Cloud: o.Cloud, Region: o.Region, Service: o.WatchedBy}, tx.Now)
+			}
+			if step.Outcome != "" || o.JobID != nil || o.DueAt == nil {
+				continue
+			}
+			// A create in doubt is searched for, and never sent again sooner than is safe.
+			if o.RetryAt, o.DueAt = nil, &tx.Now; o.InDoubt() {
+				o.LookAt = &tx.Now
+			}
+			if err := tx.SaveObject(o); err != nil {
+				return nil, err
+			}
+		}
+		tx.TellOfRequest(request, "hurried", actor.Name)
+		return request, nil
 	})
 }
 
@@ -67,20 +114,11 @@ func (in *Intake) control(
 	})
 }
 
-func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
-	var ids []string
-	generations := map[string]int{}
-	for _, change := range request.Changes {
-		if change.Failure != nil {
-			ids, generations[change.ResourceID] = append(ids, change.ResourceID), change.Generation
-		}
-	}
-	resources, err := db.ResourcesByID(ids)
-	var items []Item
-	for _, resource := range resources {
-		if resource.RemovedAt == nil && resource.Generation == generations[resource.ID] {
-			items = append(items, itemOf(resource))
-		}
-	}
-	return items, err
+// plannerFor plans an order that follows from a request, in its team.
+func (in *Intake) plannerFor(request *models.Request, actor models.Actor, order Order) *planner {
+	return &planner{actor: actor, team: &models.Team{ID: request.TeamID, Name: request.Team}, options: in.options, order: order}
+}
+
+func alreadyEnded(request *models.Request, verb string) error {
+	return models.Errorf(models.CodeConflict, "The request has ended (%s), so there is nothing to %s.", request.State, verb)
 }

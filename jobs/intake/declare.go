@@ -15,8 +15,8 @@ func (p *planner) declare() error {
 	var applied []*entry
 	var linked []string
 	for _, e := range p.entries {
-		if e.stored != nil && p.clouds.Named(e.stored.Cloud) == nil {
-			p.faults.Add(e.location("cloud"), "%s is on the cloud %q, which this portal no longer has: an admin must start it with that cloud", e.Name, e.stored.Cloud)
+		if e.stored != nil && p.clouds.Named(e.stored.Cloud) == nil && !p.order.Keep {
+			p.faults.Add(e.location("cloud"), "%s is on the cloud %q, which this portal no longer has: an admin must start it with that cloud, or you can forget it with keep", e.Name, e.stored.Cloud)
 		}
 		if e.deleting || e.Spec == nil {
 			continue
@@ -113,6 +113,9 @@ func (p *planner) check(e *entry, linked map[string]spec.Spec) kinds.Resource {
 	resource := kinds.Resource{Name: e.Name, Spec: e.Spec, Linked: linked, Admin: p.actor.Admin}
 	if e.stored != nil {
 		resource.Was = e.stored.Spec
+	}
+	if e.importing() {
+		resource.Was = e.Spec // it exists, even if its image no longer does
 	}
 	cloud := p.clouds.Named(e.Cloud)
 	if cloud == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
@@ -25,6 +26,8 @@ type entry struct {
 	objects []*models.Object
 	// newRows is whether any of them is new, and replaced whether one takes the place of something in the cloud.
 	newRows, replaced bool
+	// mended is whether a repair puts any of them right in place.
+	mended bool
 }
 
 // takenAlong makes an entry of a resource as it is.
@@ -33,7 +36,7 @@ func takenAlong(resource *models.Resource) *entry {
 }
 
 func itemOf(r *models.Resource) Item {
-	return Item{Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels, Cloud: r.Cloud, Region: r.Region}
+	return Item{Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels, Cloud: r.Cloud, Region: r.Region, Import: r.Import}
 }
 
 func (e *entry) kind() spec.Kind {
@@ -52,7 +55,28 @@ func (e *entry) newGeneration() bool {
 	if e.deleting {
 		return e.stored != nil && !e.stored.Doomed
 	}
-	return e.stored == nil || e.stored.Doomed || e.newRows || spec.Hash(e.stored.Spec) != spec.Hash(e.Spec)
+	return e.stored == nil || e.stored.Doomed || e.newRows || e.mended || e.stored.Import != e.Import || spec.Hash(e.stored.Spec) != spec.Hash(e.Spec)
+}
+
+// importing reports whether its objects are to be adopted, and are not yet ours to change or delete.
+func (e *entry) importing() bool {
+	if e.stored == nil {
+		return e.Import != ""
+	}
+	return e.stored.Importing()
+}
+
+func (e *entry) timeout() time.Duration {
+	switch timeouts := kinds.Of(e.kind()).Timeouts; e.verb() {
+	case models.VerbDelete:
+		return timeouts.Delete
+	case models.VerbUpdate:
+		return timeouts.Update
+	case models.VerbReplace:
+		return timeouts.Delete + timeouts.Create
+	default:
+		return timeouts.Create
+	}
 }
 
 func (e *entry) edited() bool {
@@ -65,7 +89,7 @@ func (e *entry) open() bool {
 	if e.stored == nil {
 		return !e.deleting
 	}
-	return e.deleting || e.stored.State != models.ResourceReady || len(e.unsettled()) > 0
+	return e.deleting || !e.stored.State.Built() || len(e.unsettled()) > 0
 }
 
 func (e *entry) unsettled() []*models.Object {

@@ -1,20 +1,18 @@
 package intake
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // graph matches the declared objects with the rows that exist: it keeps what can be kept, and
 // replaces the rest along with all that is built on it.
 type graph struct {
 	teamID string
+	repair bool
 	nodes  map[infra.Ref]*node
 	// current is the row that stands for each ref now, in the entries and the resources that they name.
 	current map[infra.Ref]*models.Object
@@ -42,7 +40,7 @@ type loss struct {
 
 func buildGraph(p *planner) (*graph, error) {
 	g := &graph{
-		teamID: p.team.ID, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
+		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
 		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
 	}
 	rows, err := g.load(p)
@@ -50,7 +48,7 @@ func buildGraph(p *planner) (*graph, error) {
 		return nil, err
 	}
 	for _, e := range p.entries {
-		e.objects, e.newRows, e.replaced = nil, false, false
+		e.objects, e.newRows, e.replaced, e.mended = nil, false, false, false
 		for _, object := range e.declared {
 			g.nodes[infra.NewRef(e.Name, object.Key)] = &node{Object: object, entry: e}
 		}
@@ -69,13 +67,25 @@ func buildGraph(p *planner) (*graph, error) {
 				if row.Wanted && !e.deleting {
 					g.dropped = append(g.dropped, row.ID)
 				}
-				row.Wanted, e.objects = false, append(e.objects, row)
+				row.Wanted, row.Fate, e.objects = false, p.fateOf(row, e), append(e.objects, row)
 			}
 		}
 		slices.Reverse(e.objects) // in the order that they will go
 		e.objects = append(e.objects, wanted...)
 	}
 	return g, nil
+}
+
+// fateOf says what becomes of a row that is no longer wanted: "" for deletion.
+func (p *planner) fateOf(row *models.Object, e *entry) models.Fate {
+	switch undoesImport := p.order.Action == models.ActionRollback && e.deleting && e.stored.Import != ""; {
+	case p.order.Keep || e.importing() || undoesImport:
+		return models.FateKept
+	case row.Damage == models.DamageLost && !e.deleting:
+		return models.FateAbandoned // should it turn up after all, it is not deleted unasked
+	default:
+		return row.Fate
+	}
 }
 
 // load returns the stored rows by resource.
@@ -111,65 +121,6 @@ func (g *graph) load(p *planner) (map[string][]*models.Object, error) {
 		g.held[edge.ObjectID] = append(g.held[edge.ObjectID], edge)
 	}
 	return rows, err
-}
-
-// match returns the row that will stand for a ref, after matching all that it needs.
-func (g *graph) match(ref infra.Ref) (*models.Object, error) {
-	n, old := g.nodes[ref], g.current[ref]
-	switch {
-	case n == nil && (old == nil || !old.Wanted):
-		return nil, fmt.Errorf("%s is needed, but its resource does not declare it", ref)
-	case n == nil:
-		return old, nil
-	case n.row != nil:
-		return n.row, nil
-	}
-	keep := old != nil && canBecome(old, n.Params)
-	for _, needed := range n.needs() {
-		need, err := g.match(needed)
-		if err != nil {
-			return nil, err
-		}
-		keep = keep && !g.builtOnAnother(old, need)
-	}
-	if n.row = old; !keep {
-		n.row = g.newRow(ref, n)
-		if old != nil && old.MayExist() {
-			n.entry.replaced = true
-			if n.Holds != "" {
-				g.losses = append(g.losses, loss{old, n.Holds})
-			}
-		}
-	}
-	n.row.Params, n.row.Label, n.row.Wanted = n.Params, n.Label, true
-	return n.row, nil
-}
-
-func canBecome(row *models.Object, params infra.Params) bool {
-	if row.Type != params.Type() {
-		return false
-	}
-	mutable, ok := params.(infra.Mutable)
-	return spec.Hash(row.Params) == spec.Hash(params) || ok && mutable.CanUpdate(row.Params, row.Facts)
-}
-
-// builtOnAnother reports whether the row depends on an earlier row for the same ref as need, or
-// was part of something that is gone.
-func (g *graph) builtOnAnother(row, need *models.Object) bool {
-	return slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
-		ref, exists := g.refs[edge.TargetID]
-		return !edge.Stale && edge.TargetID != need.ID &&
-			(ref == need.Ref && edge.Kind != models.EdgePlacedBy || !exists && edge.Kind == models.EdgePartOf)
-	})
-}
-
-func (g *graph) newRow(ref infra.Ref, n *node) *models.Object {
-	row := &models.Object{
-		ID: models.NewID(), TeamID: g.teamID, ResourceID: n.entry.id, Ref: ref, Name: cmp.Or(n.Name, n.entry.Name),
-		Type: n.Params.Type(), Cloud: n.entry.Cloud, Region: n.entry.Region, State: models.ObjectPending,
-	}
-	g.fresh[row.ID], n.entry.newRows = true, true
-	return row
 }
 
 // rowOf returns the row of a ref that has been matched.
@@ -214,7 +165,7 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 		}
 	}
 	add(g.rowOf(n.PartOf), models.EdgePartOf)
-	for _, need := range n.Needs {
+	for _, need := range slices.Concat(n.Needs, n.Uses) {
 		add(g.rowOf(need), models.EdgeNeeds)
 	}
 	add(n.placedBy, models.EdgePlacedBy)
@@ -226,11 +177,4 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 		}
 	}
 	return slices.DeleteFunc(edges, func(edge models.Edge) bool { return slices.Contains(held, edge) })
-}
-
-func (n *node) needs() []infra.Ref {
-	if n.PartOf == "" {
-		return n.Needs
-	}
-	return append(slices.Clip(n.Needs), n.PartOf)
 }

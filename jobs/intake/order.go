@@ -18,6 +18,8 @@ const (
 	maxLabels  = 32
 )
 
+var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)
+
 var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$`)
 
 // Order is what someone asks for. It is accepted whole or not at all.
@@ -25,13 +27,17 @@ var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$
 // Faults are located as in a request file: "timeout", "resources[2].name",
 // "resources[2].spec.rules[0].ports".
 type Order struct {
-	// Action is apply unless set.
+	// Action is apply, delete or repair; apply unless set.
 	Action models.Action
 	Items  []Item
 	// Timeout is that of the slowest kind unless set.
 	Timeout time.Duration
 	// AllowReplace lets an update destroy data or an address.
 	AllowReplace bool
+	// RollBack undoes what an apply has done, if it fails.
+	RollBack bool
+	// Keep makes a delete forget the resources, and leave their objects in the cloud.
+	Keep bool
 	// Cascade lets a delete take along the resources that use these.
 	Cascade bool
 	// MustExist makes a missing resource a resource_not_found. Otherwise, deleting it does nothing.
@@ -41,7 +47,7 @@ type Order struct {
 	Faults models.Faults
 }
 
-// Item is one resource of an order. A delete needs only its Name.
+// Item is one resource of an order. A delete or a repair needs only its Name.
 type Item struct {
 	Name        string
 	Spec        spec.Spec
@@ -50,8 +56,15 @@ type Item struct {
 	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
 	// resources that it names, or else the default ones.
 	Cloud, Region string
+	// Import is the cloud ID of an existing object to adopt as it is, in place of making one.
+	Import string
 	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
 	IfMatch, IfNoneMatch string
+
+	// A rollback or a retry deletes some resources and applies others.
+	remove bool
+	// retried is the change that a retry goes on with.
+	retried *models.Change
 }
 
 // validate finds the faults that need no database, and makes the order canonical.
@@ -62,14 +75,20 @@ func (o *Order) validate() error {
 	switch {
 	case len(o.Items) > MaxItems:
 		return models.Errorf(models.CodeTooLarge, "The request has %d resources, and the most is %d. Split it.", len(o.Items), MaxItems)
-	case o.Action != models.ActionApply && o.Action != models.ActionDelete:
-		o.Faults.Add("action", "%q is neither apply nor delete", infra.Clip(string(o.Action)))
+	case o.Action != models.ActionApply && o.Action != models.ActionDelete && o.Action != models.ActionRepair:
+		o.Faults.Add("action", "%q is not one of apply, delete and repair", infra.Clip(string(o.Action)))
 		return o.Faults.Err()
-	case len(o.Items) == 0 && o.Action == models.ActionApply:
+	case len(o.Items) == 0 && o.Action != models.ActionDelete:
 		o.Faults.Add("resources", "must list at least one resource")
 	}
 	if o.Timeout < 0 || o.Timeout > MaxTimeout {
 		o.Faults.Add("timeout", "must be between 1s and 30d")
+	}
+	if o.RollBack && o.Action != models.ActionApply {
+		o.Faults.Add("on_failure", "only an apply can be rolled back")
+	}
+	if o.Keep && o.Action != models.ActionDelete {
+		o.Faults.Add("keep", "goes only with a delete")
 	}
 	seen := make(map[string]int, len(o.Items))
 	for i := range o.Items {
@@ -91,6 +110,10 @@ func (o *Order) validate() error {
 
 func (item *Item) validate(at string, faults *models.Faults) {
 	item.Cloud, item.Region = strings.TrimSpace(item.Cloud), strings.TrimSpace(item.Region)
+	item.Import = strings.TrimSpace(item.Import)
+	if item.Import != "" && !cloudID.MatchString(item.Import) {
+		faults.Add(at+".import", "%q is not the ID of an object in the cloud", infra.Clip(item.Import))
+	}
 	item.Description = strings.Join(strings.Fields(item.Description), " ")
 	if err := spec.CheckText(item.Description, 1000); err != nil {
 		faults.Add(at+".description", "%v", err)

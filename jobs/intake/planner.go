@@ -12,6 +12,8 @@ type planner struct {
 	team    *models.Team
 	order   Order
 	options Options
+	// undoes is the ID of the request that a rollback is for.
+	undoes string
 
 	db      models.Reader
 	clouds  models.Clouds
@@ -32,6 +34,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 		return err
 	}
 	if err := p.enterOrder(); err != nil {
+		return err
+	}
+	if err := p.checkImports(); err != nil {
 		return err
 	}
 	if err := p.enterCascade(); err != nil {
@@ -80,14 +85,19 @@ func (p *planner) enterOrder() error {
 		return err
 	}
 	for i, item := range p.order.Items {
-		e := &entry{Item: item, at: itemLocation(i), deleting: p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
+		e := &entry{Item: item, at: itemLocation(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
 		if err := item.checkPreconditions(e.stored); err != nil {
 			return err
 		}
 		switch {
+		case e.stored != nil && e.Spec == nil && p.order.Action == models.ActionRepair:
+			if e.stored.Doomed {
+				return models.Errorf(models.CodeConflict, "%s is being deleted, so it cannot be repaired.", e.Name)
+			}
+			e.id, e.Item = e.stored.ID, itemOf(e.stored)
 		case e.stored != nil:
 			e.id = e.stored.ID
-		case p.order.MustExist:
+		case p.order.MustExist || p.order.Action == models.ActionRepair:
 			return models.NoSuchResource(item.Name)
 		case !e.deleting:
 			e.id = models.NewID()

@@ -18,8 +18,11 @@ import (
 	"github.com/slipway-portal/slipway/models/storetest"
 )
 
-// ResendAfter is the loop's setting in tests.
-const ResendAfter = 15 * time.Second
+// The loop's settings in tests.
+const (
+	ResendAfter   = 15 * time.Second
+	SweepInterval = 5 * time.Minute
+)
 
 // Portal is Slipway without its pages and its API.
 type Portal struct {
@@ -65,7 +68,9 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 		return tx.ConfigureClouds([]*models.Cloud{{Name: cloud.Name(), Simulated: true}})
 	})
 	p.Intake = intake.New(store.Store, jobQueue, intake.Options{})
-	p.engine = jobs.New(store.Store, jobQueue, []*openstack.Cloud{cloud}, jobs.Options{ResendAfter: ResendAfter, Log: slog.New(slog.DiscardHandler)})
+	p.engine = jobs.New(store.Store, jobQueue, p.Intake, []*openstack.Cloud{cloud}, jobs.Options{
+		ResendAfter: ResendAfter, SweepInterval: SweepInterval, Log: slog.New(slog.DiscardHandler),
+	})
 	return p
 }
 

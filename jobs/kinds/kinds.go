@@ -22,6 +22,8 @@ type Object struct {
 	// Needs are ready before it is made, and stay until it is gone. Whatever needs a part needs the
 	// whole too.
 	Needs []infra.Ref
+	// Uses are needs that it can change in place: when one is replaced it is updated, not rebuilt.
+	Uses []infra.Ref
 	// PartOf is a need whose deletion takes this object along, with no call.
 	PartOf infra.Ref
 	// Beside lists the objects that must share its zone.
@@ -49,10 +51,18 @@ type Resource struct {
 // Report takes what is wrong with one field of a spec, or with the whole if field is empty.
 type Report func(field string, err error)
 
+// Timeouts are how long a request for a kind may take, unless the request says.
+type Timeouts struct {
+	Create, Update, Delete time.Duration
+}
+
+func minutes(create, update, remove int) Timeouts {
+	return Timeouts{time.Duration(create) * time.Minute, time.Duration(update) * time.Minute, time.Duration(remove) * time.Minute}
+}
+
 // Kind is the declaration of one kind.
 type Kind struct {
-	// Timeout is how long a request for it may take, unless the request says.
-	Timeout time.Duration
+	Timeouts Timeouts
 	// Check holds the spec against what the cloud offers and against the resources that it names.
 	Check func(Resource, Report)
 	// Objects lists what it is made of. The resource has passed Check.
@@ -62,10 +72,10 @@ type Kind struct {
 }
 
 var all = map[spec.Kind]Kind{
-	spec.KindNetwork:       {10 * time.Minute, checkNetwork, networkObjects, networkOutputs},
-	spec.KindSecurityGroup: {10 * time.Minute, checkSecurityGroup, securityGroupObjects, securityGroupOutputs},
-	spec.KindServer:        {30 * time.Minute, checkServer, serverObjects, serverOutputs},
-	spec.KindVolume:        {20 * time.Minute, checkVolume, volumeObjects, volumeOutputs},
+	spec.KindNetwork:       {minutes(15, 15, 15), checkNetwork, networkObjects, networkOutputs},
+	spec.KindSecurityGroup: {minutes(15, 15, 15), checkSecurityGroup, securityGroupObjects, securityGroupOutputs},
+	spec.KindServer:        {minutes(30, 20, 20), checkServer, serverObjects, serverOutputs},
+	spec.KindVolume:        {minutes(20, 20, 30), checkVolume, volumeObjects, volumeOutputs},
 }
 
 // Of returns the declaration of a kind that spec.New knows.

@@ -42,7 +42,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		if objectType := object.Params.Type(); infra.NewParams(objectType) == nil || openstack.ServiceOf(objectType) == "" {
 			t.Errorf("%s is of the type %s, which cannot be stored or has no driver", ref, objectType)
 		}
-		for _, need := range slices.Concat(object.Needs, object.Beside) {
+		for _, need := range slices.Concat(object.Needs, object.Uses, object.Beside) {
 			needed, declared := objects[need]
 			if !declared {
 				t.Errorf("%s needs %s, which nothing declares", ref, need)

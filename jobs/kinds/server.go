@@ -52,11 +52,11 @@ func portObject(s *spec.Server, network *spec.Network) Object {
 	for _, name := range slices.Sorted(slices.Values(s.SecurityGroups)) {
 		params.Groups = append(params.Groups, infra.NewRef(name, "security_group"))
 	}
-	needs := append([]infra.Ref{params.Network}, params.Groups...)
+	needs := []infra.Ref{params.Network}
 	if network.Existing == "" {
 		needs = append(needs, infra.NewRef(s.Network, "subnet"))
 	}
-	return Object{Key: "port", Label: "private address", Params: params, Needs: needs, Holds: "the address"}
+	return Object{Key: "port", Label: "private address", Params: params, Needs: needs, Uses: params.Groups, Holds: "the address"}
 }
 
 func publicAddressObject(r Resource, networkName string, network *spec.Network) Object {

@@ -17,6 +17,8 @@ type Object struct {
 	Facts infra.Facts
 	// Zone is where it should go, if its params name no zone and the service has such a zone.
 	Zone string
+	// Import is the cloud ID of its resource's main object, for Adopt.
+	Import string
 	// SentAt is when the last call for it was sent.
 	SentAt time.Time
 	// Peers holds the objects that its params refer to.
@@ -38,6 +40,11 @@ type driver struct {
 	update func(context.Context, *Region, Object) (infra.Seen, error)
 	delete func(context.Context, *Region, Object) (infra.Seen, error)
 	read   func(context.Context, *reading, Object) (infra.Seen, error)
+	// marked lists what bears any marker. It is nil for a type that carries none.
+	marked func(context.Context, *reading) ([]infra.Marked, error)
+	// adopt finds the object that exists already, starting from Object.Import. It changes nothing,
+	// and refuses one that is not as the params say.
+	adopt func(context.Context, *Region, Object) (infra.Seen, error)
 }
 
 var drivers = map[infra.Type]driver{
@@ -74,6 +81,8 @@ func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
 	switch {
 	case err == nil && seen.ID == "":
 		return seen, &Error{Class: Unknown, Service: d.service, Message: d.service.Product() + "'s reply names no object"}
+	case is(err, Quota) && d.service == infra.Networking:
+		return seen, withQuotaFigures(ctx, r, err)
 	case d.unique && (is(err, Conflict) || is(err, Refused)):
 		found, findErr := d.find(ctx, r, o)
 		if findErr != nil {
@@ -84,6 +93,16 @@ func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
 		}
 	}
 	return seen, err
+}
+
+// Adopt finds the object among what the cloud has, and changes nothing.
+func (r *Region) Adopt(ctx context.Context, o Object) (infra.Seen, error) {
+	adopt := drivers[o.Params.Type()].adopt
+	if adopt == nil {
+		return infra.Seen{}, &Error{Class: Refused, Message: "such an object cannot be adopted"}
+	}
+	seen, err := adopt(ctx, r, o)
+	return seen, unsent(err)
 }
 
 // Update gives the object all its params. It is safe to repeat.
@@ -99,6 +118,9 @@ func (r *Region) Delete(ctx context.Context, o Object) (infra.Seen, error) {
 	seen, err := drivers[o.Params.Type()].delete(ctx, r, o)
 	if is(err, NotFound) {
 		return gone, nil
+	}
+	if is(err, Conflict) && ServiceOf(o.Params.Type()) == infra.Networking {
+		err = withPortsInTheWay(ctx, r, o, err)
 	}
 	return seen, err
 }

@@ -1,8 +1,10 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
-	"net/url"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -19,62 +21,85 @@ func (r *Region) Read(ctx context.Context, objects []Object) ([]infra.Seen, erro
 			batch.since = o.SentAt
 		}
 	}
+	return batch.observe(ctx, objects)
+}
+
+// SweptBy lists the types that a sweep of the service covers.
+func SweptBy(service infra.Service) (types []infra.Type) {
+	for _, t := range slices.Sorted(maps.Keys(drivers)) {
+		if cmp.Or(drivers[t].watcher, drivers[t].service) == service {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+// Sweep is Read for objects at rest, of the types that are SweptBy the service. From the same list
+// calls, it also returns all in the project that bears a marker.
+func (r *Region) Sweep(ctx context.Context, service infra.Service, hasRouters bool, objects []Object) ([]infra.Seen, []infra.Marked, error) {
+	batch := &reading{Region: r, many: true}
+	if !hasRouters {
+		batch.neutron = map[collection]map[string]neutronObject{routers: {}, floatingIPs: {}}
+	}
+	var marked []infra.Marked
+	for _, t := range SweptBy(service) {
+		if drivers[t].marked == nil {
+			continue
+		}
+		found, err := drivers[t].marked(ctx, batch)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, m := range found {
+			m.Type, m.Name = t, tidy(m.Name)
+			marked = append(marked, m)
+		}
+	}
+	slices.SortStableFunc(marked, func(a, b infra.Marked) int { return cmp.Compare(a.ID, b.ID) })
+	seen, err := batch.observe(ctx, objects)
+	return seen, marked, err
+}
+
+// reading shares lists among the objects of one Read or Sweep. It never takes absence from a list
+// for deletion, since lists skip what they cannot reach: what a list lacks is read by itself.
+type reading struct {
+	*Region
+	many bool
+	// since, unless zero, limits Nova's list to the servers that have changed.
+	since    time.Time
+	servers  map[string]novaServer
+	keypairs map[string]string
+	volumes  map[string]cinderVolume
+	neutron  map[collection]map[string]neutronObject
+}
+
+func (b *reading) observe(ctx context.Context, objects []Object) ([]infra.Seen, error) {
 	seen := make([]infra.Seen, len(objects))
 	for i, o := range objects {
 		var err error
-		if seen[i], err = batch.observe(ctx, o); err != nil {
+		if seen[i], err = drivers[o.Params.Type()].read(ctx, b, o); is(err, NotFound) {
+			seen[i] = gone
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	return seen, nil
 }
 
-// reading shares lists among the objects of one Read.
-type reading struct {
-	*Region
-	many    bool
-	since   time.Time
-	servers map[string]novaServer
-	volumes map[string]cinderVolume
-}
-
-func (b *reading) observe(ctx context.Context, o Object) (infra.Seen, error) {
-	seen, err := drivers[o.Params.Type()].read(ctx, b, o)
-	if is(err, NotFound) {
-		return gone, nil
+// listOnce fills an index from a list call, unless that has been done or the reading is of one object.
+func listOnce[T any](b *reading, index *map[string]T, id func(T) string, list func() ([]T, error)) error {
+	if !b.many || *index != nil {
+		return nil
 	}
-	return seen, err
-}
-
-// server and volume never take absence from a list for deletion: lists skip what they cannot reach.
-func (b *reading) server(ctx context.Context, id string) (novaServer, error) {
-	if b.many && b.servers == nil {
-		query := url.Values{"changes-since": {b.since.Add(-clockSlack).UTC().Format(time.RFC3339)}}
-		servers, err := list[novaServer](ctx, b.Region, infra.Compute, "servers/detail", "servers", query)
-		if err != nil {
-			return novaServer{}, listFailed(err)
-		}
-		b.servers = indexBy(servers, func(s novaServer) string { return s.ID })
+	items, err := list()
+	if err != nil {
+		return listFailed(err)
 	}
-	// Lists leave out the fault of a server that never reached a host.
-	if server, listed := b.servers[id]; listed && server.Status != "ERROR" {
-		return server, nil
+	*index = make(map[string]T, len(items))
+	for _, item := range items {
+		(*index)[id(item)] = item
 	}
-	return getServer(ctx, b.Region, id)
-}
-
-func (b *reading) volume(ctx context.Context, id string) (cinderVolume, error) {
-	if b.many && b.volumes == nil {
-		volumes, err := list[cinderVolume](ctx, b.Region, infra.Storage, "volumes/detail", "volumes", nil)
-		if err != nil {
-			return cinderVolume{}, listFailed(err)
-		}
-		b.volumes = indexBy(volumes, func(v cinderVolume) string { return v.ID })
-	}
-	if volume, listed := b.volumes[id]; listed {
-		return volume, nil
-	}
-	return getVolume(ctx, b.Region, id)
+	return nil
 }
 
 // listFailed keeps a 404 for a whole list from being taken as one for an object.
@@ -83,12 +108,4 @@ func listFailed(err error) error {
 		return reclassify(err, Unavailable)
 	}
 	return err
-}
-
-func indexBy[T any](items []T, id func(T) string) map[string]T {
-	index := make(map[string]T, len(items))
-	for _, item := range items {
-		index[id(item)] = item
-	}
-	return index
 }

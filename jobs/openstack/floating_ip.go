@@ -13,7 +13,15 @@ var floatingIPDriver = driver{
 	unique:  true, // by its port
 	find:    floatingIPs.find,
 	create:  createFloatingIP,
-	delete:  floatingIPs.delete,
+	// Its params never change in place. This takes it back to its port.
+	update: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+		return floatingIPs.update(ctx, r, o, fields{"port_id": o.Peers[paramsOf[infra.FloatingIP](o).Port].ID})
+	},
+	delete: floatingIPs.delete,
+	read: floatingIPs.reader(func(n neutronObject, o Object) bool {
+		return n.PortID != o.Peers[paramsOf[infra.FloatingIP](o).Port].ID
+	}),
+	marked: floatingIPs.marked,
 }
 
 func createFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

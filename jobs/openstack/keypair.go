@@ -25,6 +25,13 @@ var keypairDriver = driver{
 	delete: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 		return gone, r.call(ctx, infra.Compute, http.MethodDelete, "os-keypairs/"+o.ID, nil, nil)
 	},
+	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		if _, listed := b.keypairs[o.ID]; listed {
+			return infra.Seen{ID: o.ID, Phase: infra.Ready}, nil
+		}
+		return callKeypair(ctx, b.Region, http.MethodGet, "os-keypairs/"+o.ID, nil)
+	},
+	marked: markedKeypairs,
 }
 
 func keypairName(o Object) string { return o.Name + "-" + o.Marker }
@@ -34,4 +41,20 @@ func callKeypair(ctx context.Context, r *Region, method, path string, body field
 		Name string `json:"name"`
 	}](ctx, r, infra.Compute, method, path, "keypair", body)
 	return infra.Seen{ID: keypair.Name, Phase: infra.Ready}, err
+}
+
+func markedKeypairs(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
+	err = listOnce(b, &b.keypairs, func(name string) string { return name }, func() (names []string, err error) {
+		listed, err := list[struct{ Keypair struct{ Name string } }](ctx, b.Region, infra.Compute, "os-keypairs", "keypairs", nil)
+		for _, item := range listed {
+			names = append(names, item.Keypair.Name)
+		}
+		return names, err
+	})
+	for id := range b.keypairs {
+		if name, marker, ok := infra.CutMarker(id); ok {
+			marked = append(marked, infra.Marked{ID: id, Name: name, Marker: marker})
+		}
+	}
+	return marked, err
 }

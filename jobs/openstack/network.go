@@ -16,6 +16,8 @@ var networkDriver = driver{
 		return networks.create(ctx, r, o, fields{"name": o.Name})
 	},
 	delete: networks.delete,
+	read:   networks.reader(nil),
+	marked: networks.marked,
 }
 
 // A borrowed network is "made" by reading it, and "deleted" by forgetting it.
@@ -30,6 +32,10 @@ var borrowedNetworkDriver = driver{
 	},
 	create: readBorrowedNetwork,
 	delete: func(context.Context, *Region, Object) (infra.Seen, error) { return gone, nil },
+	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		_, err := networks.lookUp(ctx, b, o.ID)
+		return infra.Seen{ID: o.ID, Phase: infra.Ready, Facts: o.Facts}, err
+	},
 }
 
 func readBorrowedNetwork(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -15,12 +16,17 @@ type collection string
 
 // neutronObject has the fields that Slipway reads, of any collection.
 type neutronObject struct {
-	ID          string `json:"id"`
-	Name        string `json:"name"`
-	ProjectID   string `json:"project_id"`
-	Description string `json:"description"`
-	FloatingIP  string `json:"floating_ip_address"`
-	DeviceID    string `json:"device_id"`
+	ID          string   `json:"id"`
+	Name        string   `json:"name"`
+	ProjectID   string   `json:"project_id"`
+	Description string   `json:"description"`
+	FloatingIP  string   `json:"floating_ip_address"`
+	DeviceID    string   `json:"device_id"`
+	DeviceOwner string   `json:"device_owner"`
+	NetworkID   string   `json:"network_id"`
+	PortID      string   `json:"port_id"`
+	Groups      []string `json:"security_groups"`
+	DNS         []string `json:"dns_nameservers"`
 	FixedIPs    []struct {
 		SubnetID string `json:"subnet_id"`
 		Address  string `json:"ip_address"`
@@ -56,6 +62,51 @@ func (c collection) find(ctx context.Context, r *Region, o Object) ([]infra.Seen
 		}
 	}
 	return found, err
+}
+
+// all returns the project's objects of the collection, by ID.
+func (c collection) all(ctx context.Context, b *reading) (map[string]neutronObject, error) {
+	if b.neutron == nil {
+		b.neutron = map[collection]map[string]neutronObject{}
+	}
+	index := b.neutron[c]
+	err := listOnce(b, &index, func(n neutronObject) string { return n.ID }, func() ([]neutronObject, error) {
+		return c.list(ctx, b.Region, url.Values{"project_id": {b.ProjectID}})
+	})
+	b.neutron[c] = index
+	return index, err
+}
+
+func (c collection) get(ctx context.Context, r *Region, id string) (neutronObject, error) {
+	return exchange[neutronObject](ctx, r, infra.Networking, http.MethodGet, c.path()+"/"+id, string(c), nil)
+}
+
+func (c collection) lookUp(ctx context.Context, b *reading, id string) (neutronObject, error) {
+	index, err := c.all(ctx, b)
+	if n, listed := index[id]; listed || err != nil {
+		return n, err
+	}
+	return c.get(ctx, b.Region, id)
+}
+
+// reader makes a driver's read. differs is nil for a type that nobody can change.
+func (c collection) reader(differs func(neutronObject, Object) bool) func(context.Context, *reading, Object) (infra.Seen, error) {
+	return func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		n, err := c.lookUp(ctx, b, o.ID)
+		seen := n.seen()
+		seen.Differs = differs != nil && differs(n, o)
+		return seen, err
+	}
+}
+
+func (c collection) marked(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
+	index, err := c.all(ctx, b)
+	for _, n := range index {
+		if infra.IsMarker(n.Description) && n.ProjectID == b.ProjectID {
+			marked = append(marked, infra.Marked{ID: n.ID, Name: cmp.Or(n.Name, n.FloatingIP), Marker: n.Description})
+		}
+	}
+	return marked, err
 }
 
 func (c collection) create(ctx context.Context, r *Region, o Object, body fields) (infra.Seen, error) {

@@ -2,13 +2,28 @@ package openstack
 
 import (
 	"context"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
 const ports collection = "port"
 
-var portDriver = driver{service: infra.Networking, find: ports.find, create: createPort, update: updatePort, delete: ports.delete}
+var portDriver = driver{
+	service: infra.Networking,
+	find:    ports.find,
+	create:  createPort,
+	update:  updatePort,
+	delete:  ports.delete,
+	read:    ports.reader(inOtherGroups),
+	marked:  ports.marked,
+}
+
+// inOtherGroups has no view on a port whose params name no group.
+func inOtherGroups(port neutronObject, o Object) bool {
+	wanted := slices.Sorted(slices.Values(groupsOf(o)))
+	return len(wanted) > 0 && !slices.Equal(wanted, slices.Sorted(slices.Values(port.Groups)))
+}
 
 func createPort(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 	body := fields{"name": o.Name, "network_id": o.Peers[paramsOf[infra.Port](o).Network].ID}

@@ -18,5 +18,11 @@ var routerDriver = driver{
 		}
 		return routers.create(ctx, r, o, fields{"name": o.Name, "external_gateway_info": fields{"network_id": external.ID}})
 	},
+	// Its params never change in place. This puts back a gateway that was taken away.
+	update: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+		return routers.update(ctx, r, o, fields{"external_gateway_info": fields{"network_id": o.Facts.Gateway}})
+	},
 	delete: routers.delete,
+	read:   routers.reader(func(n neutronObject, o Object) bool { return n.Gateway.NetworkID != o.Facts.Gateway }),
+	marked: routers.marked,
 }

@@ -21,6 +21,10 @@ var routerInterfaceDriver = driver{
 		_, err := changeRouterInterface(ctx, r, o, "remove_router_interface")
 		return gone, err
 	},
+	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		_, err := ports.lookUp(ctx, b, o.ID)
+		return infra.Seen{ID: o.ID, Phase: infra.Ready}, err
+	},
 }
 
 func changeRouterInterface(ctx context.Context, r *Region, o Object, action string) (portID string, err error) {

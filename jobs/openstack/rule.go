@@ -10,7 +10,15 @@ import (
 
 const rules collection = "security_group_rule"
 
-var ruleDriver = driver{service: infra.Networking, unique: true, find: findRule, create: createRule, delete: rules.delete}
+var ruleDriver = driver{
+	service: infra.Networking,
+	unique:  true,
+	find:    findRule,
+	create:  createRule,
+	delete:  rules.delete,
+	read:    rules.reader(nil),
+	marked:  rules.marked,
+}
 
 // ruleTerms is what Neutron compares when it refuses a rule as a duplicate.
 type ruleTerms struct {

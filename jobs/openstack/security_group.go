@@ -16,6 +16,8 @@ var securityGroupDriver = driver{
 		return securityGroups.create(ctx, r, o, fields{"name": o.Name})
 	},
 	delete: securityGroups.delete,
+	read:   securityGroups.reader(nil),
+	marked: securityGroups.marked,
 }
 
 // defaultGroup returns the ID of the group that Neutron gives a port which names none.

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -18,14 +19,13 @@ var serverDriver = driver{
 	find:    findServer,
 	create:  createServer,
 	delete:  deleteServer,
-	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
-		server, err := b.server(ctx, o.ID)
-		return server.seen(), err
-	},
+	read:    readServer,
+	marked:  markedServers,
 }
 
 type novaServer struct {
 	ID        string   `json:"id"`
+	Name      string   `json:"name"`
 	ProjectID string   `json:"tenant_id"`
 	Status    string   `json:"status"`
 	Task      string   `json:"OS-EXT-STS:task_state"`
@@ -52,6 +52,36 @@ func (s novaServer) seen() infra.Seen {
 
 func getServer(ctx context.Context, r *Region, id string) (novaServer, error) {
 	return exchange[novaServer](ctx, r, infra.Compute, http.MethodGet, "servers/"+id, "server", nil)
+}
+
+func (b *reading) listServers(ctx context.Context) error {
+	return listOnce(b, &b.servers, func(s novaServer) string { return s.ID }, func() ([]novaServer, error) {
+		query := url.Values{}
+		if !b.since.IsZero() {
+			query.Set("changes-since", b.since.Add(-clockSlack).UTC().Format(time.RFC3339))
+		}
+		return list[novaServer](ctx, b.Region, infra.Compute, "servers/detail", "servers", query)
+	})
+}
+
+func readServer(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+	err := b.listServers(ctx)
+	server, listed := b.servers[o.ID]
+	// Lists leave out the fault of a server that never reached a host.
+	if err == nil && (!listed || server.Status == "ERROR") {
+		server, err = getServer(ctx, b.Region, o.ID)
+	}
+	return server.seen(), err
+}
+
+func markedServers(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
+	err = b.listServers(ctx)
+	for _, server := range b.servers {
+		if i := slices.IndexFunc(server.Tags, infra.IsMarker); i >= 0 && server.ProjectID == b.ProjectID {
+			marked = append(marked, infra.Marked{ID: server.ID, Name: server.Name, Marker: server.Tags[i], Facts: server.seen().Facts})
+		}
+	}
+	return marked, err
 }
 
 func findServer(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {

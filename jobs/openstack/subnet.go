@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -22,6 +23,8 @@ var subnetDriver = driver{
 		return subnets.update(ctx, r, o, fields{"dns_nameservers": nameservers(paramsOf[infra.Subnet](o))})
 	},
 	delete: subnets.delete,
+	read:   subnets.reader(func(n neutronObject, o Object) bool { return !slices.Equal(n.DNS, paramsOf[infra.Subnet](o).DNS) }),
+	marked: subnets.marked,
 }
 
 // nameservers is never nil, which would be sent as null.

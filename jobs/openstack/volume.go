@@ -24,10 +24,12 @@ var volumeDriver = driver{
 		volume, err := b.volume(ctx, o.ID)
 		return volume.seen(o), err
 	},
+	marked: markedVolumes,
 }
 
 type cinderVolume struct {
 	ID          string            `json:"id"`
+	Name        string            `json:"name"`
 	Status      string            `json:"status"`
 	SizeGB      int               `json:"size"`
 	Zone        string            `json:"availability_zone"`
@@ -52,6 +54,30 @@ func (v cinderVolume) seen(o Object) infra.Seen {
 
 func getVolume(ctx context.Context, r *Region, id string) (cinderVolume, error) {
 	return exchange[cinderVolume](ctx, r, infra.Storage, http.MethodGet, "volumes/"+id, "volume", nil)
+}
+
+func (b *reading) listVolumes(ctx context.Context) error {
+	return listOnce(b, &b.volumes, func(v cinderVolume) string { return v.ID }, func() ([]cinderVolume, error) {
+		return list[cinderVolume](ctx, b.Region, infra.Storage, "volumes/detail", "volumes", nil)
+	})
+}
+
+func (b *reading) volume(ctx context.Context, id string) (cinderVolume, error) {
+	err := b.listVolumes(ctx)
+	if volume, listed := b.volumes[id]; listed || err != nil {
+		return volume, err
+	}
+	return getVolume(ctx, b.Region, id)
+}
+
+func markedVolumes(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
+	err = b.listVolumes(ctx)
+	for _, volume := range b.volumes {
+		if marker := volume.Metadata[markerKey]; infra.IsMarker(marker) {
+			marked = append(marked, infra.Marked{ID: volume.ID, Name: volume.Name, Marker: marker})
+		}
+	}
+	return marked, err
 }
 
 func findVolume(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {

@@ -2,7 +2,11 @@
 // cloud offers, what its objects are made from, and what is seen of them.
 package infra
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/google/uuid"
+)
 
 const markerPrefix = "slipway-"
 
@@ -12,8 +16,23 @@ func Marker(installation, objectID string) string {
 	return markerPrefix + installation + "-" + objectID
 }
 
+// MarkedRow returns the ID of the object row that text is the marker of, if it is one of this installation's.
+func MarkedRow(installation, text string) (objectID string, ours bool) {
+	objectID, ours = strings.CutPrefix(text, Marker(installation, ""))
+	return objectID, ours && uuid.Validate(objectID) == nil
+}
+
 // IsMarker reports whether text is the marker of any installation. It tells what is not free to
 // use; it never proves that an object is ours.
 func IsMarker(text string) bool {
 	return strings.HasPrefix(text, markerPrefix)
+}
+
+// CutMarker splits "name-marker", which stands in for a marker where a service has nothing but a name.
+func CutMarker(text string) (name, marker string, found bool) {
+	i := strings.LastIndex(text, "-"+markerPrefix)
+	if i < 0 {
+		return text, "", false
+	}
+	return text[:i], text[i+1:], true
 }

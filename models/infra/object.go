@@ -57,8 +57,17 @@ type Seen struct {
 	Facts Facts
 	// Differs is set when the object is not as its params say.
 	Differs bool
+	// Shared is set when an object that is adopted also serves others.
+	Shared bool
 	// Fault is the cloud's own account of why the object is Broken.
 	Fault string
 	// NoCapacity is set when the fault is that the cloud had no room.
 	NoCapacity bool
+}
+
+// Marked is something in the cloud that bears a marker, of any installation.
+type Marked struct {
+	Type             Type
+	ID, Name, Marker string
+	Facts            Facts
 }

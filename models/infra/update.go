@@ -48,3 +48,14 @@ func ZoneOf(params Params) string {
 		return ""
 	}
 }
+
+// Stateless reports whether an object of these params holds nothing, not even an ID that others
+// refer to, so that one made again is as good as the first.
+func Stateless(params Params) bool {
+	switch params.(type) {
+	case *Rule, *RouterInterface, *Keypair:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,169 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// RollBack starts to undo a request that has been stopped: it deletes the resources that the
+// request made, and gives those that it changed their old specs. It leaves what others have since
+// changed or built on, and what cannot go back without a loss, such as a volume that has grown.
+func (in *Intake) RollBack(ctx context.Context, tx *models.Tx, request *models.Request, actor models.Actor) error {
+	items, err := undoing(tx.Reader, request)
+	for err == nil && len(items) > 0 {
+		if items, err = withoutUsed(tx.Reader, request.TeamID, items); err != nil || len(items) == 0 {
+			break
+		}
+		p := in.plannerFor(request, actor, Order{Action: models.ActionRollback, Items: items})
+		p.undoes = request.ID
+		err = p.plan(tx.Reader)
+		if refusal, refused := errors.AsType[*models.Error](err); refused {
+			items, err = withoutRefused(items, refusal), nil
+		} else if err == nil {
+			return in.startRollback(ctx, tx, request, p)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return tx.EndRequest(request, request.Failure.AfterRollback(nil), actor.Name)
+}
+
+func (in *Intake) startRollback(ctx context.Context, tx *models.Tx, request *models.Request, p *planner) error {
+	rollback, err := in.admit(ctx, tx, p)
+	if err != nil {
+		return err
+	}
+	if request.RollbackID = rollback.ID; rollback.Ended() {
+		return tx.EndRequest(request, request.Failure.AfterRollback(rollback), p.actor.Name)
+	}
+	// The rollback has a deadline of its own, and this request ends with it.
+	request.State, request.Deadline, request.DueAt = models.RequestRunning, rollback.Deadline, nil
+	tx.TellOfRequest(request, "rolling_back", p.actor.Name)
+	return tx.SaveRequest(request)
+}
+
+// changed is a change with its resource as it is now.
+type changed struct {
+	*models.Change
+	resource *models.Resource
+}
+
+func changesOf(db models.Reader, requestID string) ([]changed, error) {
+	changes, err := db.ChangesWithSpecs(requestID)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]string, len(changes))
+	for i, change := range changes {
+		ids[i] = change.ResourceID
+	}
+	resources, err := db.ResourcesByID(ids)
+	var all []changed
+	for _, change := range changes {
+		if i := slices.IndexFunc(resources, func(r *models.Resource) bool { return r.ID == change.ResourceID }); i >= 0 {
+			all = append(all, changed{change, resources[i]})
+		}
+	}
+	return all, err
+}
+
+// current reports whether nothing has been asked of the resource since.
+func (c changed) current() bool {
+	return c.resource.RemovedAt == nil && c.resource.Generation == c.Generation
+}
+
+func undoing(db models.Reader, request *models.Request) ([]Item, error) {
+	changes, err := changesOf(db, request.ID)
+	var items []Item
+	for _, c := range changes {
+		if c.Own && c.current() {
+			item := itemOf(c.resource)
+			if item.remove = c.Previous == nil; !item.remove {
+				item.Spec = c.Previous
+			}
+			items = append(items, item)
+		}
+	}
+	return items, err
+}
+
+// withoutUsed takes out the deletions of what some other resource uses.
+func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) {
+	for {
+		var names, ids []string
+		inOrder := map[string]bool{}
+		for _, item := range items {
+			if inOrder[item.Name] = true; item.remove {
+				names = append(names, item.Name)
+			}
+		}
+		resources, err := db.ResourcesNamed(teamID, names)
+		if err != nil {
+			return nil, err
+		}
+		for _, resource := range resources {
+			ids = append(ids, resource.ID)
+		}
+		users, err := db.Dependants(ids...)
+		if err != nil {
+			return nil, err
+		}
+		used := map[string]bool{}
+		for _, user := range users {
+			for _, link := range user.Spec.Links() {
+				used[link.Name] = used[link.Name] || !inOrder[user.Name]
+			}
+		}
+		count := len(items)
+		if items = slices.DeleteFunc(items, func(item Item) bool { return item.remove && used[item.Name] }); len(items) == count {
+			return items, nil
+		}
+	}
+}
+
+// withoutRefused takes out the items that a refusal names or, if it names none, all that are not deletions.
+func withoutRefused(items []Item, refusal *models.Error) []Item {
+	var kept []Item
+	for i, item := range items {
+		at := itemLocation(i)
+		if !slices.ContainsFunc(refusal.Faults, func(fault models.Fault) bool { return models.Faults{{Location: at}}.Covers(fault.Location) }) {
+			kept = append(kept, item)
+		}
+	}
+	if len(kept) == len(items) {
+		kept = slices.DeleteFunc(kept, func(item Item) bool { return !item.remove })
+	}
+	if len(kept) == len(items) {
+		return nil
+	}
+	return kept
+}
+
+// leftUndone returns what a retry of the request asks for.
+func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
+	changes, err := changesOf(db, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	var items []Item
+	for _, c := range changes {
+		item := itemOf(c.resource)
+		switch {
+		case request.RollbackID != "" && c.resource.LastRequestID == request.RollbackID:
+			if item.Spec = c.Proposed; c.resource.RemovedAt != nil {
+				item.IfNoneMatch = "*" // the name may have gone to another
+			}
+		// What had succeeded comes along only if a rollback would have to undo it.
+		case c.current() && (c.Failure != nil || c.Own && request.RollsBack):
+			item.remove, item.retried = c.resource.Doomed, c.Change
+		default:
+			continue
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}

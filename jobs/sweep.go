@@ -1,0 +1,111 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// sweep holds all that one service has against the rows, and returns the pause until the next
+// sweep. One that cannot read everything concludes nothing.
+func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
+	db, begun, types := e.store.Read(ctx), e.store.Now(), openstack.SweptBy(key.Service)
+	clouds, err := db.Clouds()
+	cloud := clouds.Named(key.Cloud)
+	if err != nil || cloud == nil || !cloud.Offers(key.Region, key.Service) || len(types) == 0 {
+		return 0, err
+	}
+	// The rows are read first, so that nothing which is made meanwhile can look lost.
+	objects, err := db.RestingObjects(key.Cloud, key.Region, types)
+	if err != nil {
+		return 0, err
+	}
+	around, err := loadNeighbourhood(db, objects)
+	if err != nil {
+		return 0, err
+	}
+	region, problem := e.region(ctx, key.Cloud, key.Region)
+	var seen []infra.Seen
+	var marked []infra.Marked
+	if problem == nil {
+		objects = slices.DeleteFunc(objects, func(o *models.Object) bool { return around.checkProject(o, region) != nil })
+		briefs := make([]openstack.Object, len(objects))
+		for i, o := range objects {
+			briefs[i] = around.brief(o, nil)
+		}
+		seen, marked, problem = region.Sweep(ctx, key.Service, cloud.Inventory(key.Region).Routers, briefs)
+	}
+	if problem != nil {
+		e.options.Log.Warn("cannot sweep", "cloud", key.Cloud, "region", key.Region, "service", key.Service, "error", problem)
+		return e.options.SweepInterval, nil
+	}
+	if err := e.recordDrift(ctx, objects, seen); err != nil {
+		return 0, err
+	}
+	return e.tendOrphans(ctx, key, region, marked, objects, begun)
+}
+
+// recordDrift stores what has changed, and then has mended what can be.
+func (e *Engine) recordDrift(ctx context.Context, objects []*models.Object, seen []infra.Seen) error {
+	news, mendable := map[string][]sighting{}, map[string][]string{}
+	for i, o := range objects {
+		after := *o
+		if assess(&after, seen[i]); after.Damage != o.Damage || after.Facts != o.Facts {
+			news[o.TeamID] = append(news[o.TeamID], sighting{object: o, seen: seen[i]})
+		}
+		if after.Mendable() && !slices.Contains(mendable[o.TeamID], o.ResourceID) {
+			mendable[o.TeamID] = append(mendable[o.TeamID], o.ResourceID)
+		}
+	}
+	for teamID, sightings := range news {
+		if err := e.report(ctx, teamID, sightings, (*pass).noteDrift); err != nil {
+			return err
+		}
+	}
+	for teamID, ids := range mendable {
+		for _, id := range ids {
+			if err := e.change(ctx, teamID, func(p *pass) error {
+				resources, err := p.tx.ResourcesByID([]string{id})
+				if err != nil || resources[0].State != models.ResourceDegraded {
+					return err
+				}
+				return e.intake.Mend(ctx, p.tx, resources[0])
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// assess records what a sweep saw of an object at rest. One that is busy is left for the next sweep.
+func assess(o *models.Object, seen infra.Seen) {
+	switch {
+	case seen.Phase == infra.Gone:
+		o.Damage = models.DamageLost
+	case seen.Phase == infra.Broken:
+		o.Damage, o.Facts = models.DamageBroken, seen.Facts
+	case seen.Phase == infra.Busy:
+	case seen.Differs:
+		o.Damage = models.DamageAltered // its facts stay, as what to go back to
+	default:
+		o.Damage, o.Facts = "", seen.Facts
+	}
+}
+
+func (p *pass) noteDrift(o *models.Object, s sighting) error {
+	was := o.Damage
+	err := p.revise(o, func() { assess(o, s.seen) })
+	if o.Damage != was {
+		event := models.Event{Type: "resource.drifted", TeamID: o.TeamID, Resource: o.Ref.Resource(), State: string(o.Damage), Message: o.Drift()}
+		if o.Damage == "" {
+			event.Type, event.Message = "resource.recovered", sentence("%s is as it should be again", o.Title())
+		}
+		p.tx.Emit(event)
+	}
+	return err
+}
