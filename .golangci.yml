@@ -48,6 +48,9 @@ linters:
     presets:
       - std-error-handling # Close, Flush and printing
     rules:
+      # A simulated route answers with no body by returning none.
+      - path: ^jobs/simcloud/
+        linters: [nilnil]
       # Tests run programs, write files and hold passwords of their own making.
       - path: _test\.go$
         linters: [gosec]

@@ -81,7 +81,7 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 		c.err = s.checkProject(o, region)
 	}
 	if c.err != nil {
-		return c, nil
+		return c, nil //nolint:nilerr // it is the call's outcome, and not this transaction's
 	}
 	clouds, err := p.tx.Clouds()
 	if err != nil {

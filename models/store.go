@@ -102,7 +102,7 @@ func (s *Store) WriteTeam(ctx context.Context, teamID string, change func(*Tx) e
 
 // SQL is the underlying transaction, for enqueueing jobs in it.
 func (tx *Tx) SQL() *sql.Tx {
-	return tx.db.Statement.ConnPool.(*sql.Tx) //nolint:errcheck,forcetypeassert // Write made it
+	return tx.db.Statement.ConnPool.(*sql.Tx)
 }
 
 // Pool is the connections that write, which the job pool shares.

@@ -42,7 +42,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if err != nil {
 		return err
 	}
-	defer listener.Close() //nolint:errcheck // the HTTP server has closed it, if it got that far
+	defer listener.Close()
 	jobQueue, err := queue.Open(ctx, store)
 	if err != nil {
 		return err

@@ -46,18 +46,18 @@ type reply struct {
 	body   string
 }
 
-func start(t testing.TB, opts simcloud.Options) *client {
-	t.Helper()
-	c := &client{t: t}
+func start(tb testing.TB, opts simcloud.Options) *client {
+	tb.Helper()
+	c := &client{t: tb}
 	opts.Now = c.now
 	var err error
 	if c.Cloud, err = simcloud.New(opts); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	c.server = httptest.NewServer(c.Cloud)
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		if err := c.Close(); err != nil {
-			t.Error(err)
+			tb.Error(err)
 		}
 		c.server.Close()
 	})

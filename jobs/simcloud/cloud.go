@@ -13,7 +13,11 @@ import (
 )
 
 // The login that every simulated cloud accepts, in the domain Default.
-const User, Password, Project = "demo", "lab-secret", "demo"
+const (
+	User     = "demo"
+	Password = "lab-secret"
+	Project  = "demo"
+)
 
 // OtherProject is a second project of [User], whose objects are strangers to [Project].
 const OtherProject = "other"
@@ -28,7 +32,7 @@ const (
 	Volume   = "volume"
 )
 
-// Routers, in [Options.Without], makes a cloud with no routers, external network or floating IPs.
+// Routers is what [Options.Without] names for a cloud with no routers, external network or floating IPs.
 const Routers = "routers"
 
 // Options configures a [Cloud]. The zero value is a whole cloud, in memory, on the real clock.

@@ -6,7 +6,7 @@ import (
 )
 
 func (s *state) keystone() *service {
-	const credentials = "/v3/users/{user}/application_credentials"
+	const credentials = "/v3/users/{user}/application_credentials" //nolint:gosec // a route
 	return &service{
 		name: Identity, project: "keystone", kind: "identity", endpoint: "/v3",
 		regions: []string{regionOne, regionTwo},

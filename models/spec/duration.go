@@ -16,7 +16,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		var count uint64
 		count, err = strconv.ParseUint(days, 10, 16)
-		duration = time.Duration(count) * 24 * time.Hour //nolint:gosec // 16 bits of days fit
+		duration = time.Duration(count) * 24 * time.Hour
 	}
 	if err != nil || duration <= 0 {
 		return 0, fmt.Errorf("%q is not a duration such as 90s, 15m or 7d", infra.Clip(text))

@@ -75,7 +75,7 @@ func PostgresURL(tb testing.TB) string {
 		if err != nil {
 			tb.Fatal(err)
 		}
-		defer conn.Close(context.Background()) //nolint:errcheck // the statement's error is the one that counts
+		defer conn.Close(context.Background())
 		if _, err := conn.Exec(context.Background(), statement); err != nil {
 			tb.Fatal(err)
 		}

@@ -24,7 +24,7 @@ func openrc(script string, env ...string) setup {
 
 func TestOpenRCValues(t *testing.T) {
 	// Each line is appended to workRC, and leaves the password that bash would.
-	for line, want := range map[string]string{ //nolint:gosec // Made-up passwords.
+	for line, want := range map[string]string{
 		`export OS_PASSWORD='a$b "c" \d #e'`:                                               `a$b "c" \d #e`,
 		`export OS_PASSWORD="a\$b \"c\" \d 'e'" # mine`:                                    `a$b "c" \d 'e'`,
 		`export OS_PASSWORD=a\ b\$c#d'it'\''s'`:                                            `a b$c#dit's`,

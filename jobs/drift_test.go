@@ -1,0 +1,192 @@
+package jobs_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/jobstest"
+	"github.com/slipway-portal/slipway/jobs/simcloud"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// meddled is a portal with one object of each type, whose cloud someone changes by hand.
+type meddled struct {
+	*jobstest.Portal
+	t *testing.T
+}
+
+func toMeddleWith(t *testing.T) meddled {
+	t.Helper()
+	p := jobstest.New(t)
+	items, _ := everyType()
+	p.Succeed(p.Apply(items...))
+	return meddled{p, t}
+}
+
+func (m meddled) object(ref infra.Ref) *models.Object {
+	m.t.Helper()
+	objects, err := m.Read(m.t.Context()).Objects(m.Resource(ref.Resource()).ID)
+	for _, o := range objects {
+		if strings.HasPrefix(string(o.Ref), string(ref)) {
+			return o
+		}
+	}
+	m.t.Fatalf("no object %s (%v)", ref, err)
+	return nil
+}
+
+func (m meddled) id(ref infra.Ref) string { return m.object(ref).CloudID }
+
+// byHand makes a call and gives the cloud time for it.
+func (m meddled) byHand(method, path, body string) {
+	m.t.Helper()
+	send := func(token, method, path, body string) *httptest.ResponseRecorder {
+		reply := httptest.NewRecorder()
+		call := httptest.NewRequestWithContext(m.t.Context(), method, path, strings.NewReader(body))
+		call.Header = http.Header{"X-Auth-Token": {token}, "Content-Type": {"application/json"}}
+		if m.Cloud.ServeHTTP(reply, call); reply.Code >= 300 {
+			m.t.Fatalf("%s %s: %d %s", method, path, reply.Code, reply.Body)
+		}
+		return reply
+	}
+	login := send("", http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
+		"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
+		"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project))
+	send(login.Header().Get("X-Subject-Token"), method, path, body)
+	m.Clock.Step(5 * time.Second)
+}
+
+// sweep returns the calls by which Slipway changed something in the next two sweeps.
+func (m meddled) sweep() []string {
+	from := len(m.Cloud.Calls())
+	m.RunFor(2 * jobstest.SweepInterval)
+	return changes(m.Portal, from)
+}
+
+func (m meddled) repair(name string) *models.Request {
+	return m.Submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: name}}})
+}
+
+const allReady = "data ready, net ready, vm ready, web ready"
+
+func TestASweepOfAnUntouchedCloudOnlyLists(t *testing.T) {
+	m := toMeddleWith(t)
+	from := len(m.Cloud.Calls())
+	if calls := m.sweep(); calls != nil || len(listOrphans(t, m.Portal)) > 0 {
+		t.Errorf("calls = %v, orphans = %v", calls, listOrphans(t, m.Portal))
+	}
+	for _, call := range m.Cloud.Calls()[from:] {
+		if strings.Contains(call.Path, m.id("vm/server")) || strings.Contains(call.Path, m.id("vm/port")) {
+			t.Errorf("an object was read by itself: %s", call.Path)
+		}
+	}
+	wantResources(t, m.Portal, allReady)
+}
+
+func TestStatelessDriftIsMendedAndRecorded(t *testing.T) {
+	m := toMeddleWith(t)
+	const neutron = "/network/v2.0/"
+	m.byHand(http.MethodDelete, neutron+"security-group-rules/"+m.id("web/rule"), "")
+	m.byHand(http.MethodPut, neutron+"ports/"+m.id("vm/port"), `{"port": {"security_groups": []}}`)
+	m.byHand(http.MethodPut, neutron+"subnets/"+m.id("net/subnet"), `{"subnet": {"dns_nameservers": ["192.0.2.1"]}}`)
+	m.byHand(http.MethodPut, neutron+"floatingips/"+m.id("vm/floating_ip"), `{"floatingip": {"port_id": null}}`)
+	m.byHand(http.MethodPut, neutron+"routers/"+m.id("net/router")+"/remove_router_interface", fmt.Sprintf(`{"subnet_id": %q}`, m.id("net/subnet")))
+	outputs := m.Resource("vm").Outputs
+
+	if calls := m.sweep(); len(calls) != 5 {
+		t.Errorf("calls = %v, want one for each change", calls)
+	}
+	wantCloud(t, m.Portal, oneOfEach)
+	wantResources(t, m.Portal, allReady)
+	if diff := cmp.Diff(outputs, m.Resource("vm").Outputs); diff != "" {
+		t.Errorf("the server's outputs changed:\n%s", diff)
+	}
+	history, err := m.Read(t.Context()).Requests(models.RequestFilter{ResourceID: m.Resource("web").ID})
+	if last := history.Items[0]; err != nil || last.Title() != "Repair web" || last.State != models.RequestSucceeded {
+		t.Errorf("the last request is %q, %s (%v)", last.Title(), last.State, err)
+	}
+}
+
+func TestALostServerWaitsForARepair(t *testing.T) {
+	m := toMeddleWith(t)
+	before := m.Resource("vm").Outputs
+	m.byHand(http.MethodDelete, "/compute/v2.1/servers/"+before["server_id"], "")
+	if calls := m.sweep(); calls != nil {
+		t.Errorf("it was rebuilt unasked: %v", calls)
+	}
+	wantResources(t, m.Portal, "data ready, net ready, vm degraded, web ready")
+	if drift := m.object("vm/server").Drift(); drift != "The server vm is no longer in the cloud." {
+		t.Errorf("drift = %q", drift)
+	}
+
+	m.Succeed(m.repair("vm"))
+	wantCloud(t, m.Portal, oneOfEach)
+	wantResources(t, m.Portal, allReady)
+	if after := m.Resource("vm").Outputs; after["server_id"] == before["server_id"] || after["public_ip"] != before["public_ip"] {
+		t.Errorf("outputs went from %v to %v", before, after)
+	}
+}
+
+func TestALostVolumeWaitsForARepairThatSparesItsServer(t *testing.T) {
+	m := toMeddleWith(t)
+	serverID, data := m.id("vm/server"), m.object("data/volume")
+	m.byHand(http.MethodDelete, "/compute/v2.1/servers/"+serverID+"/os-volume_attachments/"+data.CloudID, "")
+	m.byHand(http.MethodDelete, "/volume/v3/"+data.ProjectID+"/volumes/"+data.CloudID, "")
+	if calls := m.sweep(); calls != nil {
+		t.Errorf("an empty volume was made unasked: %v", calls)
+	}
+	wantResources(t, m.Portal, "data degraded, net ready, vm degraded, web ready")
+	m.Succeed(m.repair("data"))
+	wantCloud(t, m.Portal, oneOfEach)
+	if wantResources(t, m.Portal, allReady); m.id("vm/server") != serverID {
+		t.Error("the server was replaced")
+	}
+}
+
+func TestALostGroupIsMadeAgainAndItsServersRejoinIt(t *testing.T) {
+	m := toMeddleWith(t)
+	serverID := m.id("vm/server")
+	m.byHand(http.MethodPut, "/network/v2.0/ports/"+m.id("vm/port"), `{"port": {"security_groups": []}}`)
+	m.byHand(http.MethodDelete, "/network/v2.0/security-groups/"+m.id("web/security_group"), "")
+	m.sweep()
+	wantResources(t, m.Portal, "data ready, net ready, vm degraded, web degraded")
+	m.Succeed(m.repair("web"))
+	if calls := m.sweep(); calls != nil || m.id("vm/server") != serverID {
+		t.Errorf("after the repair: calls %v, and the server went from %s to %s", calls, serverID, m.id("vm/server"))
+	}
+	wantCloud(t, m.Portal, oneOfEach)
+	wantResources(t, m.Portal, allReady)
+}
+
+func TestADegradedResourceCanBeDeleted(t *testing.T) {
+	m := toMeddleWith(t)
+	m.byHand(http.MethodDelete, "/compute/v2.1/servers/"+m.id("vm/server"), "")
+	m.sweep()
+	m.Succeed(m.Delete("net", "web", "data", "vm"))
+	wantCloud(t, m.Portal, nil)
+}
+
+func TestASweepThatCannotReadConcludesNothing(t *testing.T) {
+	for name, fault := range map[string]simcloud.Fault{
+		"a proxy's 404": {Status: http.StatusNotFound},
+		"empty lists":   {Status: http.StatusOK, Path: "/detail$", Body: `{"servers": [], "volumes": []}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := toMeddleWith(t)
+			fault.Method = http.MethodGet
+			m.Cloud.Inject(fault)
+			if calls := m.sweep(); calls != nil {
+				t.Errorf("calls = %v", calls)
+			}
+			wantResources(t, m.Portal, allReady)
+		})
+	}
+}
