@@ -45,9 +45,16 @@ func (in *Intake) Submit(ctx context.Context, actor models.Actor, teamName strin
 		return nil, err
 	}
 	request, err := in.once(ctx, actor, p.team.ID, order.Idempotency, func(tx *models.Tx) (*models.Request, error) {
-		return in.accept(ctx, tx, p)
+		request, err := in.accept(ctx, tx, p)
+		if order.Action == models.ActionDelete && len(order.Items) == 1 && models.CodeOf(err) == models.CodeResourceNotFound {
+			return nil, nil // the key is used up, so that a repeat cannot delete a later namesake
+		}
+		return request, err
 	})
 	in.refreshCatalogs(ctx, p)
+	if request == nil && err == nil {
+		return nil, models.NoSuchResource(order.Items[0].Name)
+	}
 	return request, err
 }
 
@@ -76,7 +83,8 @@ func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName s
 	return &planner{actor: actor, team: team, order: order, options: in.options}, nil
 }
 
-// once runs a transaction that answers with a request, unless it is a repeat: that gets the same request.
+// once runs a transaction that answers with a request, unless it is a repeat: that gets the same
+// request, or none if the first call had none.
 func (in *Intake) once(
 	ctx context.Context, actor models.Actor, teamID string, call models.Idempotency, do func(*models.Tx) (*models.Request, error),
 ) (request *models.Request, err error) {
@@ -89,12 +97,12 @@ func (in *Intake) once(
 	// Once begun it runs to its end: a cancelled transaction costs its connection.
 	err = in.store.WriteTeam(context.WithoutCancel(ctx), teamID, func(tx *models.Tx) error {
 		id, replayed, err := tx.Once(actor, call, func() (string, error) {
-			if request, err = do(tx); err != nil {
+			if request, err = do(tx); err != nil || request == nil {
 				return "", err
 			}
 			return request.ID, nil
 		})
-		if replayed {
+		if replayed && id != "" {
 			request, err = tx.Request(actor, id, models.Member)
 		}
 		return err

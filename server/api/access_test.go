@@ -44,7 +44,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 func TestUnknownAddressesAndMethods(t *testing.T) {
 	p := newPortal(t)
 	p.call("GET", "/servers", "").refused(404, "not_found")
-	p.call("POST", resources+"/data/actions", "").refused(404, "not_found")
+	p.call("POST", resources+"/data/nothing", "").refused(404, "not_found")
 	p.call("POST", resources, volume).refused(405, "method_not_allowed").hasHeader("Allow", "GET")
 }
 

@@ -42,6 +42,7 @@ func (a *api) serveOpenAPI(c *gin.Context) {
 // operation describes a route, with the parameters that admit reads.
 func (r route) operation() huma.Operation {
 	_, subject, _ := strings.Cut(r.id, "-")
+	subject = strings.TrimPrefix(subject, "on-")
 	op := huma.Operation{
 		OperationID: r.id, Summary: r.summary, Description: r.gate.String(), Tags: []string{strings.TrimSuffix(subject, "s")},
 		Method: r.method, Path: r.path, DefaultStatus: r.status, Metadata: map[string]any{"route": r},

@@ -12,7 +12,7 @@ import (
 type requestView struct {
 	ID         string              `json:"id"`
 	Team       string              `json:"team"`
-	Action     models.Action       `json:"action"`
+	Action     models.Action       `json:"action" enum:"apply,delete,repair,rollback"`
 	State      models.RequestState `json:"state"`
 	CreatedBy  string              `json:"created_by"`
 	CreatedAt  time.Time           `json:"created_at"`
@@ -21,7 +21,11 @@ type requestView struct {
 	Progress   models.Progress     `json:"progress"`
 	Waiting    *waitView           `json:"waiting"`
 	Error      *failureView        `json:"error"`
-	Result     any                 `json:"result" doc:"Null for apply and delete"`
+	Result     any                 `json:"result" doc:"Null unless the action returns something"`
+	Keep       bool                `json:"keep" doc:"Set on a delete that leaves the objects in the cloud"`
+	OnFailure  string              `json:"on_failure" enum:"keep,rollback"`
+	Rollback   *string             `json:"rollback" doc:"The ID of the request that undoes this one. This one has its error already, and ends with it"`
+	Undoes     *string             `json:"undoes" doc:"For a rollback, the ID of the request that it undoes"`
 	Resources  []changeView        `json:"resources"`
 	StatusURL  string              `json:"status_url" doc:"Shows this request's state with no token, until a day after it ends"`
 }
@@ -39,17 +43,22 @@ type waitView struct {
 }
 
 type failureView struct {
-	Code           models.FailureCode `json:"code" example:"no_capacity"`
+	Code           models.FailureCode `json:"code" enum:"timeout,no_capacity,cloud_refused,cloud_fault,dependency_failed,superseded,abandoned,cancelled"`
 	Message        string             `json:"message" doc:"In the cloud's own words, where there are any"`
 	Advice         string             `json:"advice"`
 	CloudRequestID *string            `json:"cloud_request_id"`
 }
 
 func viewRequest(ctx context.Context, r *models.Request) requestView {
+	onFailure := "keep"
+	if r.RollsBack {
+		onFailure = "rollback"
+	}
 	return requestView{
 		ID: r.ID, Team: r.Team, Action: r.Action, State: r.State,
 		CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt.UTC(), Deadline: r.Deadline.UTC(), FinishedAt: inUTC(r.FinishedAt),
 		Progress: r.Progress, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
+		Keep: r.Keep, OnFailure: onFailure, Rollback: orNull(r.RollbackID), Undoes: orNull(r.UndoesID),
 		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb} }),
 		StatusURL: address.URL(ctx, root+"/status/"+r.StatusKey),
 	}

@@ -23,7 +23,7 @@ func (a *api) requestRoutes() {
 		method: http.MethodGet, path: "/requests/{request}", gate: gate{request: models.Viewer}, tracked: true,
 	}, a.getRequest)
 	register(a, route{
-		id: "cancel-request", summary: "End a request now; what it has made stays",
+		id: "cancel-request", summary: "End a request now, and keep or roll back what it has done",
 		method: http.MethodPost, path: "/requests/{request}/cancel", gate: gate{request: models.Member}, body: cancelBody{}, tracked: true,
 	}, a.cancelRequest)
 	register(a, route{
@@ -84,7 +84,7 @@ func (a *api) getRequest(ctx context.Context, c *call, _ *struct{}) (*polled[req
 }
 
 type cancelBody struct {
-	Rollback bool `json:"rollback,omitempty" doc:"Only false is taken"`
+	Rollback bool `json:"rollback,omitempty" doc:"Undo what the request has done. It stays running until that is over"`
 }
 
 func (a *api) cancelRequest(ctx context.Context, c *call, _ *struct{}) (*outcome, error) {
@@ -92,10 +92,11 @@ func (a *api) cancelRequest(ctx context.Context, c *call, _ *struct{}) (*outcome
 	if err := orderfile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
+	cancel := a.Intake.Cancel
 	if body.Rollback {
-		return nil, models.Invalid("rollback", "is not supported; cancel without it, and then delete what you do not need")
+		cancel = a.Intake.CancelAndRollBack
 	}
-	request, err := a.Intake.Cancel(ctx, c.actor, c.request.ID, c.idempotency)
+	request, err := cancel(ctx, c.actor, c.request.ID, c.idempotency)
 	if err != nil {
 		return nil, err
 	}

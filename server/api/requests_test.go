@@ -19,6 +19,7 @@ func TestARequestFromAcceptToEnd(t *testing.T) {
 			"id": accepted.text("id"), "team": "default", "action": "apply", "state": "queued", "created_by": "admin",
 			"created_at": "2030-01-01T12:00:00Z", "deadline": "2030-01-01T12:20:00Z", "finished_at": nil,
 			"progress": object{"done": 0.0, "total": 1.0}, "waiting": nil, "error": nil, "result": nil,
+			"keep": false, "on_failure": "keep", "rollback": nil, "undoes": nil,
 			"resources":  []any{object{"name": "data", "kind": "volume", "change": "create"}},
 			"status_url": accepted.text("status_url"),
 		})
@@ -109,7 +110,7 @@ func TestCancelAndRetry(t *testing.T) {
 	p := newPortal(t)
 	first := p.call("POST", requests, environment).is(202).request()
 	p.call("POST", first+"/retry", "").refused(409, "conflict")
-	p.call("POST", first+"/cancel", `{"rollback": true}`).refused(422, "invalid", "rollback")
+	p.call("POST", first+"/cancel", `{"rollback": "perhaps"}`).refused(422, "invalid", "rollback")
 	p.call("POST", first+"/cancel?dry_run=true", "").refused(422, "invalid", "dry_run")
 	p.get(first).has("state", "queued")
 

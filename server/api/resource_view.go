@@ -18,6 +18,7 @@ type resourceView struct {
 	Labels      map[string]string `json:"labels"`
 	Cloud       string            `json:"cloud"`
 	Region      *string           `json:"region" doc:"Null if it was asked for before the cloud had told its regions: it is the default one"`
+	Import      *string           `json:"import" doc:"The cloud ID of what it was adopted from; null if Slipway made it"`
 
 	ID          string               `json:"id"`
 	Team        string               `json:"team"`
@@ -27,7 +28,7 @@ type resourceView struct {
 	State       models.ResourceState `json:"state"`
 	Waiting     *waitView            `json:"waiting"`
 	Error       *failureView         `json:"error"`
-	Drift       any                  `json:"drift" doc:"Null unless the cloud is known to differ from the spec"`
+	Drift       []string             `json:"drift" doc:"How the cloud is known to differ from the spec, a sentence for each object"`
 	Outputs     map[string]string    `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
 	Objects     []objectView         `json:"objects"`
@@ -53,10 +54,10 @@ func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (f
 	return func(r *models.Resource) resourceView {
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
-			Cloud: r.Cloud, Region: orNull(r.Region),
+			Cloud: r.Cloud, Region: orNull(r.Region), Import: orNull(r.Import),
 			ID: r.ID, Team: c.team.Name, Owner: r.Owner, CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
 			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: orEmpty(r.Outputs),
-			LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
+			Drift: models.DriftOf(byResource[r.ID]), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
 		}
 		if c.actor.Can(r.TeamID, models.Member) {
 			view.Spec = r.Spec

@@ -28,13 +28,17 @@ func (a *api) resourceRoutes() {
 		id: "delete-resource", summary: "Delete one resource",
 		method: http.MethodDelete, path: path, gate: gate{team: models.Member}, tracked: true,
 	}, a.deleteResource)
+	register(a, route{
+		id: "act-on-resource", summary: "Run an action on a resource, such as a repair of its drift",
+		method: http.MethodPost, path: path + "/actions", gate: gate{team: models.Member}, body: actionBody{}, tracked: true,
+	}, a.actOnResource)
 }
 
 // putBody describes what orderfile.ReadOne takes.
 type putBody struct {
 	Name string    `json:"name,omitempty" doc:"If given, the same as in the address"`
 	Kind spec.Kind `json:"kind"`
-	Spec spec.Spec `json:"spec"`
+	Spec spec.Spec `json:"spec,omitempty"`
 	orderfile.Resource
 	orderfile.Options
 }
@@ -56,18 +60,15 @@ func (a *api) putResource(ctx context.Context, c *call, in *putParams) (*outcome
 type deleteParams struct {
 	Name    string `path:"name"`
 	Cascade bool   `query:"cascade" doc:"Take along the resources that use it"`
-	Keep    bool   `query:"keep" doc:"Only false is taken"`
+	Keep    bool   `query:"keep" doc:"Forget it, and leave its objects in the cloud"`
 	Conditions
 }
 
 func (a *api) deleteResource(ctx context.Context, c *call, in *deleteParams) (*outcome, error) {
-	if in.Keep {
-		return nil, models.Invalid("keep", "is not supported: a delete always removes the resource's objects from the cloud")
-	}
 	if err := spec.CheckName(in.Name); err != nil {
 		return nil, models.Invalid("name", "%v", err)
 	}
-	order := intake.Order{Action: models.ActionDelete, Items: []intake.Item{{Name: in.Name}}, Cascade: in.Cascade, MustExist: !in.DryRun}
+	order := intake.Order{Action: models.ActionDelete, Items: []intake.Item{{Name: in.Name}}, Cascade: in.Cascade, Keep: in.Keep, MustExist: !in.DryRun}
 	out, err := a.submit(ctx, c, order, in.Conditions)
 	if models.CodeOf(err) == models.CodeResourceNotFound {
 		return &outcome{Status: http.StatusNoContent}, nil

@@ -12,9 +12,9 @@ func TestAResourceReadsBack(t *testing.T) {
 	request := p.call("PUT", resources+"/data", volume).is(202).text("id")
 	p.get(resources+"/data").has("", object{
 		"name": "data", "kind": "volume", "spec": object{"size_gb": 1.0}, "description": "", "labels": object{},
-		"cloud": "simcloud", "region": "RegionOne",
+		"cloud": "simcloud", "region": "RegionOne", "import": nil,
 		"id": p.Resource("data").ID, "team": "default", "owner": "admin", "created_at": "2030-01-01T12:00:00Z", "generation": 1.0,
-		"state": "pending", "waiting": nil, "error": nil, "drift": nil, "outputs": object{}, "last_request": request,
+		"state": "pending", "waiting": nil, "error": nil, "drift": []any{}, "outputs": object{}, "last_request": request,
 		"objects": []any{object{"key": "volume", "type": "volume", "id": nil, "state": "pending"}},
 	})
 	p.Settle()
@@ -82,7 +82,6 @@ func TestDelete(t *testing.T) {
 	p := newPortal(t)
 	p.build()
 	p.call("DELETE", resources+"/net", "").refused(409, "in_use", "web")
-	p.call("DELETE", resources+"/web?keep=true", "").refused(422, "invalid", "keep")
 	p.call("DELETE", resources+"/net?cascade=true&dry_run=true", "").is(200).has("resources.*.name", []any{"net", "web"})
 	p.get(resources).has("items.*.state", []any{"ready", "ready", "ready"})
 

@@ -25,7 +25,7 @@ func faultsOf(err error) []string { return strings.Split(fmt.Sprint(err), "\n")[
 
 func TestAllFaultsAtOnce(t *testing.T) {
 	err := refusal(`timeot: 5m
-on_failure: rollback
+on_failure: undo
 resources:
   - kind: server
     name: a
@@ -45,9 +45,9 @@ timeout: 90
 `)
 	same(t, []string{
 		`timeot: is not a known field; did you mean "timeout"? (line 1)`,
-		`on_failure: must be keep: what was made before a failure stays until it is deleted (line 2)`,
+		`on_failure: must be keep or rollback (line 2)`,
 		`resources[0].name: is given twice, first on line 5 (line 6)`,
-		`resources[0].expires_at: is not a known field; the choices are cloud, description, kind, labels, name, region, spec (line 7)`,
+		`resources[0].expires_at: is not a known field; the choices are cloud, description, import, kind, labels, name, region, spec (line 7)`,
 		`resources[0].spec.flavour: is not a known field; did you mean "flavor"? (line 9)`,
 		`resources[0].spec.public_ip: must be true or false (line 10)`,
 		`resources[0].spec.volumes: must be a list, not a single value (line 11)`,

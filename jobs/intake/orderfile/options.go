@@ -3,6 +3,7 @@ package orderfile
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
@@ -12,14 +13,15 @@ import (
 // Options is what a file may say about how its request is carried out.
 type Options struct {
 	Timeout      string `json:"timeout,omitempty" example:"15m" doc:"Such as 90s, 15m or 7d; that of the slowest kind unless set"`
-	OnFailure    string `json:"on_failure,omitempty" enum:"keep" doc:"What was made before a failure stays"`
+	OnFailure    string `json:"on_failure,omitempty" enum:"keep,rollback" doc:"Whether what an apply did before it failed stays, as it does unless set, or is undone"`
 	AllowReplace bool   `json:"allow_replace,omitempty" doc:"Let an update destroy data or an address"`
 }
 
 // Intent is what a file for any number of resources may say about what is done to them.
 type Intent struct {
-	Action  models.Action `json:"action,omitempty" enum:"apply,delete" doc:"apply unless set"`
+	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair" doc:"apply unless set"`
 	Cascade bool          `json:"cascade,omitempty" doc:"Let a delete take along the resources that use these"`
+	Keep    bool          `json:"keep,omitempty" doc:"Have a delete forget the resources, and leave their objects in the cloud"`
 }
 
 // settings is all that a document says beside its resources.
@@ -32,8 +34,8 @@ type settings struct {
 // document that did not ask for it, as it would be when two files are joined.
 func (r *orderReader) settle(stated settings) {
 	stated.Action = cmp.Or(models.Action(strings.TrimSpace(string(stated.Action))), models.ActionApply)
-	if onFailure := strings.TrimSpace(stated.OnFailure); onFailure != "" && onFailure != "keep" {
-		r.faults.Add("on_failure", "must be keep: what was made before a failure stays until it is deleted")
+	if stated.OnFailure = cmp.Or(strings.TrimSpace(stated.OnFailure), "keep"); stated.OnFailure != "keep" && stated.OnFailure != "rollback" {
+		r.faults.Add("on_failure", "must be keep or rollback")
 	}
 	if r.settings == nil {
 		r.settings = &stated
@@ -49,19 +51,35 @@ func (r *orderReader) settle(stated settings) {
 	agree("action", stated.Action == r.settings.Action)
 	agree("allow_replace", stated.AllowReplace == r.settings.AllowReplace)
 	agree("cascade", stated.Cascade == r.settings.Cascade)
+	agree("keep", stated.Keep == r.settings.Keep)
+	agree("on_failure", stated.OnFailure == r.settings.OnFailure)
 }
 
 func (r *orderReader) file() *File {
-	order := intake.Order{Action: r.settings.Action, Items: r.items, AllowReplace: r.settings.AllowReplace, Cascade: r.settings.Cascade}
-	if r.settings.Timeout != "" {
-		var err error
-		if order.Timeout, err = spec.ParseDuration(r.settings.Timeout); err != nil {
-			r.faults.Add("timeout", "must be a duration with its unit, such as 90s, 15m or 7d")
-		}
+	order := intake.Order{
+		Action: r.settings.Action, Items: r.items, Timeout: Timeout(r.settings.Timeout, &r.faults), AllowReplace: r.settings.AllowReplace,
+		RollBack: r.settings.OnFailure == "rollback", Cascade: r.settings.Cascade, Keep: r.settings.Keep,
 	}
-	if order.Cascade && order.Action == models.ActionApply {
+	if order.Cascade && order.Action != models.ActionDelete {
 		r.faults.Add("cascade", "has no use unless the action is delete")
+	}
+	if order.Action == models.ActionRepair {
+		for i := range order.Items {
+			order.Items[i].Spec = nil // a repair restores the stored spec, whatever the file holds
+		}
 	}
 	order.Faults = r.faults
 	return &File{Order: order, lines: r.lines}
+}
+
+// Timeout reads the field "timeout", which may be left out.
+func Timeout(text string, faults *models.Faults) time.Duration {
+	if text == "" {
+		return 0
+	}
+	timeout, err := spec.ParseDuration(text)
+	if err != nil {
+		faults.Add("timeout", "must be a duration with its unit, such as 90s, 15m or 7d")
+	}
+	return timeout
 }

@@ -16,6 +16,7 @@ type Resource struct {
 	Labels      map[string]string `json:"labels,omitempty"`
 	Cloud       string            `json:"cloud,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
 	Region      string            `json:"region,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
+	Import      string            `json:"import,omitempty" doc:"The cloud ID of an existing object to adopt as it is. For admins"`
 }
 
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
@@ -43,12 +44,12 @@ func (r *orderReader) resource(n *node) *intake.Item {
 	}
 	r.items = append(r.items, intake.Item{
 		Name: strings.TrimSpace(written.Name), Description: tidy(written.Description), Labels: written.Labels,
-		Cloud: written.Cloud, Region: written.Region, Spec: r.spec(typed.Kind, typed.Spec, at),
+		Cloud: written.Cloud, Region: written.Region, Import: written.Import, Spec: r.spec(typed.Kind, typed.Spec, at),
 	})
 	return &r.items[len(r.items)-1]
 }
 
-// spec returns nil if there is no kind, which a delete does not need.
+// spec returns nil if there is no kind, which a delete does not need. One that is left out is empty.
 func (r *orderReader) spec(kind spec.Kind, n *node, at string) spec.Spec {
 	name := strings.TrimSpace(string(kind))
 	blank := spec.New(spec.Kind(name))
