@@ -15,6 +15,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // meddled is a portal with one object of each type, whose cloud someone changes by hand.
@@ -45,8 +46,8 @@ func (m meddled) object(ref infra.Ref) *models.Object {
 
 func (m meddled) id(ref infra.Ref) string { return m.object(ref).CloudID }
 
-// byHand makes a call and gives the cloud time for it.
-func (m meddled) byHand(method, path, body string) {
+// byHand makes a call and gives the cloud time for it. It returns the first ID in the reply.
+func (m meddled) byHand(method, path, body string) (id string) {
 	m.t.Helper()
 	send := func(token, method, path, body string) *httptest.ResponseRecorder {
 		reply := httptest.NewRecorder()
@@ -60,8 +61,10 @@ func (m meddled) byHand(method, path, body string) {
 	login := send("", http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
 		"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
 		"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project))
-	send(login.Header().Get("X-Subject-Token"), method, path, body)
+	_, id, _ = strings.Cut(send(login.Header().Get("X-Subject-Token"), method, path, body).Body.String(), `"id":"`)
+	id, _, _ = strings.Cut(id, `"`)
 	m.Clock.Step(5 * time.Second)
+	return id
 }
 
 // sweep returns the calls by which Slipway changed something in the next two sweeps.
@@ -188,5 +191,20 @@ func TestASweepThatCannotReadConcludesNothing(t *testing.T) {
 			}
 			wantResources(t, m.Portal, allReady)
 		})
+	}
+}
+
+// Neutron lists a router before its create has set the gateway, and that create may never get so far.
+func TestARouterThatIsFoundHalfMadeIsWaitedForAndThenCompleted(t *testing.T) {
+	m := meddled{jobstest.New(t), t}
+	m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/routers$", Effect: simcloud.DropReply})
+	request := m.Apply(network(), server("vm", func(s *spec.Server) { s.PublicIP = true }))
+	m.Drain()
+	router := m.byHand(http.MethodGet, "/network/v2.0/routers?fields=id", "")
+	m.byHand(http.MethodPut, "/network/v2.0/routers/"+router, `{"router": {"external_gateway_info": null}}`)
+	m.RunFor(time.Minute)
+	wantWait(t, m.Reread(request), models.ReasonCloud, "making the router")
+	if m.Succeed(request); m.id("net/router") != router {
+		t.Error("another router was made")
 	}
 }

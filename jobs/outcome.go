@@ -17,9 +17,9 @@ const (
 	// The pause after a call that came to nothing doubles each time, between these.
 	shortestPause = 500 * time.Millisecond
 	longestPause  = 30 * time.Second
-	// A delete that was accepted and has not taken by now is sent again.
-	deletePatience = 2 * time.Minute
-	keptSetbacks   = 10
+	// By now, a delete that has not taken is sent again, and a create that has left a part undone never will do it.
+	patience     = 2 * time.Minute
+	keptSetbacks = 10
 )
 
 // conclude records on the row what came of a call. Like all in this file, it changes only the row.
@@ -79,8 +79,12 @@ func observe(o *models.Object, seen infra.Seen, now time.Time) {
 		o.CloudID, o.Facts = seen.ID, seen.Facts
 	}
 	o.WatchedBy = ""
+	patient := now.Sub(*o.SentAt) < patience
+	if seen.Phase == infra.Partial && !patient {
+		seen.Phase, seen.Differs = infra.Ready, true // an update completes it
+	}
 	switch {
-	case seen.Phase == infra.Busy && (!leaving(o) || now.Sub(*o.SentAt) < deletePatience):
+	case seen.Phase == infra.Partial || seen.Phase == infra.Busy && (patient || !leaving(o)):
 		o.WatchedBy = openstack.WatcherOf(o.Type)
 	case leaving(o) && seen.Phase != infra.Gone:
 		holdBack(o, models.ReasonBackoff, lingering(o, seen), nil, now)

@@ -90,7 +90,7 @@ func assess(o *models.Object, seen infra.Seen) {
 	case seen.Phase == infra.Broken:
 		o.Damage, o.Facts = models.DamageBroken, seen.Facts
 	case seen.Phase == infra.Busy:
-	case seen.Differs:
+	case seen.Differs || seen.Phase == infra.Partial:
 		o.Damage = models.DamageAltered // its facts stay, as what to go back to
 	default:
 		o.Damage, o.Facts = "", seen.Facts

@@ -37,14 +37,19 @@ type Facts struct {
 	// Gateway is the ID of a router's external network.
 	Gateway string `json:"gateway,omitempty"`
 	SizeGB  int    `json:"size_gb,omitempty"`
+	// TakesPort and TakesDisk are set on a server whose deletion may take its port or its system disk along.
+	TakesPort bool `json:"takes_port,omitempty"`
+	TakesDisk bool `json:"takes_disk,omitempty"`
 }
 
-// Phase reduces each service's many statuses to the four that the loop acts on.
+// Phase reduces each service's many statuses to the few that the loop acts on.
 type Phase int
 
 // The phases. The zero value is Busy, so that nothing is concluded by accident.
 const (
 	Busy Phase = iota
+	// Partial lacks something that its create call sets last. That call may still be at work.
+	Partial
 	Ready
 	Broken
 	Gone
