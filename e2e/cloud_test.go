@@ -95,8 +95,8 @@ func (c *cloud) get(service, path, key string) object {
 
 type census = map[string]int
 
-// wantCensus counts all that the project holds, apart from what OpenStack gives every project.
-func (c *cloud) wantCensus(want census) {
+// census counts all that the project holds, apart from what OpenStack gives every project.
+func (c *cloud) census() census {
 	c.tb.Helper()
 	got := census{}
 	for _, noun := range []string{"networks", "subnets", "routers", "ports", "floatingips", "security_groups", "security_group_rules"} {
@@ -116,7 +116,12 @@ func (c *cloud) wantCensus(want census) {
 	for range c.list("compute", "/os-keypairs", "keypairs") {
 		got["keypairs"]++
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	return got
+}
+
+func (c *cloud) wantCensus(want census) {
+	c.tb.Helper()
+	if diff := cmp.Diff(want, c.census()); diff != "" {
 		c.tb.Fatalf("the project holds (-want +got):\n%s", diff)
 	}
 }
