@@ -20,6 +20,7 @@ var attachmentDriver = driver{
 		volume, err := b.volume(ctx, o.ID)
 		return volume.attachment(o), err
 	},
+	adopt: adoptAttachment,
 }
 
 func attachmentParts(o Object) (attachments, volumeID string) {

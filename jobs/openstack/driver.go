@@ -97,11 +97,7 @@ func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
 
 // Adopt finds the object among what the cloud has, and changes nothing.
 func (r *Region) Adopt(ctx context.Context, o Object) (infra.Seen, error) {
-	adopt := drivers[o.Params.Type()].adopt
-	if adopt == nil {
-		return infra.Seen{}, &Error{Class: Refused, Message: "such an object cannot be adopted"}
-	}
-	seen, err := adopt(ctx, r, o)
+	seen, err := drivers[o.Params.Type()].adopt(ctx, r, o)
 	return seen, unsent(err)
 }
 

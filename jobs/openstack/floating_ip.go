@@ -22,6 +22,7 @@ var floatingIPDriver = driver{
 		return n.PortID != o.Peers[paramsOf[infra.FloatingIP](o).Port].ID
 	}),
 	marked: floatingIPs.marked,
+	adopt:  adoptFloatingIP,
 }
 
 func createFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

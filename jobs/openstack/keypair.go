@@ -32,6 +32,7 @@ var keypairDriver = driver{
 		return callKeypair(ctx, b.Region, http.MethodGet, "os-keypairs/"+o.ID, nil)
 	},
 	marked: markedKeypairs,
+	adopt:  adoptKeypair,
 }
 
 func keypairName(o Object) string { return o.Name + "-" + o.Marker }

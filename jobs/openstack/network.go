@@ -18,6 +18,7 @@ var networkDriver = driver{
 	delete: networks.delete,
 	read:   networks.reader(nil),
 	marked: networks.marked,
+	adopt:  adoptNetwork,
 }
 
 // A borrowed network is "made" by reading it, and "deleted" by forgetting it.
@@ -36,6 +37,7 @@ var borrowedNetworkDriver = driver{
 		_, err := networks.lookUp(ctx, b, o.ID)
 		return infra.Seen{ID: o.ID, Phase: infra.Ready, Facts: o.Facts}, err
 	},
+	adopt: adoptBorrowedNetwork,
 }
 
 func readBorrowedNetwork(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

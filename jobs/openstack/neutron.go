@@ -27,6 +27,10 @@ type neutronObject struct {
 	PortID      string   `json:"port_id"`
 	Groups      []string `json:"security_groups"`
 	DNS         []string `json:"dns_nameservers"`
+	CIDR        string   `json:"cidr"`
+	Subnets     []string `json:"subnets"`
+	Shared      bool     `json:"shared"`
+	External    bool     `json:"router:external"`
 	FixedIPs    []struct {
 		SubnetID string `json:"subnet_id"`
 		Address  string `json:"ip_address"`

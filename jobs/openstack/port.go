@@ -17,6 +17,7 @@ var portDriver = driver{
 	delete:  ports.delete,
 	read:    ports.reader(inOtherGroups),
 	marked:  ports.marked,
+	adopt:   adoptPort,
 }
 
 // inOtherGroups has no view on a port whose params name no group.

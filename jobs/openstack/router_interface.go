@@ -25,6 +25,7 @@ var routerInterfaceDriver = driver{
 		_, err := ports.lookUp(ctx, b, o.ID)
 		return infra.Seen{ID: o.ID, Phase: infra.Ready}, err
 	},
+	adopt: adoptRouterInterface,
 }
 
 func changeRouterInterface(ctx context.Context, r *Region, o Object, action string) (portID string, err error) {

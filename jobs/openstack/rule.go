@@ -18,6 +18,7 @@ var ruleDriver = driver{
 	delete:  rules.delete,
 	read:    rules.reader(nil),
 	marked:  rules.marked,
+	adopt:   adoptRule,
 }
 
 // ruleTerms is what Neutron compares when it refuses a rule as a duplicate.

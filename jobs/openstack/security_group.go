@@ -18,6 +18,7 @@ var securityGroupDriver = driver{
 	delete: securityGroups.delete,
 	read:   securityGroups.reader(nil),
 	marked: securityGroups.marked,
+	adopt:  adoptSecurityGroup,
 }
 
 // defaultGroup returns the ID of the group that Neutron gives a port which names none.

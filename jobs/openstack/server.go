@@ -21,6 +21,7 @@ var serverDriver = driver{
 	delete:  deleteServer,
 	read:    readServer,
 	marked:  markedServers,
+	adopt:   adoptServer,
 }
 
 type novaServer struct {
@@ -34,10 +35,25 @@ type novaServer struct {
 	Fault     struct {
 		Message string `json:"message"`
 	} `json:"fault"`
+	UserID  string `json:"user_id"`
+	KeyName string `json:"key_name"`
+	Image   any    `json:"image"`
+	Flavor  struct {
+		Name string `json:"original_name"`
+	} `json:"flavor"`
+	Volumes []struct {
+		ID        string `json:"id"`
+		GoesAlong bool   `json:"delete_on_termination"`
+	} `json:"os-extended-volumes:volumes_attached"`
 }
 
 func (s novaServer) seen() infra.Seen {
 	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone}}
+	// Nova deletes a port that it made, and does not tell which it made. Slipway's servers are given theirs.
+	seen.Facts.TakesPort = !slices.ContainsFunc(s.Tags, infra.IsMarker)
+	for _, volume := range s.Volumes {
+		seen.Facts.TakesDisk = seen.Facts.TakesDisk || volume.GoesAlong
+	}
 	switch {
 	case s.Status == "DELETED":
 		seen.Phase = infra.Gone

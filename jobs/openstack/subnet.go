@@ -25,6 +25,7 @@ var subnetDriver = driver{
 	delete: subnets.delete,
 	read:   subnets.reader(func(n neutronObject, o Object) bool { return !slices.Equal(n.DNS, paramsOf[infra.Subnet](o).DNS) }),
 	marked: subnets.marked,
+	adopt:  adoptSubnet,
 }
 
 // nameservers is never nil, which would be sent as null.

@@ -25,6 +25,7 @@ var volumeDriver = driver{
 		return volume.seen(o), err
 	},
 	marked: markedVolumes,
+	adopt:  adoptVolume,
 }
 
 type cinderVolume struct {
@@ -36,7 +37,15 @@ type cinderVolume struct {
 	Metadata    map[string]string `json:"metadata"`
 	Attachments []struct {
 		ServerID string `json:"server_id"`
+		Device   string `json:"device"`
 	} `json:"attachments"`
+	ProjectID string `json:"os-vol-tenant-attr:tenant_id"`
+	Type      string `json:"volume_type"`
+	Bootable  string `json:"bootable"`
+	Image     struct {
+		ID   string `json:"image_id"`
+		Name string `json:"image_name"`
+	} `json:"volume_image_metadata"`
 }
 
 func (v cinderVolume) seen(o Object) infra.Seen {
