@@ -22,6 +22,7 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 	}
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
 		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
+		models.TaskHoldings: e.readHoldings,
 	}[key.Task]
 	paused, err := e.store.Read(ctx).Paused(key.Cloud)
 	pause := refreshRetry

@@ -13,7 +13,9 @@ import (
 type graph struct {
 	teamID string
 	repair bool
-	nodes  map[infra.Ref]*node
+	// casualties cannot be kept, whatever their params.
+	casualties []string
+	nodes      map[infra.Ref]*node
 	// current is the row that stands for each ref now, in the entries and the resources that they name.
 	current map[infra.Ref]*models.Object
 	refs    map[string]infra.Ref
@@ -41,7 +43,7 @@ type loss struct {
 func buildGraph(p *planner) (*graph, error) {
 	g := &graph{
 		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
-		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
+		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{}, casualties: p.casualties,
 	}
 	rows, err := g.load(p)
 	if err != nil {

@@ -1,6 +1,13 @@
 package intake
 
-import "github.com/slipway-portal/slipway/models"
+import (
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+var errOnlyAdminsImport = models.Errorf(models.CodeForbidden, "Only an admin of the portal may import, since all teams share its project.")
 
 // checkImports holds each entry's Import against the rules that need no cloud. Whether the object
 // exists, and is as its spec says, is found when it is adopted.
@@ -15,7 +22,7 @@ func (p *planner) checkImports() error {
 				e.Import = e.stored.Import // a later spec need not say where it came from
 			}
 		case !p.actor.Admin:
-			return models.Errorf(models.CodeForbidden, "Only an admin of the portal may import, since all teams share its project.")
+			return errOnlyAdminsImport
 		case e.stored != nil && !e.stored.Importing():
 			p.faults.Add(e.location("import"), "the team already has a resource named %s: choose another name", e.Name)
 		case claimed[e.Import] != nil:
@@ -26,10 +33,29 @@ func (p *planner) checkImports() error {
 	}
 	rows, err := p.db.ObjectsByCloudID(ids)
 	for _, row := range rows {
-		// An attachment has its volume's ID, and a borrowed network is nobody's.
-		if e := claimed[row.CloudID]; row.State != models.ObjectGone && e.Spec != nil && string(row.Type) == string(e.kind()) {
+		// An attachment has its volume's ID, and what is borrowed or shared is nobody's.
+		if e := claimed[row.CloudID]; row.State != models.ObjectGone && !row.Shared && e.Spec != nil && string(row.Type) == string(e.kind()) {
 			p.faults.Add(e.location("import"), "is already %s, which Slipway manages", row.Title())
 		}
 	}
 	return err
+}
+
+// noteCasualties finds the kept rows whose objects the cloud may delete along with one that is
+// replaced, as Nova does with the port and the system disk of a server that Slipway did not make.
+// They must be replaced too, and their loss stated. It reports whether it found any.
+func (p *planner) noteCasualties() (found bool) {
+	for _, e := range p.entries {
+		for _, row := range e.objects {
+			if !slices.Contains(p.graph.dropped, row.ID) || row.Fate != "" || !row.MayExist() {
+				continue
+			}
+			for _, ref := range infra.Takes(row.Params, row.Facts) {
+				if taken := p.graph.rowOf(ref); taken != nil && taken.Wanted && !p.graph.fresh[taken.ID] {
+					p.casualties, found = append(p.casualties, taken.ID), true
+				}
+			}
+		}
+	}
+	return found
 }

@@ -77,6 +77,9 @@ func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName s
 	if err != nil {
 		return nil, err
 	}
+	if err := in.supplySpecs(ctx, actor, team, &order); err != nil {
+		return nil, err
+	}
 	if err := order.validate(); err != nil {
 		return nil, err
 	}

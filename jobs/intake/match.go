@@ -32,7 +32,7 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 		}
 		switch {
 		case !keep || !g.builtOnAnother(old, need):
-		case slices.Contains(n.Uses, needed):
+		case slices.Contains(n.Uses, needed) && !n.entry.importing():
 			old.Applied, n.entry.mended = "", true
 		default:
 			keep = false
@@ -52,7 +52,7 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 func (g *graph) canBecome(row *models.Object, n *node) bool {
 	same := spec.Hash(row.Params) == spec.Hash(n.Params)
 	switch {
-	case row.Type != n.Params.Type() || g.repair && row.Damage != "" && !row.Mendable():
+	case row.Type != n.Params.Type() || slices.Contains(g.casualties, row.ID) || g.repair && row.Damage != "" && !row.Mendable():
 		return false
 	case n.entry.importing():
 		return same && n.entry.Import == n.entry.stored.Import // else it is adopted afresh, and never updated
@@ -67,7 +67,7 @@ func (g *graph) mend(n *node) {
 		return
 	}
 	if n.row.Damage == models.DamageLost {
-		n.row.State, n.row.CloudID = models.ObjectPending, ""
+		n.row.State, n.row.CloudID, n.row.Shared = models.ObjectPending, "", false
 	}
 	n.row.Applied, n.row.Damage, n.entry.mended = "", "", true
 }

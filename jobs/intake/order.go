@@ -58,6 +58,8 @@ type Item struct {
 	Cloud, Region string
 	// Import is the cloud ID of an existing object to adopt as it is, in place of making one.
 	Import string
+	// SpecOmitted is set on an import whose Spec tells only its kind. As with none, it gets the spec of what is there.
+	SpecOmitted bool
 	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
 	IfMatch, IfNoneMatch string
 

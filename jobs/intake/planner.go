@@ -23,6 +23,8 @@ type planner struct {
 	stored map[string]*models.Resource
 	faults models.Faults
 	graph  *graph
+	// casualties holds the IDs of rows that cannot outlive another that is replaced.
+	casualties []string
 	// outdated lists the clouds whose catalogs lacked a name.
 	outdated []*models.Cloud
 }
@@ -54,7 +56,7 @@ func (p *planner) plan(db models.Reader) (err error) {
 		if err != nil {
 			return err
 		}
-		if len(uprooted) == 0 {
+		if !p.noteCasualties() && len(uprooted) == 0 {
 			break
 		}
 		for _, resource := range uprooted {

@@ -39,7 +39,7 @@ func (p *planner) place(n *node) {
 		case !common(zone):
 		case anchor == nil:
 			anchor = row
-		case zone != p.zoneOf(anchor) && !p.options.CrossZoneVolumes && n.entry.newGeneration():
+		case zone != p.zoneOf(anchor) && !p.options.CrossZoneVolumes && n.entry.newGeneration() && !n.entry.importing():
 			p.faults.Add(n.entry.location("spec.zone"), "%s is in %s and %s is in %s, and a volume attaches only in its own zone",
 				anchor.Title(), p.zoneOf(anchor), row.Title(), zone)
 		}

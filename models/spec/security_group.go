@@ -11,7 +11,8 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-const maxRules = 200
+// MaxRules is the most rules that one spec lists.
+const MaxRules = 200
 
 // The values that a rule takes when it names none.
 const (
@@ -55,8 +56,8 @@ func (g *SecurityGroup) Links() []Link {
 
 // Validate implements Spec.
 func (g *SecurityGroup) Validate(report Report) {
-	if len(g.Rules) > maxRules {
-		report("rules", "has %d rules; the most is %d", len(g.Rules), maxRules)
+	if len(g.Rules) > MaxRules {
+		report("rules", "has %d rules; the most is %d", len(g.Rules), MaxRules)
 		return
 	}
 	for i := range g.Rules {

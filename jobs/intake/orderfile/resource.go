@@ -45,6 +45,7 @@ func (r *orderReader) resource(n *node) *intake.Item {
 	r.items = append(r.items, intake.Item{
 		Name: strings.TrimSpace(written.Name), Description: tidy(written.Description), Labels: written.Labels,
 		Cloud: written.Cloud, Region: written.Region, Import: written.Import, Spec: r.spec(typed.Kind, typed.Spec, at),
+		SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
 	return &r.items[len(r.items)-1]
 }
