@@ -28,37 +28,6 @@ var oneOfEach = census{
 	"port": 1, "floatingip": 1, "keypair": 1, "server": 1, "volume": 1, "attachment": 1,
 }
 
-func TestEveryCreateOfUnknownOutcomeEndsWithOneObject(t *testing.T) {
-	for name, fault := range map[string]simcloud.Fault{
-		"reply lost":             {Effect: simcloud.DropReply},
-		"error after the work":   {Effect: simcloud.FailAfter},
-		"error before the work":  {Effect: simcloud.FailBefore},
-		"lands before a resend":  {Effect: simcloud.LandLate, Delay: jobstest.ResendAfter / 2},
-		"lands after the resend": {Effect: simcloud.LandLate, Delay: jobstest.ResendAfter * 2},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := jobstest.New(t)
-			for _, path := range []string{
-				"networks", "subnets", "routers", "add_router_interface", "security-groups", "security-group-rules",
-				"ports", "floatingips", "os-keypairs", "servers", "volumes", "os-volume_attachments",
-			} {
-				fault.Method, fault.Path, fault.Times = http.MethodPost, "/"+path+"$", 1
-				if path == "add_router_interface" {
-					fault.Method = http.MethodPut
-				}
-				p.Cloud.Inject(fault)
-			}
-			items, names := everyType()
-			p.Succeed(p.Apply(items...))
-			p.RunFor(time.Minute)
-			wantCloud(t, p, oneOfEach)
-			p.Succeed(p.Delete(names...))
-			wantCloud(t, p, nil)
-		})
-	}
-}
-
 func TestACreateThatLandsAfterTheDeleteIsRemoved(t *testing.T) {
 	p := jobstest.New(t)
 	p.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/volumes$", Effect: simcloud.LandLate, Delay: 5 * time.Minute})

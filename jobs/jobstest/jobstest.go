@@ -3,8 +3,10 @@
 package jobstest
 
 import (
-	"log/slog"
+	"context"
+	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,9 +22,14 @@ import (
 
 // The loop's settings in tests.
 const (
-	ResendAfter   = 15 * time.Second
-	SweepInterval = 5 * time.Minute
+	ResendAfter     = 15 * time.Second
+	SweepInterval   = 5 * time.Minute
+	CallTimeout     = time.Minute
+	CallsPerService = 2
 )
+
+// CloudName is the name of the portal's one cloud.
+const CloudName = "simcloud"
 
 // Portal is Slipway without its pages and its API.
 type Portal struct {
@@ -31,15 +38,28 @@ type Portal struct {
 	Cloud  *simcloud.Cloud
 	// Default is the team that the portal starts with.
 	Default *models.Team
+	// Proxy, if set, gets the loop's calls in place of Cloud.
+	Proxy http.HandlerFunc
+	// Working is the job that is being worked, or was last.
+	Working Job
+	// TakeOver is what a starting process does about a dead one's jobs. Only Kill needs it.
+	TakeOver func(*jobs.Engine, context.Context) error
 
-	tb     testing.TB
+	tb testing.TB
+	// ctx never ends: the database driver pays for one that can with a goroutine a statement.
+	ctx    context.Context
+	config cloudconfig.Config
+	queue  *queue.Queue
+	client *openstack.Cloud
 	engine *jobs.Engine
+	killed atomic.Bool
+	token  string
 }
 
 // New returns a portal on SQLite whose cloud has been read. The simulator lacks what `without` names.
 func New(tb testing.TB, without ...string) *Portal {
 	tb.Helper()
-	p := On(tb, storetest.SQLite(tb), without...)
+	p := On(tb, quickStore(tb), without...)
 	p.Drain()
 	return p
 }
@@ -47,37 +67,36 @@ func New(tb testing.TB, without ...string) *Portal {
 // On returns a portal on the store. It has not yet read its cloud.
 func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 	tb.Helper()
-	p := &Portal{Store: store, Default: store.Team(tb, models.DefaultTeam), tb: tb}
+	p := &Portal{Store: store, Default: store.Team(tb, models.DefaultTeam), tb: tb, ctx: context.WithoutCancel(tb.Context())}
 	var err error
 	p.Cloud, err = simcloud.New(simcloud.Options{Now: store.Clock.Now, Without: without})
 	p.must(err)
-	server := httptest.NewServer(p.Cloud)
-	config, err := cloudconfig.Parse(simcloud.CloudsYAML(server.URL), "simcloud")
+	server := httptest.NewServer(http.HandlerFunc(p.serve))
+	p.config, err = cloudconfig.Parse(simcloud.CloudsYAML(server.URL), CloudName)
 	p.must(err)
-	cloud, err := openstack.NewCloud(config, time.Minute)
+	p.queue, err = queue.Open(p.ctx, store.Store)
 	p.must(err)
-	jobQueue, err := queue.Open(tb.Context(), store.Store)
-	p.must(err)
+	p.Intake = intake.New(store.Store, p.queue, intake.Options{})
+	p.boot()
 	tb.Cleanup(func() {
-		jobQueue.Close()
-		cloud.Close()
+		p.queue.Close()
+		p.client.Close()
 		p.must(p.Cloud.Close())
 		server.Close()
 	})
 	store.MustWrite(tb, func(tx *models.Tx) error {
-		return tx.ConfigureClouds([]*models.Cloud{{Name: cloud.Name(), Simulated: true}})
-	})
-	p.Intake = intake.New(store.Store, jobQueue, intake.Options{})
-	p.engine = jobs.New(store.Store, jobQueue, p.Intake, []*openstack.Cloud{cloud}, jobs.Options{
-		ResendAfter: ResendAfter, SweepInterval: SweepInterval, Log: slog.New(slog.DiscardHandler),
+		return tx.ConfigureClouds([]*models.Cloud{{Name: CloudName, Simulated: true}})
 	})
 	return p
 }
 
+// Engine is for a test that runs the real pool.
+func (p *Portal) Engine() *jobs.Engine { return p.engine }
+
 // Submit has an admin submit an order to the default team, which must accept it.
 func (p *Portal) Submit(order intake.Order) *models.Request {
 	p.tb.Helper()
-	request, err := p.Intake.Submit(p.tb.Context(), models.System, models.DefaultTeam, order)
+	request, err := p.Intake.Submit(p.ctx, models.System, models.DefaultTeam, order)
 	p.must(err)
 	return request
 }
@@ -101,7 +120,7 @@ func (p *Portal) Delete(names ...string) *models.Request {
 // Reread returns the request as it is now.
 func (p *Portal) Reread(request *models.Request) *models.Request {
 	p.tb.Helper()
-	request, err := p.Read(p.tb.Context()).Request(models.System, request.ID, models.Viewer)
+	request, err := p.Read(p.ctx).Request(models.System, request.ID, models.Viewer)
 	p.must(err)
 	return request
 }
@@ -109,7 +128,7 @@ func (p *Portal) Reread(request *models.Request) *models.Request {
 // Resource returns a resource of the default team.
 func (p *Portal) Resource(name string) *models.Resource {
 	p.tb.Helper()
-	resource, err := p.Read(p.tb.Context()).Resource(p.Default.ID, name)
+	resource, err := p.Read(p.ctx).Resource(p.Default.ID, name)
 	p.must(err)
 	return resource
 }

@@ -20,9 +20,9 @@ type Job struct {
 // Jobs wakes what is due, and returns the jobs that are waiting, oldest first.
 func (p *Portal) Jobs() []Job {
 	p.tb.Helper()
-	_, err := p.engine.Tick(p.tb.Context())
+	_, err := p.engine.Tick(p.ctx)
 	p.must(err)
-	db := p.Read(p.tb.Context())
+	db := p.Read(p.ctx)
 	var waiting []Job
 	requests, err := models.Held[models.Request](db)
 	p.must(err)
@@ -43,10 +43,15 @@ func (p *Portal) Jobs() []Job {
 	return waiting
 }
 
-// Work does one job.
+// Work does one job. If that is killed, the portal starts again.
 func (p *Portal) Work(job Job) {
 	p.tb.Helper()
-	p.must(p.engine.Work(p.tb.Context(), job.ID, job.Args))
+	p.Working = job
+	if err := p.engine.Work(p.ctx, job.ID, job.Args); p.killed.Load() {
+		p.revive(job)
+	} else {
+		p.must(err)
+	}
 }
 
 // Drain does all that can be done without the clock moving.
@@ -74,9 +79,15 @@ func (p *Portal) WorkSome(count int) {
 			p.Work(waiting[0])
 			count--
 		} else {
-			p.jump(p.Now().Add(time.Hour))
+			p.Idle(time.Hour)
 		}
 	}
+}
+
+// Idle steps the clock to when something is next due, but by no more than `most`.
+func (p *Portal) Idle(most time.Duration) {
+	p.tb.Helper()
+	p.jump(p.Now().Add(most))
 }
 
 // RunFor does all the work of the next stretch of time.
@@ -92,7 +103,7 @@ func (p *Portal) RunFor(duration time.Duration) {
 func (p *Portal) Settle() {
 	p.tb.Helper()
 	for p.Drain(); ; p.Drain() {
-		page, err := p.Read(p.tb.Context()).Requests(models.RequestFilter{Unfinished: true, Paging: models.Paging{Limit: 1}})
+		page, err := p.Read(p.ctx).Requests(models.RequestFilter{Unfinished: true, Paging: models.Paging{Limit: 1}})
 		p.must(err)
 		if len(page.Items) == 0 {
 			return
@@ -111,7 +122,7 @@ func (p *Portal) jump(limit time.Time) {
 	for _, nextDue := range []func(models.Reader) (*time.Time, error){
 		models.NextDue[models.Request], models.NextDue[models.Object], models.NextDue[models.Chore],
 	} {
-		due, err := nextDue(p.Read(p.tb.Context()))
+		due, err := nextDue(p.Read(p.ctx))
 		p.must(err)
 		if due != nil && due.Before(limit) {
 			limit = *due

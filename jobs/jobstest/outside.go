@@ -1,0 +1,50 @@
+package jobstest
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/simcloud"
+)
+
+// Outside calls the cloud as someone else in the portal's project would, past Proxy and with none of
+// Slipway's code. It returns the one object of the reply, such as the "port", or nil for a 404.
+// "{project}" in the path stands for the project's ID.
+func (p *Portal) Outside(method, path, body string) map[string]any {
+	p.tb.Helper()
+	clouds, err := p.Read(p.ctx).Clouds()
+	p.must(err)
+	path = strings.ReplaceAll(path, "{project}", clouds.Named(CloudName).ProjectID)
+	reply := p.send(method, path, body)
+	if reply.Code == http.StatusUnauthorized {
+		p.token = p.send(http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
+			"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
+			"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project,
+		)).Header().Get("X-Subject-Token")
+		reply = p.send(method, path, body)
+	}
+	switch {
+	case reply.Code == http.StatusNotFound:
+		return nil
+	case reply.Code >= http.StatusMultipleChoices:
+		p.tb.Fatalf("%s %s: %d %s", method, path, reply.Code, reply.Body)
+	case reply.Body.Len() > 0:
+		var wrapped map[string]map[string]any
+		p.must(json.Unmarshal(reply.Body.Bytes(), &wrapped))
+		for _, object := range wrapped {
+			return object
+		}
+	}
+	return map[string]any{}
+}
+
+func (p *Portal) send(method, path, body string) *httptest.ResponseRecorder {
+	reply, call := httptest.NewRecorder(), httptest.NewRequestWithContext(p.ctx, method, path, strings.NewReader(body))
+	call.Header.Set("X-Auth-Token", p.token)
+	call.Header.Set("X-OpenStack-Nova-API-Version", "2.60")
+	p.Cloud.ServeHTTP(reply, call)
+	return reply
+}

@@ -1,0 +1,117 @@
+package jobs_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slipway-portal/slipway/jobs/jobstest"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// whereabouts has each type's name in the simulator's census, and the path that an ID completes.
+var whereabouts = map[infra.Type]struct{ counted, path string }{
+	"network":             {"network", "/network/v2.0/networks/"},
+	"existing_network":    {"", "/network/v2.0/networks/"},
+	"subnet":              {"subnet", "/network/v2.0/subnets/"},
+	"router":              {"router", "/network/v2.0/routers/"},
+	"router_interface":    {"router_interface", "/network/v2.0/ports/"},
+	"security_group":      {"security_group", "/network/v2.0/security-groups/"},
+	"security_group_rule": {"security_group_rule", "/network/v2.0/security-group-rules/"},
+	"port":                {"port", "/network/v2.0/ports/"},
+	"floating_ip":         {"floatingip", "/network/v2.0/floatingips/"},
+	"keypair":             {"keypair", "/compute/v2.1/os-keypairs/"},
+	"server":              {"server", "/compute/v2.1/servers/"},
+	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
+	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
+}
+
+// standing returns the team's resources by ID, and their rows without the tombstones.
+func standing(t *testing.T, p *jobstest.Portal) (map[string]*models.Resource, []*models.Object) {
+	t.Helper()
+	db := p.Read(context.WithoutCancel(t.Context()))
+	page, err := db.Resources(p.Default.ID, models.ResourceFilter{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	resources := map[string]*models.Resource{}
+	for _, resource := range page.Items {
+		resources[resource.ID] = resource
+	}
+	rows, err := db.Objects(slices.Collect(maps.Keys(resources))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return resources, rows
+}
+
+// audit holds the rows against the cloud, which it reads with none of the drivers' code. Each object
+// of a ready resource must be there under its recorded ID and as its params say, and the cloud must
+// hold nothing that no row has, apart from what is counted in `foreign`.
+func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string) {
+	t.Helper()
+	resources, rows := standing(t, p)
+	ids, claimed, surplus := map[infra.Ref]string{}, map[string]bool{}, p.Cloud.Census()
+	for _, row := range rows {
+		if row.Wanted || ids[row.Ref] == "" {
+			ids[row.Ref] = row.CloudID
+		}
+	}
+	for _, row := range rows {
+		at, known := whereabouts[row.Type]
+		if !known {
+			t.Fatalf("add %s to whereabouts", row.Type)
+		}
+		var view map[string]any
+		if row.CloudID != "" {
+			view = p.Outside(http.MethodGet, at.path+row.CloudID, "")
+		}
+		if link, ok := row.Params.(*infra.Attachment); ok && (ids[link.Server] == "" || !mentions(view["attachments"], ids[link.Server])) {
+			view = nil
+		}
+		if key := at.counted + row.CloudID; view != nil && at.counted != "" && !claimed[key] {
+			claimed[key] = true
+			surplus[at.counted]--
+		}
+		switch {
+		case resources[row.ResourceID].State != models.ResourceReady:
+		case view == nil:
+			findings = append(findings, fmt.Sprintf("missing: %s (%s)", row.Ref, row.CloudID))
+		case !row.Settled() || !asAsked(row.Params, view, ids):
+			findings = append(findings, fmt.Sprintf("differs: %s is %s, wants %+v and has %v", row.Ref, row.State, row.Params, view))
+		}
+	}
+	for _, counted := range slices.Sorted(maps.Keys(surplus)) {
+		if extra := surplus[counted] - foreign[counted]; extra != 0 {
+			findings = append(findings, fmt.Sprintf("no row: %d of the type %s", extra, counted))
+		}
+	}
+	return findings
+}
+
+func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string) bool {
+	switch want := params.(type) {
+	case *infra.Subnet:
+		return view["cidr"] == want.CIDR && fmt.Sprint(view["dns_nameservers"]) == fmt.Sprint(want.DNS)
+	case *infra.Port:
+		groups, _ := view["security_groups"].([]any)
+		return len(groups) == max(1, len(want.Groups)) &&
+			!slices.ContainsFunc(want.Groups, func(group infra.Ref) bool { return !mentions(groups, ids[group]) })
+	case *infra.FloatingIP:
+		return view["port_id"] == ids[want.Port]
+	case *infra.Server:
+		return view["status"] == "ACTIVE"
+	case *infra.Volume:
+		size, _ := view["size"].(float64)
+		return int(size) >= want.SizeGB
+	default:
+		return true
+	}
+}
+
+func mentions(value any, id string) bool { return strings.Contains(fmt.Sprint(value), id) }

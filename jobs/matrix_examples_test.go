@@ -1,0 +1,86 @@
+package jobs_test
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// example is a resource's life: it is made as its first form, given each of the others, and deleted.
+// This is all that a new kind has to add to the matrix.
+type example struct {
+	// around is what it names, which is made once and with no fault.
+	around []intake.Item
+	forms  []intake.Item
+}
+
+func matrixExamples() map[string]example {
+	unrouted := func(cidr string) intake.Item { return item("net", &spec.Network{CIDR: cidr, Routed: new(false)}) }
+	rules := func(rules ...spec.Rule) intake.Item { return item("web", &spec.SecurityGroup{Rules: rules}) }
+	return map[string]example{
+		"network":            {forms: []intake.Item{network(), item("net", &spec.Network{CIDR: "10.42.0.0/24", DNS: []string{"192.0.2.53"}})}},
+		"network renumbered": {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
+		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
+		"security group":     {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
+		"volume":             {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
+		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
+			server("vm", func(s *spec.Server) {
+				s.SecurityGroups, s.Volumes, s.PublicIP, s.SSHKey, s.BootDiskGB = []string{"web"}, []string{"data"}, true, publicKey, 2
+			}),
+			server("vm", func(s *spec.Server) { s.PublicIP, s.SSHKey, s.BootDiskGB, s.Zone = true, publicKey, 2, "zone-a" }),
+		}},
+	}
+}
+
+// orders are the steps of its life.
+func (e example) orders() (orders []intake.Order) {
+	for _, form := range e.forms {
+		orders = append(orders, intake.Order{Items: []intake.Item{form}, AllowReplace: true})
+	}
+	return append(orders, intake.Order{Action: models.ActionDelete, Items: []intake.Item{{Name: e.forms[0].Name}}})
+}
+
+func TestTheMatrixLeavesNothingOut(t *testing.T) {
+	t.Parallel()
+	type work struct {
+		of    infra.Type
+		state models.ObjectState
+	}
+	var kinds []spec.Kind
+	called, changed := map[work]bool{}, map[work]bool{}
+	for _, e := range matrixExamples() {
+		kinds = append(kinds, e.forms[0].Spec.Kind())
+		run := newMatrixRun(t, e)
+		for _, call := range slices.Concat(run.calls...) {
+			called[work{call.of, call.state}] = true
+			changed[work{call.of, call.state}] = changed[work{call.of, call.state}] || call.method != http.MethodGet
+		}
+		for _, updated := range run.updated {
+			called[work{updated, models.ObjectUpdating}] = true
+		}
+	}
+	for _, kind := range spec.Kinds() {
+		if !slices.Contains(kinds, kind) {
+			t.Errorf("the kind %s has no example", kind)
+		}
+	}
+	for _, service := range infra.Services {
+		for _, of := range openstack.SweptBy(service) {
+			if !called[work{of, models.ObjectCreating}] {
+				t.Errorf("no example makes a %s", of)
+			}
+			if _, mutable := infra.NewParams(of).(infra.Mutable); mutable && !called[work{of, models.ObjectUpdating}] {
+				t.Errorf("no example updates a %s in place", of)
+			}
+			if changed[work{of, models.ObjectCreating}] && !changed[work{of, models.ObjectDeleting}] {
+				t.Errorf("no example deletes a %s with a call of its own", of)
+			}
+		}
+	}
+}
