@@ -90,6 +90,8 @@ func assess(o *models.Object, seen infra.Seen) {
 	case seen.Phase == infra.Broken:
 		o.Damage, o.Facts = models.DamageBroken, seen.Facts
 	case seen.Phase == infra.Busy:
+	case o.Shared: // what others use too is not ours to put back
+		o.Damage, o.Facts = "", seen.Facts
 	case seen.Differs || seen.Phase == infra.Partial:
 		o.Damage = models.DamageAltered // its facts stay, as what to go back to
 	default:
