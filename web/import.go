@@ -73,7 +73,7 @@ func (s *site) submitImport(v *visit, view importView) (*models.Request, error) 
 			chosen = append(chosen, c)
 		} else {
 			// As a fault, so that the second click of a double click still gets the first one's request.
-			order.Faults.Add("resources", "some of these can no longer be imported, so none was: check the list again")
+			order.Faults.Add("resources", "the list has changed, and some of these can no longer be imported")
 		}
 	}
 	order.Items = intake.Items(chosen)

@@ -32,10 +32,12 @@ func (p *Portal) Outside(method, path, body string) map[string]any {
 	case reply.Code >= http.StatusMultipleChoices:
 		p.tb.Fatalf("%s %s: %d %s", method, path, reply.Code, reply.Body)
 	case reply.Body.Len() > 0:
-		var wrapped map[string]map[string]any
+		var wrapped map[string]any
 		p.must(json.Unmarshal(reply.Body.Bytes(), &wrapped))
-		for _, object := range wrapped {
-			return object
+		for _, value := range wrapped {
+			if object, ok := value.(map[string]any); ok {
+				return object
+			}
 		}
 	}
 	return map[string]any{}
