@@ -100,6 +100,8 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 	case rest:
 		if retrying := o.InDoubt() || o.RetryAt != nil && o.RetryAt.After(now); !retrying || !s.resource.State.Busy() {
 			o.Waiting = models.Wait{}
+		} else if o.Waiting.Reason == "" { // a new request has come upon an old setback
+			o.Waiting.Set(models.ReasonBackoff, stillHeldBack(o), now)
 		}
 	case await:
 		o.Waiting.Set(models.ReasonDependency, awaiting(o, m.other), now)

@@ -65,6 +65,13 @@ func setback(o *models.Object, a action, problem *openstack.Error) string {
 	}
 }
 
+func stillHeldBack(o *models.Object) string {
+	if len(o.Setbacks) > 0 {
+		return o.Setbacks[len(o.Setbacks)-1].Message
+	}
+	return sentence("checking whether %s was made, before any second try", o.Title())
+}
+
 func lingering(o *models.Object, seen infra.Seen) string {
 	return sentence("%s accepted the deletion of %s, which will be sent again: %s",
 		openstack.ServiceOf(o.Type).Product(), o.Title(), cmp.Or(seen.Fault, "it is still there"))
@@ -117,7 +124,7 @@ func dependencyFailed(o, other *models.Object) *models.Failure {
 	return &models.Failure{
 		Code:    models.FailureDependency,
 		Message: sentence("%s was waiting for %s, and %s has failed", o.Title(), other.Title(), name),
-		Advice:  fmt.Sprintf("See why %s failed and put that right. Then retry.", name),
+		Advice:  fmt.Sprintf("Put right what %s failed of, and then retry; or apply both in one request.", name),
 	}
 }
 
