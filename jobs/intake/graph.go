@@ -18,7 +18,10 @@ type graph struct {
 	nodes      map[infra.Ref]*node
 	// current is the row that stands for each ref now, in the entries and the resources that they name.
 	current map[infra.Ref]*models.Object
-	refs    map[string]infra.Ref
+	// spare is the row that a current one is to replace, while that replacement can still be taken back.
+	spare  map[infra.Ref]*models.Object
+	clouds models.Clouds
+	refs   map[string]infra.Ref
 	// held is the stored edges, by the object that they start from.
 	held map[string][]models.Edge
 
@@ -43,14 +46,15 @@ type loss struct {
 func buildGraph(p *planner) (*graph, error) {
 	g := &graph{
 		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
-		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{}, casualties: p.casualties,
+		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
+		spare: map[infra.Ref]*models.Object{}, clouds: p.clouds, casualties: p.casualties,
 	}
 	rows, err := g.load(p)
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range p.entries {
-		e.objects, e.newRows, e.replaced, e.mended = nil, false, false, false
+		e.objects, e.remade, e.newRows, e.replaced, e.mended = nil, nil, false, false, false
 		for _, object := range e.declared {
 			g.nodes[infra.NewRef(e.Name, object.Key)] = &node{Object: object, entry: e}
 		}
@@ -68,6 +72,7 @@ func buildGraph(p *planner) (*graph, error) {
 			if !slices.Contains(wanted, row) {
 				if row.Wanted && !e.deleting {
 					g.dropped = append(g.dropped, row.ID)
+					g.countDroppedDisk(row, e)
 				}
 				row.Wanted, row.Fate, e.objects = false, p.fateOf(row, e), append(e.objects, row)
 			}
@@ -115,7 +120,9 @@ func (g *graph) load(p *planner) (map[string][]*models.Object, error) {
 		}
 		// An unwanted row can be wanted again until its delete has been sent.
 		if other := g.current[row.Ref]; row.State != models.ObjectDeleting && (other == nil || !other.Wanted) {
-			g.current[row.Ref] = row
+			if g.current[row.Ref] = row; other != nil && other.MayExist() {
+				g.spare[row.Ref] = other
+			}
 		}
 	}
 	edges, err := p.db.EdgesFrom(objectIDs)

@@ -21,32 +21,45 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 	case n.row != nil:
 		return n.row, nil
 	}
-	keep := old != nil && g.canBecome(old, n)
-	for _, needed := range slices.Concat(n.Needs, n.Uses, []infra.Ref{n.PartOf}) {
-		if needed == "" {
-			continue
-		}
-		need, err := g.match(needed)
-		if err != nil {
+	for _, needed := range n.needs() {
+		if _, err := g.match(needed); err != nil {
 			return nil, err
 		}
-		switch {
-		case !keep || !g.builtOnAnother(old, need):
-		case slices.Contains(n.Uses, needed) && !n.entry.importing():
-			old.Applied, n.entry.mended = "", true
-		default:
-			keep = false
-		}
 	}
-	if keep {
-		n.row = old
-		g.mend(n)
-	} else {
+	switch spare := g.spare[ref]; {
+	case g.canKeep(spare, n):
+		g.keep(spare, n)
+	case g.canKeep(old, n):
+		g.keep(old, n)
+		// Leave to replace was given to a request that has failed, and only its retry still has it.
+		if n.entry.stored.State == models.ResourceFailed && n.entry.retried == nil {
+			g.countLoss(spare, n)
+		}
+	default:
 		n.row = g.newRow(ref, n)
-		g.countLoss(old, n)
+		g.countLoss(cmp.Or(spare, old), n)
 	}
 	n.row.Params, n.row.Label, n.row.Wanted, n.row.Fate = n.Params, n.Label, true, ""
 	return n.row, nil
+}
+
+func (n *node) needs() []infra.Ref {
+	return slices.DeleteFunc(slices.Concat(n.Needs, n.Uses, []infra.Ref{n.PartOf}), func(ref infra.Ref) bool { return ref == "" })
+}
+
+// canKeep reports whether a row, which may be nil, can stand for the node on the rows that its needs now have.
+func (g *graph) canKeep(row *models.Object, n *node) bool {
+	return row != nil && g.canBecome(row, n) && !slices.ContainsFunc(n.needs(), func(need infra.Ref) bool {
+		return g.builtOnAnother(row, g.rowOf(need)) && (!slices.Contains(n.Uses, need) || n.entry.importing())
+	})
+}
+
+func (g *graph) keep(row *models.Object, n *node) {
+	n.row = row
+	if slices.ContainsFunc(n.Uses, func(used infra.Ref) bool { return g.builtOnAnother(row, g.rowOf(used)) }) {
+		row.Applied, n.entry.mended = "", true
+	}
+	g.mend(n)
 }
 
 func (g *graph) canBecome(row *models.Object, n *node) bool {
@@ -57,8 +70,9 @@ func (g *graph) canBecome(row *models.Object, n *node) bool {
 	case n.entry.importing():
 		return same && n.entry.Import == n.entry.stored.Import // else it is adopted afresh, and never updated
 	}
+	was := infra.Respell(row.Params, n.Params, row.Facts, g.clouds.Named(row.Cloud).Inventory(row.Region))
 	mutable, ok := n.Params.(infra.Mutable)
-	return same || ok && mutable.CanUpdate(row.Params, row.Facts)
+	return spec.Hash(was) == spec.Hash(n.Params) || ok && mutable.CanUpdate(was, row.Facts)
 }
 
 // mend has a repair make a kept row's object again, or give it its params again.
@@ -77,9 +91,19 @@ func (g *graph) countLoss(old *models.Object, n *node) {
 	if old == nil || !old.MayExist() || n.entry.importing() {
 		return
 	}
-	n.entry.replaced = true
-	if n.Holds != "" && old.Damage != models.DamageLost {
+	n.entry.remade = append(n.entry.remade, n.Key)
+	n.entry.replaced = n.entry.replaced || n.Holds != ""
+	if n.Holds != "" && old.Damage != models.DamageLost && old.Fate == "" {
 		g.losses = append(g.losses, loss{old, n.Holds})
+	}
+}
+
+// countDroppedDisk notes a disk that the spec no longer has. Nothing takes its place, and its
+// server may be gone already, so no replacement would tell of it.
+func (g *graph) countDroppedDisk(row *models.Object, e *entry) {
+	_, isDisk := row.Params.(*infra.Volume)
+	if isDisk && g.nodes[row.Ref] == nil && row.MayExist() && row.Damage != models.DamageLost && !e.importing() {
+		g.losses = append(g.losses, loss{row, "all its data"})
 	}
 }
 
