@@ -31,6 +31,8 @@ type Cloud struct {
 	tokens tokenCache
 	// microversions maps a service's root address to the microversion agreed with it.
 	microversions sync.Map
+	// meters maps a service to its *callMeter.
+	meters sync.Map
 }
 
 // NewCloud prepares a cloud, whose calls each take callTimeout at most. It makes no network call,

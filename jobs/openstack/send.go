@@ -48,14 +48,15 @@ type reply struct {
 }
 
 // send makes one exchange and decodes a successful reply into out, unless that is nil.
-func (c *Cloud) send(ctx context.Context, req request, out any) (*reply, error) {
+func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err error) {
+	ended := c.measure(req)
+	defer func() { ended(err) }()
 	opts := &gophercloud.RequestOpts{OkCodes: everyStatus, KeepResponseBody: true, MoreHeaders: map[string]string{}}
 	if token := req.token.Reveal(); token != "" {
 		opts.MoreHeaders[tokenHeader] = token
 	}
 	var sent []byte
 	if req.body != nil {
-		var err error
 		if sent, err = json.Marshal(req.body); err != nil {
 			return nil, &Error{Class: Refused, Service: req.service, Message: "the call could not be written: " + err.Error(), cause: err}
 		}
