@@ -33,14 +33,14 @@ func (e *Engine) search(ctx context.Context, region *openstack.Region, c *call) 
 		own = c.seen.ID
 	}
 	for _, twin := range found {
-		if twin.ID == own {
+		// What has been used is no twin: a restored backup bears the marker too. The sweep will list it.
+		if twin.ID == own || twin.Used {
 			continue
 		}
 		// A link has no marker, so what looks like a twin may be a later row's.
 		if taken, err := e.store.Read(ctx).Recorded(o.Type, twin.ID); err != nil || taken {
 			continue
 		}
-		c.twins++
 		brief := c.brief
 		brief.ID, brief.Facts = twin.ID, twin.Facts
 		_, err := region.Delete(ctx, brief) // if it fails, the next search finds the twin again
@@ -52,9 +52,6 @@ func (e *Engine) search(ctx context.Context, region *openstack.Region, c *call) 
 func (c *call) concludeSearch(o *models.Object, now time.Time, resendAfter time.Duration) {
 	if o.InDoubt() && o.DoubtedAt == nil {
 		o.DoubtedAt = &c.begun // the job that sent the create died
-	}
-	if c.twins > 0 && o.Fate == "" {
-		o.TwinsUntil = new(now.Add(twinWindow))
 	}
 	switch {
 	case c.err != nil && o.InDoubt():

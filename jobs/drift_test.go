@@ -208,3 +208,16 @@ func TestARouterThatIsFoundHalfMadeIsWaitedForAndThenCompleted(t *testing.T) {
 		t.Error("another router was made")
 	}
 }
+
+func TestARestoredBackupIsNoTwin(t *testing.T) {
+	m := meddled{jobstest.New(t), t}
+	m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/volumes$", Times: 1})
+	m.Succeed(m.Apply(volume("data", 1))) // by a second create, so twins are being looked for
+	data := m.object("data/volume")
+	m.byHand(http.MethodPost, "/volume/v3/"+data.ProjectID+"/volumes",
+		fmt.Sprintf(`{"volume": {"size": 1, "metadata": {"slipway": %q, "src_backup_id": "a-backup"}}}`, data.Marker))
+	m.RunFor(90 * time.Minute)
+	if wantCloud(t, m.Portal, census{"volume": 2}); len(listOrphans(t, m.Portal)) != 1 {
+		t.Errorf("orphans = %v, want the restored volume", listOrphans(t, m.Portal))
+	}
+}

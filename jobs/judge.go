@@ -30,7 +30,7 @@ func (p *pass) judge(s *scene) error {
 	var wait models.Wait
 	settled, started, damaged := true, false, false
 	for _, o := range s.own {
-		if o.MayExist() && o.Damage != models.DamageLost && (o.Wanted || resource.Doomed) {
+		if o.MayExist() && o.Damage != models.DamageLost { // a newer row for the key comes later
 			seen[o.Key()] = infra.Seen{ID: o.CloudID, Facts: o.Facts}
 		}
 		if !o.Settled() {
@@ -64,11 +64,13 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 		return nil
 	}
 	p.tx.SetResourceState(s.resource, state, failure)
-	for _, o := range s.own {
-		if o.Region != "" {
-			key := models.ChoreKey{Task: models.TaskSurvey, Cloud: o.Cloud, Region: o.Region, Service: openstack.ServiceOf(o.Type)}
-			p.tx.WantChore(key, p.tx.Now.Add(quotaDelay))
-		}
+	types, err := p.tx.TypesMade(s.resource.ID)
+	if err != nil {
+		return err
+	}
+	for _, made := range types {
+		key := models.ChoreKey{Task: models.TaskSurvey, Cloud: s.resource.Cloud, Region: made.Region, Service: openstack.ServiceOf(made.Type)}
+		p.tx.WantChore(key, p.tx.Now.Add(quotaDelay))
 	}
 	return p.tx.EndChanges(s.resource.ID, failure)
 }

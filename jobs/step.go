@@ -19,10 +19,9 @@ type call struct {
 	brief  openstack.Object
 	begun  time.Time
 
-	// seen is the object, or nil if a search found nothing. twins counts what else a search found.
-	seen  *infra.Seen
-	twins int
-	err   error
+	// seen is the object, or nil if a search found nothing.
+	seen *infra.Seen
+	err  error
 }
 
 // workObject commits the intent of an object's next call, makes the call, and records its outcome.

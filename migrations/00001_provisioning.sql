@@ -52,7 +52,7 @@ CREATE TABLE requests (
 );
 CREATE INDEX requests_by_team ON requests (team_id, id);
 CREATE INDEX requests_unfinished ON requests (id) WHERE finished_at IS NULL;
-CREATE INDEX requests_by_job ON requests (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX requests_held ON requests (team_id, job_id) WHERE job_id IS NOT NULL;
 CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE resources (
@@ -154,7 +154,7 @@ CREATE TABLE objects (
 CREATE INDEX objects_by_resource ON objects (resource_id);
 CREATE INDEX objects_by_cloud_id ON objects (cloud_id);
 CREATE INDEX objects_watched ON objects (cloud, region, watched_by) WHERE watched_by <> '';
-CREATE INDEX objects_by_job ON objects (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX objects_held ON objects (team_id, job_id) WHERE job_id IS NOT NULL;
 CREATE INDEX objects_due ON objects (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE edges (

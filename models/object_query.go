@@ -53,10 +53,15 @@ func (r Reader) Recorded(objectType infra.Type, cloudID string) (bool, error) {
 func (r Reader) RestingObjects(cloud, region string, types []infra.Type) ([]*Object, error) {
 	return all[*Object](r.db.Order("id").
 		Where("cloud = ? AND region = ? AND type IN ? AND wanted AND state = ? AND job_id IS NULL", cloud, region, types, ObjectReady).
-		Where("resource_id IN (SELECT id FROM resources WHERE state IN ?)", []ResourceState{ResourceReady, ResourceDegraded}))
+		Where("resource_id IN (SELECT id FROM resources WHERE state IN ?)", []ResourceState{ResourceReady, ResourceDegraded, ResourceFailed}))
 }
 
 // ObjectsByCloudID returns the rows, tombstones too, that have any of these cloud IDs.
 func (r Reader) ObjectsByCloudID(cloudIDs []string) ([]*Object, error) {
 	return among[*Object](r.db.Order("id"), "cloud_id IN ?", cloudIDs)
+}
+
+// TypesMade returns, with only their Region and Type set, the sorts of object that a resource has ever had in the cloud.
+func (r Reader) TypesMade(resourceID string) ([]Object, error) {
+	return all[Object](r.db.Distinct("region", "type").Where("resource_id = ? AND project_id <> ''", resourceID))
 }

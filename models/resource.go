@@ -107,6 +107,11 @@ func (tx *Tx) AddResources(resources []*Resource) error {
 
 // SaveResource stores a changed resource.
 func (tx *Tx) SaveResource(resource *Resource) error {
+	if resource.RemovedAt != nil {
+		if err := tx.ReplaceLinks([]string{resource.ID}, nil); err != nil {
+			return err
+		}
+	}
 	resource.index()
 	return tx.db.Select("*").Omit("id").Updates(resource).Error
 }

@@ -89,9 +89,10 @@ func (r Reader) CountResources(teamID string) ([]ResourceCount, error) {
 	return all[ResourceCount](r.resourcesOf(teamID).Select("kind, state, count(*) AS count").Group("kind, state"))
 }
 
-// Dependants returns the resources whose specs name any of these.
+// Dependants returns the resources whose specs name any of these, apart from those that are on
+// their way out: their objects' edges keep the order of deletion.
 func (r Reader) Dependants(ids ...string) ([]*Resource, error) {
-	return among[*Resource](r.db.Order("name"), "id IN (SELECT resource_id FROM links WHERE target_id IN ?)", ids)
+	return among[*Resource](r.db.Where("state <> ?", ResourceDeleting).Order("name"), "id IN (SELECT resource_id FROM links WHERE target_id IN ?)", ids)
 }
 
 func jsonString(text string) string {

@@ -43,6 +43,13 @@ func Held[T Scheduled](r Reader) ([]*T, error) {
 	return all[*T](r.db.Where("job_id IS NOT NULL").Order("job_id"))
 }
 
+// Backlog counts a team's rows that have a job, up to a limit.
+func Backlog[T Object | Request](r Reader, teamID string, limit int) (count int, err error) {
+	held := r.db.Model(new(T)).Select("1").Where("team_id = ? AND job_id IS NOT NULL", teamID).Limit(limit)
+	err = r.db.Raw("SELECT count(*) FROM (?) AS held", held).Scan(&count).Error
+	return count, err
+}
+
 var scheduledTables = []string{"requests", "objects", "chores"}
 
 // SpentJobs returns the jobs that hold a row although they are over: they failed before they could

@@ -62,9 +62,6 @@ func (in *Intake) abandon(ctx context.Context, tx *models.Tx, request *models.Re
 			return err
 		}
 	}
-	if err := tx.ReplaceLinks(lost, nil); err != nil {
-		return err
-	}
 	return tx.WantSweeps()
 }
 

@@ -89,15 +89,15 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 			continue
 		}
 		resource := p.revise(tx, e, request.Changes[i])
-		if e.newGeneration() {
-			links = append(links, p.linksOf(e)...)
+		// A delete keeps the links, which count again if it is cancelled or fails.
+		if e.newGeneration() && !e.deleting {
+			relinked, links = append(relinked, e.id), append(links, p.linksOf(e)...)
 		}
 		if e.stored == nil {
 			added = append(added, resource)
 			continue
 		}
 		if e.newGeneration() {
-			relinked = append(relinked, e.id)
 			if err := tx.EndChanges(e.id, superseded(e.Name, request)); err != nil {
 				return err
 			}
@@ -140,9 +140,6 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 }
 
 func (p *planner) linksOf(e *entry) []models.Link {
-	if e.deleting {
-		return nil // its objects' edges keep the order of deletion
-	}
 	var links []models.Link
 	seen := map[string]bool{e.Name: true}
 	for _, link := range e.Spec.Links() {

@@ -18,6 +18,9 @@ func (p *planner) declare() error {
 		if e.stored != nil && p.clouds.Named(e.stored.Cloud) == nil && !p.order.Keep {
 			p.faults.Add(e.location("cloud"), "%s is on the cloud %q, which this portal no longer has: an admin must start it with that cloud, or you can forget it with keep", e.Name, e.stored.Cloud)
 		}
+		if e.deleting && e.stored != nil {
+			p.checkTarget(e)
+		}
 		if e.deleting || e.Spec == nil {
 			continue
 		}
@@ -34,13 +37,13 @@ func (p *planner) declare() error {
 		return err
 	}
 	p.locate(applied)
-	resources := make([]kinds.Resource, len(applied))
-	for i, e := range applied {
+	for _, e := range applied {
 		specs, err := p.resolveLinks(e)
 		if err != nil {
 			return err
 		}
-		resources[i] = p.check(e, specs)
+		e.resource = p.inSurroundings(e, specs)
+		p.check(e)
 	}
 	if err := p.checkExclusive(applied); err != nil {
 		return err
@@ -48,10 +51,22 @@ func (p *planner) declare() error {
 	if err := p.faults.Err(); err != nil {
 		return err
 	}
-	for i, e := range applied {
-		e.declared = kinds.Of(e.kind()).Objects(resources[i])
+	for _, e := range applied {
+		e.declared = kinds.Of(e.kind()).Objects(e.resource)
 	}
 	return nil
+}
+
+// checkTarget refuses a delete that names another kind or place than its namesake has.
+func (p *planner) checkTarget(e *entry) {
+	switch {
+	case e.Spec != nil && e.Spec.Kind() != e.stored.Kind:
+		p.faults.Add(e.location("kind"), "the team's %s is a %s, not a %s", e.Name, noun(e.stored.Kind), noun(e.Spec.Kind()))
+	case cmp.Or(e.Cloud, e.stored.Cloud) != e.stored.Cloud:
+		p.faults.Add(e.location("cloud"), "the team's %s is on %s", e.Name, e.stored.Cloud)
+	case e.Region != "" && e.Region != p.regionOf(itemOf(e.stored)):
+		p.faults.Add(e.location("region"), "the team's %s is in %s", e.Name, p.regionOf(itemOf(e.stored)))
+	}
 }
 
 // locate gives each entry its cloud and region.
@@ -108,8 +123,7 @@ func (p *planner) regionOf(item Item) string {
 	return item.Region
 }
 
-// check runs the kind's own checks.
-func (p *planner) check(e *entry, linked map[string]spec.Spec) kinds.Resource {
+func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) kinds.Resource {
 	resource := kinds.Resource{Name: e.Name, Spec: e.Spec, Linked: linked, Admin: p.actor.Admin}
 	if e.stored != nil {
 		resource.Was = e.stored.Spec
@@ -117,12 +131,29 @@ func (p *planner) check(e *entry, linked map[string]spec.Spec) kinds.Resource {
 	if e.importing() {
 		resource.Was = e.Spec // it exists, even if its image no longer does
 	}
+	if cloud := p.clouds.Named(e.Cloud); cloud != nil {
+		resource.Inventory = cloud.Inventory(e.Region)
+	}
+	return resource
+}
+
+// checkRemade makes sure that what would be deleted to be made again can still be made.
+func (p *planner) checkRemade() error {
+	for _, e := range p.entries {
+		if e.resource.Remade = e.remade; len(e.remade) > 0 {
+			p.check(e)
+		}
+	}
+	return p.faults.Err()
+}
+
+// check runs the kind's own checks.
+func (p *planner) check(e *entry) {
 	cloud := p.clouds.Named(e.Cloud)
 	if cloud == nil {
-		return resource
+		return
 	}
-	resource.Inventory = cloud.Inventory(e.Region)
-	kinds.Of(e.kind()).Check(resource, func(field string, err error) {
+	kinds.Of(e.kind()).Check(e.resource, func(field string, err error) {
 		at := e.location("spec." + field)
 		if field == "" {
 			at = e.location("kind")
@@ -132,5 +163,4 @@ func (p *planner) check(e *entry, linked map[string]spec.Spec) kinds.Resource {
 			p.outdated = append(p.outdated, cloud)
 		}
 	})
-	return resource
 }

@@ -21,11 +21,15 @@ type entry struct {
 	stored *models.Resource
 	id     string
 
+	resource kinds.Resource
 	declared []kinds.Object
 	// objects is all its rows as they will be, the unwanted ones first.
 	objects []*models.Object
-	// newRows is whether any of them is new, and replaced whether one takes the place of something in the cloud.
+	// newRows is whether any of them is new, and replaced whether one takes the place of
+	// something in the cloud that holds data or an address.
 	newRows, replaced bool
+	// remade has the keys of all that is deleted to be made again.
+	remade []string
 	// mended is whether a repair puts any of them right in place.
 	mended bool
 }

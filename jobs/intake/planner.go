@@ -63,6 +63,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 			p.enter(takenAlong(resource))
 		}
 	}
+	if err := p.checkRemade(); err != nil {
+		return err
+	}
 	if err := p.placeInZones(); err != nil {
 		return err
 	}

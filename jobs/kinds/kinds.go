@@ -4,6 +4,7 @@ package kinds
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -39,6 +40,9 @@ type Resource struct {
 	// Was is the spec that it has now, or nil. What has not changed since is not checked again, so
 	// that a retired image does not stand in the way of an unrelated edit.
 	Was spec.Spec
+	// Remade has the keys of the objects that are to be deleted and made again. What those are made
+	// from is checked even if it has not changed.
+	Remade []string
 	// Linked holds the specs of the resources that Spec names.
 	Linked map[string]spec.Spec
 	// Inventory is nil while the cloud has never answered. Names are then taken on trust, and the
@@ -82,6 +86,8 @@ var all = map[spec.Kind]Kind{
 func Of(kind spec.Kind) Kind { return all[kind] }
 
 func (r Resource) ref(key string) infra.Ref { return infra.NewRef(r.Name, key) }
+
+func (r Resource) remakes(key string) bool { return slices.Contains(r.Remade, key) }
 
 // specs returns the resource's spec and the one that it had, which is empty if it is new.
 func specs[S any](r Resource) (now, was *S) {

@@ -55,7 +55,7 @@ func checkNetwork(r Resource, report Report) {
 			report("existing", fmt.Errorf("%q is private to the portal's own project, and only an admin may use it", s.Existing))
 		}
 	}
-	hadRouter := r.Was != nil && was.HasRouter()
+	hadRouter := r.Was != nil && was.HasRouter() && !r.remakes("router")
 	switch {
 	case s.ExternalNetwork == was.ExternalNetwork && (hadRouter || !s.HasRouter()):
 	case len(r.Inventory.ExternalNetworks()) == 0 && s.ExternalNetwork == "":

@@ -12,6 +12,14 @@ func checkServer(r Resource, report Report) {
 	if network, ok := r.Linked[s.Network].(*spec.Network); ok && s.PublicIP {
 		report.check("public_ip", checkRouted(r.Inventory, s.Network, network, was.PublicIP && was.Network == s.Network))
 	}
+	if r.remakes("server") {
+		// A boot volume that stays needs no image.
+		kept := spec.Server{Image: was.Image, BootDiskGB: was.BootDiskGB}
+		if s.BootDiskGB == 0 || was.BootDiskGB == 0 || r.remakes("boot_volume") {
+			kept.Image = ""
+		}
+		was = &kept
+	}
 	if s.BootDiskGB > 0 {
 		r.requires(infra.Storage, "volumes to boot from", "boot_disk_gb", report)
 	}

@@ -19,6 +19,9 @@ func volumeOutputs(seen map[string]infra.Seen) map[string]string {
 
 func checkVolume(r Resource, report Report) {
 	s, was := specs[spec.Volume](r)
+	if r.remakes("volume") {
+		was = new(spec.Volume)
+	}
 	if !r.requires(infra.Storage, "volumes", "", report) {
 		return
 	}

@@ -48,7 +48,7 @@ type novaServer struct {
 }
 
 func (s novaServer) seen() infra.Seen {
-	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone}}
+	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone, Image: s.imageID()}}
 	// Nova deletes a port that it made, and does not tell which it made. Slipway's servers are given theirs.
 	seen.Facts.TakesPort = !slices.ContainsFunc(s.Tags, infra.IsMarker)
 	for _, volume := range s.Volumes {

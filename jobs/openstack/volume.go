@@ -35,6 +35,8 @@ type cinderVolume struct {
 	SizeGB      int               `json:"size"`
 	Zone        string            `json:"availability_zone"`
 	Metadata    map[string]string `json:"metadata"`
+	Snapshot    string            `json:"snapshot_id"`
+	Source      string            `json:"source_volid"`
 	Attachments []struct {
 		ServerID string `json:"server_id"`
 		Device   string `json:"device"`
@@ -50,7 +52,8 @@ type cinderVolume struct {
 
 func (v cinderVolume) seen(o Object) infra.Seen {
 	seen := infra.Seen{
-		ID: v.ID, Facts: infra.Facts{Zone: v.Zone, SizeGB: v.SizeGB}, Differs: v.SizeGB < paramsOf[infra.Volume](o).SizeGB,
+		ID: v.ID, Facts: infra.Facts{Zone: v.Zone, SizeGB: v.SizeGB, Image: v.Image.ID}, Differs: v.SizeGB < paramsOf[infra.Volume](o).SizeGB,
+		Used: len(v.Attachments) > 0 || v.Snapshot != "" || v.Source != "" || v.Metadata["src_backup_id"] != "" || strings.Contains(v.Status, "restoring"),
 	}
 	switch {
 	case v.Status == "available" || v.Status == "in-use":

@@ -20,11 +20,24 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// River runs lower numbers first. One poll serves many objects, so it does not queue behind them.
+// River runs the lower priorities first. One poll serves many objects, so it does not queue behind
+// them. A team's jobs sink as its backlog grows, so that its flood does not hold up other teams.
 const (
 	urgent = 1
-	normal = 2
+	// A team's next job has the next priority beyond each of these.
+	busyBacklog, floodBacklog = 16, 128
 )
+
+func priority(backlog int) int {
+	switch {
+	case backlog < busyBacklog:
+		return urgent + 1
+	case backlog < floodBacklog:
+		return urgent + 2
+	default:
+		return urgent + 3
+	}
+}
 
 // Queue enqueues jobs.
 type Queue struct {
@@ -78,14 +91,22 @@ func (q *Queue) Close() {
 
 // Request gives the request a job. The caller stores the request.
 func (q *Queue) Request(ctx context.Context, tx *models.Tx, request *models.Request) error {
-	id, err := q.insert(ctx, tx, RequestJob{request.TeamID, request.ID}, Portal, normal)
+	backlog, err := models.Backlog[models.Request](tx.Reader, request.TeamID, floodBacklog)
+	if err != nil {
+		return err
+	}
+	id, err := q.insert(ctx, tx, RequestJob{request.TeamID, request.ID}, Portal, priority(backlog))
 	request.Schedule = models.Schedule{JobID: &id}
 	return err
 }
 
 // Object gives the object a job. The caller stores the object.
 func (q *Queue) Object(ctx context.Context, tx *models.Tx, object *models.Object, lane string) error {
-	id, err := q.insert(ctx, tx, ObjectJob{object.TeamID, object.ID}, lane, normal)
+	backlog, err := models.Backlog[models.Object](tx.Reader, object.TeamID, floodBacklog)
+	if err != nil {
+		return err
+	}
+	id, err := q.insert(ctx, tx, ObjectJob{object.TeamID, object.ID}, lane, priority(backlog))
 	object.Schedule = models.Schedule{JobID: &id}
 	return err
 }
@@ -99,8 +120,8 @@ func (q *Queue) Chore(ctx context.Context, tx *models.Tx, key models.ChoreKey, l
 	return tx.ClaimChore(key, id)
 }
 
-func (q *Queue) insert(ctx context.Context, tx *models.Tx, job river.JobArgs, lane string, priority int) (int64, error) {
-	result, err := q.client.InsertTx(ctx, tx.SQL(), job, &river.InsertOpts{Queue: lane, Priority: priority, MaxAttempts: 1})
+func (q *Queue) insert(ctx context.Context, tx *models.Tx, job river.JobArgs, lane string, rank int) (int64, error) {
+	result, err := q.client.InsertTx(ctx, tx.SQL(), job, &river.InsertOpts{Queue: lane, Priority: rank, MaxAttempts: 1})
 	if err != nil {
 		return 0, err
 	}

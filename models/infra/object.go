@@ -34,6 +34,8 @@ type Facts struct {
 	Zone     string `json:"zone,omitempty"`
 	Address  string `json:"address,omitempty"`
 	SubnetID string `json:"subnet_id,omitempty"`
+	// Image is the ID of the image that it was made from.
+	Image string `json:"image,omitempty"`
 	// Gateway is the ID of a router's external network.
 	Gateway string `json:"gateway,omitempty"`
 	SizeGB  int    `json:"size_gb,omitempty"`
@@ -62,6 +64,8 @@ type Seen struct {
 	Facts Facts
 	// Differs is set when the object is not as its params say.
 	Differs bool
+	// Used is set when it may hold data that no lost create could have put there.
+	Used bool
 	// Shared is set when an object that is adopted also serves others.
 	Shared bool
 	// Fault is the cloud's own account of why the object is Broken.

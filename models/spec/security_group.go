@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -70,6 +71,19 @@ func (g *SecurityGroup) Validate(report Report) {
 // FromGroup reports whether the other end is a security group. Names hold no dot or colon, so
 // they are never mistaken for addresses.
 func (r *Rule) FromGroup() bool { return CheckName(r.From) == nil }
+
+// CheckBlank refuses a field that a file gives with no value, as an unset variable of a template
+// does: to read it as absent would open more than was meant.
+func (r *Rule) CheckBlank(field string) error {
+	switch {
+	case field == "from":
+		return errors.New("is empty: give a range or a group, or 0.0.0.0/0 for anywhere")
+	case field == "ports" && !strings.EqualFold(r.Protocol, "icmp"):
+		return errors.New("is empty: give a port or a range, or leave it out for all ports")
+	default:
+		return nil
+	}
+}
 
 // PortRange returns the first and last port, or zeroes for all ports.
 func (r *Rule) PortRange() (first, last int, err error) {

@@ -55,6 +55,7 @@ func (d *decoder) decode(n *node, at string, target reflect.Value) {
 		d.decode(n, at, target.Elem())
 	case reflect.Struct:
 		d.fill(n, at, fieldsOf(target.Addr().Interface()))
+		d.checkBlanks(n, at, target.Addr().Interface())
 	case reflect.Map:
 		d.decodeMap(n, at, target)
 	case reflect.Slice:
@@ -76,6 +77,18 @@ func (d *decoder) fill(n *node, at string, known targets) {
 			d.faults.Add(at, "is not a known field%s", infra.Suggest(f.key, names))
 		}
 	})
+}
+
+// checkBlanks lets a struct refuse a field that is given and empty, where that must not pass for absent.
+func (d *decoder) checkBlanks(n *node, at string, filled any) {
+	wary, ok := filled.(interface{ CheckBlank(field string) error })
+	for _, f := range n.fields {
+		if ok && (f.value.shape == null || strings.TrimSpace(f.value.text) == "") {
+			if err := wary.CheckBlank(f.key); err != nil {
+				d.faults.Add(join(at, f.key), "%v", err)
+			}
+		}
+	}
 }
 
 func (d *decoder) decodeMap(n *node, at string, target reflect.Value) {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
@@ -72,7 +73,7 @@ func read(t *testing.T, text string) intake.Order {
 
 func same(t *testing.T, want, got any) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(intake.Item{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
