@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
+	"github.com/slipway-portal/slipway/models/storetest"
 )
 
 func wantEqual(t *testing.T, want, got any) {
@@ -129,6 +130,9 @@ func TestWhatOthersUseTooOutlivesItsImport(t *testing.T) {
 	e.Outside(http.MethodPut, "/network/v2.0/routers/"+e.id["router"], `{"router": {"external_gateway_info": {}}}`)
 	from := len(e.Cloud.Calls())
 	e.RunFor(2 * jobstest.SweepInterval)
+	opening := e.Apply(group("default", "22"))
+	e.Settle()
+	wantFailure(t, e.Reread(opening), models.FailureRefused, "all teams share")
 	wantEqual(t, []string(nil), changes(e.Portal, from))
 
 	e.Succeed(e.Delete(names...))
@@ -166,13 +170,16 @@ func TestAServerThatWouldTakeItsDataAlongIsNotImported(t *testing.T) {
 }
 
 func TestKeptResourcesAreImportedAgainAndLeaveNothing(t *testing.T) {
-	e := emptyEstate(t)
-	items, _ := everyType()
-	e.Succeed(e.Apply(items...))
-	wantEqual(t, 0, len(e.importable(models.DefaultTeam).Candidates))
-	e.Succeed(e.Submit(intake.Order{Action: models.ActionDelete, Items: items, Keep: true}))
-	e.Succeed(e.Delete(e.importAll()...))
-	wantCloud(t, e.Portal, census{})
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		e := &estate{Portal: jobstest.On(t, store), t: t}
+		e.Drain()
+		items, _ := everyType()
+		e.Succeed(e.Apply(items...))
+		wantEqual(t, 0, len(e.importable(models.DefaultTeam).Candidates))
+		e.Succeed(e.Submit(intake.Order{Action: models.ActionDelete, Items: items, Keep: true}))
+		e.Succeed(e.Delete(e.importAll()...))
+		wantCloud(t, e.Portal, census{})
+	})
 }
 
 func TestAnImportWithNoSpecTakesTheOneThatIsThere(t *testing.T) {

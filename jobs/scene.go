@@ -64,7 +64,7 @@ func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) opens
 	}
 	for _, edge := range n.from[o.ID] {
 		if peer := n.objects[edge.TargetID]; !edge.Stale {
-			brief.Peers[peer.Ref] = infra.Seen{ID: peer.CloudID, Facts: peer.Facts}
+			brief.Peers[peer.Ref] = infra.Seen{ID: peer.CloudID, Facts: peer.Facts, Shared: peer.Shared}
 			if edge.Kind == models.EdgePlacedBy {
 				brief.Zone = peer.Facts.Zone
 			}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
@@ -94,6 +95,16 @@ func (v importView) complete() bool {
 	return len(v.Holdings) > 0 && !slices.ContainsFunc(v.Holdings, func(h *models.Holding) bool { return h.ReadAt == nil })
 }
 
+// readAt is when the oldest of the readings was made, or nil if there is none.
+func (v importView) readAt() (oldest *time.Time) {
+	for _, h := range v.Holdings {
+		if h.ReadAt != nil && (oldest == nil || h.ReadAt.Before(*oldest)) {
+			oldest = h.ReadAt
+		}
+	}
+	return oldest
+}
+
 // figures sums a candidate's spec up in a line.
 func (v importView) figures(c *intake.Candidate) string {
 	var parts []string
@@ -113,7 +124,7 @@ func (v importView) figures(c *intake.Candidate) string {
 			parts = append(parts, "public address")
 		}
 	}
-	if len(v.Holdings) > 1 {
+	if usual := v.Holdings[0]; c.Cloud != usual.Cloud || c.Region != usual.Region {
 		parts = append(parts, c.Cloud+" "+c.Region)
 	}
 	return dotted(append(parts, c.Description)...)

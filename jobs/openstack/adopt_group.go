@@ -17,7 +17,18 @@ func adoptSecurityGroup(ctx context.Context, r *Region, o Object) (infra.Seen, e
 	return seen, err
 }
 
+// checkOwnGroup keeps one team from opening or closing the ports of all the others' servers.
+func checkOwnGroup(o Object) error {
+	if o.Peers[paramsOf[infra.Rule](o).Group].Shared {
+		return refusal("all teams share the project's default group, so its spec can have no rules: put them in a group of the team's own")
+	}
+	return nil
+}
+
 func adoptRule(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	if err := checkOwnGroup(o); err != nil {
+		return infra.Seen{}, err
+	}
 	p := paramsOf[infra.Rule](o)
 	group := o.Peers[p.Group].ID
 	wanted := infra.HeldRule{

@@ -57,6 +57,9 @@ func (t ruleTerms) plain() ruleTerms {
 }
 
 func createRule(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	if err := checkOwnGroup(o); err != nil {
+		return infra.Seen{}, err
+	}
 	t := termsOf(o)
 	body := fields{"security_group_id": t.Group, "direction": t.Direction, "ethertype": t.Ethertype}.
 		set("protocol", t.Protocol).set("remote_ip_prefix", t.CIDR).set("remote_group_id", t.Remote)
@@ -73,6 +76,9 @@ func findRule(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
 		ruleTerms
 		ID          string `json:"id"`
 		Description string `json:"description"`
+	}
+	if checkOwnGroup(o) != nil {
+		return nil, nil //nolint:nilerr // no rule of such a group is ours
 	}
 	wanted := termsOf(o)
 	listed, err := list[rule](ctx, r, infra.Networking, rules.path(), "security_group_rules", url.Values{"security_group_id": {wanted.Group}})
