@@ -40,3 +40,22 @@ func TestARequestThatInheritsADoubtSaysSo(t *testing.T) {
 	p.Drain()
 	wantWait(t, p.Reread(second), models.ReasonBackoff, "whether the volume data was made")
 }
+
+func TestWhatAFailedResourceHasLostCanBeRepaired(t *testing.T) {
+	t.Parallel()
+	p := jobstest.New(t)
+	p.Apply(network(), server("vm", func(s *spec.Server) { s.Flavor, s.SSHKey = "unplaceable", publicKey }))
+	p.Settle()
+	_, rows := standing(t, p)
+	for _, row := range rows {
+		if row.Type == "keypair" {
+			p.Outside(http.MethodDelete, whereabouts[row.Type].path+row.CloudID, "")
+		}
+	}
+	p.Apply(server("vm", func(s *spec.Server) { s.SSHKey = publicKey }))
+	p.RunFor(jobstest.SweepInterval)
+	p.Succeed(p.Submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: "vm"}}}))
+	if findings := audit(t, p, nil); findings != nil {
+		t.Error(findings)
+	}
+}

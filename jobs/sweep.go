@@ -32,7 +32,8 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	var seen []infra.Seen
 	var marked []infra.Marked
 	if problem == nil {
-		objects = slices.DeleteFunc(objects, func(o *models.Object) bool { return around.checkProject(o, region) != nil })
+		// In a failed resource, an object may differ only because its update was never sent.
+		objects = slices.DeleteFunc(objects, func(o *models.Object) bool { return !o.Settled() || around.checkProject(o, region) != nil })
 		briefs := make([]openstack.Object, len(objects))
 		for i, o := range objects {
 			briefs[i] = around.brief(o, nil)
