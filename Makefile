@@ -2,9 +2,11 @@
 
 PACKAGES ?= ./...
 TESTFLAGS ?=
+SEED ?= $(shell date +%s)
+SEEDS ?= 1000
 NPM_BIN := .ci/node_modules/.bin
 
-.PHONY: build generate test race bench lab image image-check
+.PHONY: build generate test race soak bench lab image image-check
 .PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
 
 build:
@@ -19,6 +21,10 @@ test:
 # Not e2e, whose work is mostly done in other processes, where the detector does not look.
 race:
 	go test -race $(TESTFLAGS) $$(go list $(PACKAGES) | grep -v '/e2e\(/\|$$\)')
+
+# New random histories each time. See docs/reliability.md.
+soak:
+	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 
 bench:
 	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
