@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -58,7 +59,12 @@ func (r Reader) waitGraph() (*waitGraph, error) {
 	if err := rows.Err(); err != nil {
 		return nil, err
 	}
-	return g, g.link(r)
+	for _, waiters := range g.byRequest {
+		if !slices.ContainsFunc(waiters, func(w *waiter) bool { return w.wait.Reason != ReasonDependency }) {
+			return g, g.link(r)
+		}
+	}
+	return g, nil // no request is behind another, so the edges are not needed
 }
 
 func (g *waitGraph) link(r Reader) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/static"
 )
@@ -87,6 +88,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 
 	c.values = strings.NewReplacer(
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
+		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
 		"tokens/:id", "tokens/"+token.ID, ":token", token.ID, "invitations/:id", "invitations/"+invitation.ID, ":invitation", invitation.ID,
 		"/static/*file", static.Route("app.css"), "*form", "any", "$LINK", link, "$INVITATION", invitationKey, "$ETAG", server.ETag(),
@@ -106,6 +108,23 @@ func (c *cast) submit(t *testing.T, items ...intake.Item) *models.Request {
 		t.Fatal(err)
 	}
 	return request
+}
+
+// orphan returns the ID of a new orphan, which takes the place of any other.
+func (c *cast) orphan(t *testing.T) (id string) {
+	t.Helper()
+	c.portal.MustWrite(t, func(tx *models.Tx) error {
+		found := []infra.Marked{{Type: "volume", ID: models.NewID(), Name: "secret-orphan"}}
+		if _, err := tx.RecordOrphans(models.ChoreKey{Cloud: "simcloud", Service: infra.Storage}, found); err != nil {
+			return err
+		}
+		page, err := tx.Orphans(models.System, models.Paging{})
+		if err == nil {
+			id = page.Items[0].ID
+		}
+		return err
+	})
+	return id
 }
 
 func (c *cast) credentials(l level, token bool) http.Header {

@@ -9,6 +9,8 @@ type accessRule struct {
 	invited bool
 	// idle is set where a request that is not a GET changes nothing.
 	idle bool
+	// stirs is set where a request writes only to ask for a chore, and only if that is due.
+	stirs bool
 }
 
 const serverForm = "flavor=m1.small&image=debian-12&network=secret-network&user_data=" + userData
@@ -75,8 +77,33 @@ var accessRules = map[string]accessRule{
 	"POST /teams/:team/new/:kind":              {least: member, body: "name=another&" + serverForm},
 	"GET /teams/:team/resources/:name/edit":    {least: member},
 	"POST /teams/:team/resources/:name/edit":   {least: member, body: "etag=$ETAG&description=new&" + serverForm},
+	"GET /teams/:team/resources/:name/repair":  {least: member},
+	"POST /teams/:team/resources/:name/repair": {least: member, body: "etag=$ETAG"},
 	"GET /teams/:team/resources/:name/delete":  {least: member},
 	"POST /teams/:team/resources/:name/delete": {least: member, body: "resource=:name+$ETAG"},
+
+	"GET /api/v1/teams/:team/importable": {least: admin, stirs: true},
+	"GET /teams/:team/import":            {least: admin, stirs: true},
+	"POST /teams/:team/import":           {least: admin, body: "intent=refresh", stirs: true},
+
+	"GET /api/v1/admin/stuck":                        {least: admin},
+	"GET /api/v1/admin/health":                       {least: admin},
+	"POST /api/v1/admin/requests/:request/retry-now": {least: admin},
+	"POST /api/v1/admin/requests/:request/abandon":   {least: admin},
+	"POST /api/v1/admin/clouds/:cloud/pause":         {least: admin},
+	"POST /api/v1/admin/clouds/:cloud/resume":        {least: admin},
+	"GET /api/v1/admin/orphans":                      {least: admin},
+	"DELETE /api/v1/admin/orphans/:orphan":           {least: admin},
+	"POST /api/v1/admin/sweep":                       {least: admin},
+	"GET /admin/stuck":                               {least: admin},
+	"POST /admin/stuck":                              {least: admin, body: "intent=retry&request=:request"},
+	"GET /admin/health":                              {least: admin},
+	"POST /admin/health":                             {least: admin, body: "intent=resume&cloud=:cloud"},
+	"GET /admin/orphans":                             {least: admin},
+	"POST /admin/orphans":                            {least: admin, body: "intent=remove&confirmed=on&orphan=:orphan"},
+	"GET /admin/audit":                               {least: admin},
+	"GET /admin/simulator":                           {least: admin},
+	"POST /admin/simulator":                          {least: admin, body: "inject=tokens-expire"},
 
 	"GET /teams/:team/settings":                                 {least: viewer},
 	"GET /teams/:team/settings/*form":                           {least: viewer},

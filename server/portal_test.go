@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http/httptest"
 	"testing"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -24,7 +25,7 @@ func startPortal(t *testing.T) *testPortal {
 	t.Helper()
 	portal := jobstest.New(t)
 	ctx, stop := context.WithCancel(t.Context())
-	site := newSite(portal.Store.Store, portal.Intake, &Settings{AdminToken: adminToken}, ctx.Done(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	site := newSite(portal.Store.Store, portal.Intake, newConsole(time.Minute, nil, portal.Cloud), &Settings{AdminToken: adminToken}, ctx.Done(), slog.New(slog.NewTextHandler(t.Output(), nil)))
 	if _, err := site.auth.Bootstrap(ctx); err != nil {
 		t.Fatal(err)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -38,6 +39,8 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
+	watch := &outageWatch{store: store, log: log}
+	log = withoutEchoes(log, store)
 	listener, err := listen(ctx, settings.Listen)
 	if err != nil {
 		return err
@@ -50,8 +53,12 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	defer jobQueue.Close()
 
 	simulated := len(configs) == 0
+	var simulator *simcloud.Cloud
 	if simulated {
-		config, stop, err := embedSimulator(ctx, filepath.Join(settings.Data, "simcloud"))
+		if simulator, err = simcloud.New(simcloud.Options{Dir: filepath.Join(settings.Data, "simcloud")}); err != nil {
+			return err
+		}
+		config, stop, err := embedSimulator(ctx, simulator)
 		if err != nil {
 			return err
 		}
@@ -70,7 +77,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 
 	group, ctx := errgroup.WithContext(ctx)
 	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes})
-	site := newSite(store, door, settings, ctx.Done(), log)
+	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {
 		return err
@@ -80,6 +87,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	})
 	group.Go(func() error { return engine.Run(ctx) })
 	group.Go(func() error { return site.hub.Run(ctx) })
+	group.Go(func() error { return watch.run(ctx) })
 	group.Go(func() error {
 		awaitFirstReading(ctx, store)
 		greet(out, settings.baseURL(listener.Addr().String()), configs, simulated, signInRoute)

@@ -46,12 +46,8 @@ func (c *simcloudCommand) Run() (err error) {
 }
 
 // embedSimulator serves a simulated cloud on a loopback port of its own, so that the rest of the
-// process cannot tell it from a real one.
-func embedSimulator(ctx context.Context, dir string) (config cloudconfig.Config, stop func(), err error) {
-	cloud, err := simcloud.New(simcloud.Options{Dir: dir})
-	if err != nil {
-		return config, nil, err
-	}
+// process cannot tell it from a real one. It closes the cloud when it stops, or fails.
+func embedSimulator(ctx context.Context, cloud *simcloud.Cloud) (config cloudconfig.Config, stop func(), err error) {
 	listener, err := listen(ctx, "127.0.0.1:0")
 	if err != nil {
 		return config, nil, errors.Join(err, cloud.Close())

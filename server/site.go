@@ -1,13 +1,12 @@
 package server
 
 import (
-	"context"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"runtime/debug"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/gin-gonic/gin"
@@ -16,8 +15,8 @@ import (
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/server/api"
 	"github.com/slipway-portal/slipway/server/auth"
-	"github.com/slipway-portal/slipway/server/auth/problem"
 	"github.com/slipway-portal/slipway/server/live"
+	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/web"
 	"github.com/slipway-portal/slipway/web/address"
 )
@@ -32,7 +31,7 @@ type site struct {
 
 func init() { gin.SetMode(gin.ReleaseMode) }
 
-func newSite(store *models.Store, door *intake.Intake, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
+func newSite(store *models.Store, door *intake.Intake, admin console, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
 	s.auth = auth.New(store, auth.Options{AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log})
 	s.hub = live.New(store, s.auth.Identify, api.EncodeEvent, log)
@@ -41,12 +40,14 @@ func newSite(store *models.Store, door *intake.Intake, settings *Settings, stopp
 	s.router.Use(gin.CustomRecoveryWithWriter(nil, func(c *gin.Context, cause any) {
 		// The route, not the path, which may hold the secret of a link.
 		log.Error("a handler panicked", "route", c.FullPath(), "cause", cause, "stack", string(debug.Stack()))
-		c.AbortWithStatus(http.StatusInternalServerError)
+		if c.Abort(); !c.Writer.Written() {
+			auth.Refuse(c.Writer, c.Request, fmt.Errorf("panic: %v", cause))
+		}
 	}))
 	s.router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.router.GET("/readyz", readiness(store))
-	api.Mount(s.router, api.Deps{Store: store, Intake: door, Stream: s.hub, Stopping: stopping, Log: log})
-	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log})
+	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Stream: s.hub, Stopping: stopping, Log: log})
+	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator})
 	s.router.NoRoute(func(c *gin.Context) {
 		if strings.HasPrefix(c.Request.URL.Path, "/api/") {
 			api.NotFound(c)
@@ -54,21 +55,8 @@ func newSite(store *models.Store, door *intake.Intake, settings *Settings, stopp
 			web.NotFound(c)
 		}
 	})
-	s.Handler = address.Serve(settings.public, s.auth.Protect(onlyText(s.router)))
+	s.Handler = address.Serve(settings.public, s.auth.Protect(onlyText(headAsGet(s.router))))
 	return s
-}
-
-// readiness follows the database and not the cloud: requests are accepted while a cloud is down.
-func readiness(store *models.Store) gin.HandlerFunc {
-	return func(c *gin.Context) {
-		ctx, cancel := context.WithTimeout(c.Request.Context(), 2*time.Second)
-		defer cancel()
-		if store.Ping(ctx) != nil {
-			c.String(http.StatusServiceUnavailable, "the database does not answer\n")
-			return
-		}
-		c.String(http.StatusOK, "ok\n")
-	}
 }
 
 // onlyText refuses an address that PostgreSQL could not even look up.
@@ -76,9 +64,19 @@ func onlyText(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		query, err := url.QueryUnescape(r.URL.RawQuery)
 		if text := r.URL.Path + "?" + query; err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-			problem.Write(w, http.StatusUnprocessableEntity, models.Errorf(models.CodeInvalid,
-				"The address must be percent-encoded UTF-8, with no NUL character."))
+			problem.New(http.StatusUnprocessableEntity, models.CodeInvalid, "The address must be percent-encoded UTF-8, with no NUL character.").Write(w)
 			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// headAsGet serves HEAD wherever there is a GET, as monitors expect. net/http leaves the body out.
+func headAsGet(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodHead {
+			r = r.Clone(r.Context())
+			r.Method = http.MethodGet
 		}
 		next.ServeHTTP(w, r)
 	})

@@ -88,8 +88,6 @@ func (f *frame) teamPlaces() []place {
 	}
 }
 
-var adminPlaces = []place{{"clock", "Unfinished requests", "/admin/requests"}, {"people", "Teams", "/admin/teams"}}
-
 func (f *frame) isAt(p place) bool {
 	// Every page of a team is under its overview.
 	overview := f.team != nil && p.route == teamRoute(f.team.Name)

@@ -55,7 +55,7 @@ func sideBar(f frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = placeLinks(f, adminPlaces).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = placeLinks(f, f.adminPlaces()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

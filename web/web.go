@@ -21,6 +21,9 @@ type Deps struct {
 	Store  *models.Store
 	Intake *intake.Intake
 	Log    *slog.Logger
+	// Monitor is for the admins' pages, and so is Simulator, which is nil on a real cloud.
+	Monitor   models.Monitor
+	Simulator Simulator
 }
 
 // site is the receiver of the pages' handlers.
@@ -43,9 +46,12 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/new/:kind", s.inTeam(models.Member, s.editResource))
 	team.Match(form, "/resources/:name/edit", s.inTeam(models.Member, s.editResource))
 	team.Match(form, "/resources/:name/delete", s.inTeam(models.Member, s.deleteResource))
+	team.Match(form, "/resources/:name/repair", s.inTeam(models.Member, s.repairResource))
+	team.Match(form, "/import", s.asAdmin(s.importResources))
 
 	router.GET("/requests/:id", s.signedIn(s.request))
 	router.POST("/requests/:id", s.signedIn(s.controlRequest))
 	router.GET("/admin/requests", s.asAdmin(s.unfinishedRequests))
+	s.mountConsole(router)
 	s.mountAccounts(router)
 }

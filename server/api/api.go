@@ -23,6 +23,8 @@ const root = "/api/v1"
 type Deps struct {
 	Store  *models.Store
 	Intake *intake.Intake
+	// Monitor is for the admins' routes.
+	Monitor models.Monitor
 	// Stream serves WebSocket upgrades of GET /api/v1/events.
 	Stream http.Handler
 	// Stopping is closed at shutdown: held answers are then given at once.
@@ -50,6 +52,8 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.memberRoutes()
 	a.tokenRoutes()
 	a.invitationRoutes()
+	a.holdingRoutes()
+	a.adminRoutes()
 
 	router.HandleMethodNotAllowed = true
 	router.NoMethod(wrongMethod)

@@ -25,6 +25,7 @@ type cloudView struct {
 	Project   *string      `json:"project" doc:"The portal's own project; null until a sign-in has worked"`
 	Healthy   bool         `json:"healthy" doc:"Whether the last sign-in worked, and the last refresh of every service"`
 	Problem   *string      `json:"problem" doc:"Why the last sign-in failed"`
+	Paused    bool         `json:"paused" doc:"Whether an admin holds back all calls to it. Requests are still accepted"`
 	Regions   []regionView `json:"regions" doc:"The default one is first"`
 }
 
@@ -70,7 +71,7 @@ func (a *api) listClouds(ctx context.Context, c *call, in *Paging) (*answer[list
 func viewCloud(cloud *models.Cloud, isDefault bool, actor models.Actor) cloudView {
 	view := cloudView{
 		Name: cloud.Name, Default: isDefault, Simulated: cloud.Simulated, Project: orNull(cloud.ProjectName),
-		Healthy: cloud.ProjectID != "" && cloud.Problem == "", Problem: orNull(cloud.Problem),
+		Healthy: cloud.ProjectID != "" && cloud.Problem == "", Problem: orNull(cloud.Problem), Paused: cloud.PausedAt != nil,
 		Regions: viewsOf(cloud.Regions, func(region *models.Region) regionView { return viewRegion(region, actor) }),
 	}
 	for _, region := range view.Regions {

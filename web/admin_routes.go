@@ -1,0 +1,67 @@
+package web
+
+import (
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+const (
+	stuckRoute     = "/admin/stuck"
+	healthRoute    = "/admin/health"
+	orphansRoute   = "/admin/orphans"
+	auditRoute     = "/admin/audit"
+	simulatorRoute = "/admin/simulator"
+)
+
+// Requests become stuck, and calls are tried again, with no event. So pages also look this often.
+const consoleRefresh = int(2 * time.Second / time.Millisecond)
+
+func (s *site) mountConsole(router *gin.Engine) {
+	router.GET(stuckRoute, s.inConsole(s.stuck))
+	router.POST(stuckRoute, s.inConsole(s.controlStuck))
+	router.GET(healthRoute, s.inConsole(s.health))
+	router.POST(healthRoute, s.inConsole(s.controlHealth))
+	router.GET(orphansRoute, s.inConsole(s.orphans))
+	router.POST(orphansRoute, s.inConsole(s.controlOrphans))
+	router.GET(auditRoute, s.inConsole(s.audit))
+	router.GET(simulatorRoute, s.inConsole(s.simulator))
+	router.POST(simulatorRoute, s.inConsole(s.controlSimulator))
+}
+
+// inConsole serves admins a page that follows the events of all teams.
+func (s *site) inConsole(handle handler) gin.HandlerFunc {
+	return s.asAdmin(func(v *visit) error {
+		v.allTeams = true
+		return handle(v)
+	})
+}
+
+func (f *frame) adminPlaces() []place {
+	places := []place{
+		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
+		{"trash", "Orphans", orphansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
+	}
+	if f.simulated() {
+		places = append(places, place{"terminal", "Simulator", simulatorRoute})
+	}
+	return places
+}
+
+var errNoIntent = models.Errorf(models.CodeInvalid, "The form asked for nothing that this page can do.")
+
+// controlCloud pauses or resumes the form's cloud, and leads back to the page.
+func (s *site) controlCloud(v *visit, f *form, back string) error {
+	change := map[string]func(*models.Tx, models.Actor, string) error{
+		"pause": (*models.Tx).PauseCloud, "resume": (*models.Tx).ResumeCloud,
+	}[f.Get("intent")]
+	if change == nil {
+		return errNoIntent
+	}
+	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return change(tx, v.actor, f.Get("cloud")) }); err != nil {
+		return err
+	}
+	return v.redirect(back)
+}
