@@ -23,6 +23,8 @@ const (
 	CodePreconditionFailed Code = "precondition_failed"
 	CodeTooLarge           Code = "too_large"
 	CodeRateLimited        Code = "rate_limited"
+	// CodeUnavailable is how an [Outage] is shown. It is never the code of a refusal.
+	CodeUnavailable Code = "unavailable"
 )
 
 var statuses = map[Code]int{
@@ -37,6 +39,7 @@ var statuses = map[Code]int{
 	CodePreconditionFailed: http.StatusPreconditionFailed,
 	CodeTooLarge:           http.StatusRequestEntityTooLarge,
 	CodeRateLimited:        http.StatusTooManyRequests,
+	CodeUnavailable:        http.StatusServiceUnavailable,
 }
 
 // Status is the HTTP status that pages and the API answer the code with.

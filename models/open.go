@@ -39,6 +39,8 @@ type Options struct {
 	URL string
 	// Guest opens an existing SQLite file beside the process that may be serving it, for a short command.
 	Guest bool
+	// AsItIs leaves the schema alone, so that a newer release can back up what an older one serves.
+	AsItIs bool
 	// Now is the clock; nil is the real one.
 	Now func() time.Time
 }
@@ -56,7 +58,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		err = s.connectSQLite(options)
 	}
 	if err == nil {
-		err = s.Exclusively(ctx, s.migrate)
+		err = s.prepare(ctx, options)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the database: %w", err), s.Close())
@@ -141,12 +143,33 @@ func (s *Store) adopt(pool *sql.DB, dialect gorm.Dialector, connections int) (*g
 	}
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	return gorm.Open(dialect, &gorm.Config{
+	db, err := gorm.Open(dialect, &gorm.Config{
 		Logger:                 logger.Discard, // it would log values, secrets among them
 		NowFunc:                s.Now,
 		CreateBatchSize:        rowsPerInsert,
 		SkipDefaultTransaction: true,
 		DisableAutomaticPing:   true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A Reader's queries have no one way out, as a transaction has.
+	diagnose := func(db *gorm.DB) { db.Error = s.diagnose(db.Statement.Context, db.Error) }
+	return db, errors.Join(db.Callback().Query().Register("diagnose", diagnose), db.Callback().Row().Register("diagnose", diagnose))
+}
+
+func (s *Store) prepare(ctx context.Context, options Options) error {
+	if options.AsItIs {
+		if err := s.reader.WithContext(ctx).Raw("SELECT id FROM installations").Scan(&s.installation).Error; err != nil {
+			return fmt.Errorf("no portal has run on it: %w", err)
+		}
+		return nil
+	}
+	return s.Exclusively(ctx, func(ctx context.Context) error {
+		if err := s.migrate(ctx); err != nil || options.Guest {
+			return err
+		}
+		return s.catchUp(ctx)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -33,6 +34,7 @@ type Store struct {
 	clock          func() time.Time
 	installation   string
 	regions        sync.Map // cloud name → cachedRegions
+	outage         atomic.Pointer[Outage]
 
 	mu        sync.Mutex
 	committed chan struct{}
@@ -60,9 +62,9 @@ func (s *Store) Read(ctx context.Context) Reader {
 
 // Snapshot runs queries that all see the database at one moment.
 func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
-	return s.reader.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+	return s.diagnose(ctx, s.reader.WithContext(ctx).Transaction(func(db *gorm.DB) error {
 		return read(Reader{db: db, store: s})
-	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}))
 }
 
 // Write commits what change does, with the events that it emits, or nothing if it fails.
@@ -83,7 +85,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	if err == nil && emitted {
 		s.announce()
 	}
-	return err
+	return s.diagnose(ctx, err)
 }
 
 // WriteTeam is Write, one transaction at a time for the team. Every change to a team's resources,
@@ -123,7 +125,7 @@ func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microseco
 
 // Ping checks that the database answers.
 func (s *Store) Ping(ctx context.Context) error {
-	return s.reader.WithContext(ctx).Exec("SELECT 1").Error
+	return s.diagnose(ctx, s.reader.WithContext(ctx).Exec("SELECT 1").Error)
 }
 
 // Close disconnects, and frees the data folder.

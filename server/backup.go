@@ -1,0 +1,86 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+type backupCommand struct {
+	Settings
+	File string `arg:"" env:"-" help:"Where to write it. The file must not exist."`
+}
+
+func (c *backupCommand) Run() (err error) {
+	ctx, stop := untilSignalled()
+	defer stop()
+	store, err := models.Open(ctx, models.Options{Dir: c.Data, URL: c.DatabaseURL, Guest: true, AsItIs: true})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	if err := backUp(ctx, store, c.File); err != nil {
+		return fmt.Errorf("no backup was made: %w", err)
+	}
+	_, err = fmt.Fprintf(os.Stdout, "Backed up to %s. It holds user data and password hashes: keep it as you would a secret.\n", c.File)
+	return err
+}
+
+// backUp writes beside the target, which gets its name only once it is whole and on the disk.
+func backUp(ctx context.Context, store *models.Store, target string) error {
+	target, err := filepath.Abs(target)
+	if err != nil {
+		return err
+	}
+	if err := mustBeFree(target); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(target), ".slipway-backup-*.partial") // for its owner only
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(target), errors.Unwrap(err))
+	}
+	defer os.Remove(partial.Name())
+	if store.Postgres() {
+		err = dumpPostgres(ctx, store, partial)
+	} else {
+		err = store.CopySQLite(ctx, partial.Name())
+	}
+	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+		return err
+	}
+	return publish(partial.Name(), target)
+}
+
+// publish links, which unlike a rename never replaces a file, where the file system has links.
+func publish(partial, target string) error {
+	if os.Link(partial, target) != nil {
+		if err := mustBeFree(target); err != nil {
+			return err
+		}
+		if err := os.Rename(partial, target); err != nil {
+			return err
+		}
+	}
+	if dir, err := os.Open(filepath.Dir(target)); err == nil {
+		_ = dir.Sync() // not every file system can
+		return dir.Close()
+	}
+	return nil
+}
+
+func mustBeFree(target string) error {
+	_, err := os.Lstat(target)
+	switch {
+	case err == nil:
+		return fmt.Errorf("%s exists already: name a new file, or remove that one first", target)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return err
+	}
+}
