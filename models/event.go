@@ -30,10 +30,11 @@ const (
 	EventCloudChanged = "cloud.changed"
 )
 
-// EventFilter selects events. Its zero value selects the oldest of all.
+// EventFilter selects events. Its zero value selects none.
 type EventFilter struct {
-	// TeamIDs, unless nil, keeps the events of these teams.
+	// TeamIDs keeps the events of these teams, and no others unless AllTeams is set.
 	TeamIDs   []string
+	AllTeams  bool
 	RequestID string
 	Resource  string
 	// Coarse leaves out EventObjectChanged.
@@ -67,7 +68,7 @@ func (tx *Tx) flushEvents() error {
 // Events returns up to filter.Limit events, and whether there are more. The caller authorizes.
 func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error) {
 	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource})
-	if filter.TeamIDs != nil {
+	if !filter.AllTeams {
 		query = query.Where("team_id IN ?", filter.TeamIDs)
 	}
 	if filter.Coarse {

@@ -130,7 +130,7 @@ func TestAReaderThatFollowsEventsSkipsNone(t *testing.T) {
 				last = true
 			default:
 			}
-			events, _, err := store.Read(t.Context()).Events(models.EventFilter{After: after, Limit: models.MaxLimit})
+			events, _, err := store.Read(t.Context()).Events(models.EventFilter{AllTeams: true, After: after, Limit: models.MaxLimit})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -65,7 +65,7 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 	if version == b.version {
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	if acceptsGzip(r) {
+	if AcceptsGzip(r) {
 		header.Set("Content-Encoding", "gzip")
 		body = b.zipped[name]
 	}
@@ -73,7 +73,8 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(body) // it fails only when the visitor has left
 }
 
-func acceptsGzip(r *http.Request) bool {
+// AcceptsGzip reports whether the answer may be compressed.
+func AcceptsGzip(r *http.Request) bool {
 	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
 		if coding, weight, weighted := strings.Cut(strings.TrimSpace(offer), ";"); coding == "gzip" {
 			return !weighted || strings.ContainsAny(weight, "123456789")

@@ -10,7 +10,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"errors"
 	"net/http"
 	"time"
 
@@ -21,16 +20,26 @@ import (
 
 // NotFound answers with the page for an address that leads nowhere.
 func NotFound(c *gin.Context) {
-	v := newVisit(c, time.Now())
-	v.known = false // with no store to read, there is no side bar to draw
-	v.showError(models.Errorf(models.CodeNotFound, "There is no page at this address. Check it for a slip, or start again."))
+	Refuse(c.Writer, c.Request, models.Errorf(models.CodeNotFound, "There is no page at this address. Check it for a slip, or start again."))
+}
+
+// Refuse answers with the page for an error. It reads no store, and so has no side bar.
+func Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	status, message := explainError(err)
+	if writePage(withNow(r.Context(), time.Now()), w, r, status, centredLayout(frame{}, errorTitle(status), errorCard(message))) != nil {
+		http.Error(w, message, status)
+	}
+}
+
+func explainError(err error) (status int, message string) {
+	if refusal := models.Public(err); refusal != nil {
+		return refusal.Code.Status(), refusal.Error()
+	}
+	return http.StatusInternalServerError, "Sorry: Slipway could not do that, and the fault is not yours. It has been logged. Try again in a moment."
 }
 
 func (v *visit) showError(err error) {
-	status, message := http.StatusInternalServerError, "Sorry: Slipway could not do that, and the fault is not yours. It has been logged. Try again in a moment."
-	if refusal, ok := errors.AsType[*models.Error](err); ok {
-		status, message = refusal.Code.Status(), refusal.Error()
-	}
+	status, message := explainError(err)
 	title := errorTitle(status)
 	if v.known {
 		err = v.show(status, title, errorPage(title, message))
@@ -50,6 +59,8 @@ func errorTitle(status int) string {
 		return "Not allowed"
 	case http.StatusInternalServerError:
 		return "Something went wrong"
+	case http.StatusServiceUnavailable:
+		return "Unavailable for now"
 	default:
 		return "That cannot be done"
 	}
@@ -99,7 +110,7 @@ func errorPage(title, message string) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 53, Col: 14}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 64, Col: 14}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -112,7 +123,7 @@ func errorPage(title, message string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(message)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 54, Col: 15}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 65, Col: 15}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -164,7 +175,7 @@ func errorCard(message string) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(message)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 63, Col: 27}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/error.templ`, Line: 74, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {

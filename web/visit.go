@@ -24,7 +24,7 @@ type visit struct {
 }
 
 // handler answers a visit. An error that it returns is shown as a page: in its own words if it is
-// a *models.Error, and else as an apology.
+// models.Public, and else as an apology.
 type handler func(*visit) error
 
 // public serves a page that anyone may see.
@@ -39,7 +39,7 @@ func (s *site) public(handle handler) gin.HandlerFunc {
 		if err == nil || v.ctx.Err() != nil {
 			return
 		}
-		if models.CodeOf(err) == "" {
+		if models.Public(err) == nil {
 			// The route, since the path may hold a secret.
 			s.Log.ErrorContext(v.ctx, "page failed", "route", c.FullPath(), "error", err)
 		}
@@ -98,12 +98,22 @@ func (v *visit) showCentred(status int, title string, body templ.Component) erro
 }
 
 func (v *visit) render(status int, page templ.Component) error {
+	return writePage(v.ctx, v.Writer, v.Request, status, page)
+}
+
+func writePage(ctx context.Context, w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
 	var html bytes.Buffer
-	if err := page.Render(v.ctx, &html); err != nil {
+	if err := page.Render(ctx, &html); err != nil {
 		return err
 	}
-	v.Header("Cache-Control", "no-store")
-	v.Data(status, "text/html; charset=utf-8", html.Bytes())
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", models.OutageRetryAfter)
+	}
+	body := compressed(w.Header(), r, html.Bytes())
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // it fails only when the visitor has left
 	return nil
 }
 

@@ -65,9 +65,8 @@ func (in *eventFilter) parse(db models.Reader, actor models.Actor) (models.Event
 			return filter, err
 		}
 		filter.TeamIDs = []string{team.ID}
-	} else if !actor.Admin {
-		// Not nil even for someone with no team, since nil selects everything.
-		filter.TeamIDs = append([]string{}, actor.TeamIDs()...)
+	} else {
+		filter.TeamIDs, filter.AllTeams = actor.TeamIDs(), actor.Admin
 	}
 	if in.Cursor != "" {
 		last, err := strconv.ParseInt(in.Cursor, 10, 64)

@@ -45,7 +45,7 @@ func TestAnUpgradeGoesToTheStream(t *testing.T) {
 
 func TestAStreamSaysTheSameAsAList(t *testing.T) {
 	p := newPortal(t)
-	events, _, err := p.Read(t.Context()).Events(models.EventFilter{Limit: 1})
+	events, _, err := p.Read(t.Context()).Events(models.EventFilter{AllTeams: true, Limit: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/web/address"
 )
 
@@ -17,7 +18,7 @@ const jsonType = "application/json"
 
 func config() huma.Config {
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
-	schemas.RegisterTypeAlias(reflect.TypeFor[huma.ErrorModel](), reflect.TypeFor[problem]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[huma.ErrorModel](), reflect.TypeFor[problem.Problem]())
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",

@@ -51,7 +51,7 @@ func refineSchemas(registry huma.Registry) {
 		for _, field := range reflect.VisibleFields(t) {
 			refineField(schema, field)
 		}
-		if strings.HasSuffix(t.Name(), "View") {
+		if strings.HasSuffix(t.Name(), "View") || name == "Problem" || name == "Fault" {
 			schema.AdditionalProperties = nil // answers may gain fields
 		}
 		if schema.Properties["spec"] == nil {

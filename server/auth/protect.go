@@ -1,10 +1,14 @@
 package auth
 
 import (
+	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/server/auth/problem"
+	"github.com/slipway-portal/slipway/server/problem"
+	"github.com/slipway-portal/slipway/static"
+	"github.com/slipway-portal/slipway/web"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -29,7 +33,11 @@ func (a *Auth) Protect(next http.Handler) http.Handler {
 			w.Header().Set(name, value)
 		}
 		if forged(r) {
-			refuse(w, r, http.StatusForbidden, models.CodeForbidden, "This was sent from another site, so nothing was done. Open the portal and try again.")
+			Refuse(w, r, models.Errorf(models.CodeForbidden, "This was sent from another site, so nothing was done. Open the portal and try again."))
+			return
+		}
+		if strings.HasPrefix(r.URL.Path, static.Prefix) {
+			next.ServeHTTP(w, r) // the page that tells of a lost database needs its style sheet
 			return
 		}
 		ctx := visitor.Locate(r, a.options.TrustedProxies)
@@ -40,9 +48,11 @@ func (a *Auth) Protect(next http.Handler) http.Handler {
 			return // the sender has gone
 		case models.CodeOf(err) != models.CodeUnauthorized:
 			// Going on as anonymous would tell a client that its good token is bad.
-			a.options.Log.ErrorContext(ctx, "cannot identify the sender of a request", "error", err)
-			w.Header().Set("Retry-After", "5")
-			refuse(w, r, http.StatusServiceUnavailable, "unavailable", "Slipway cannot reach its database. Try again in a moment.")
+			if models.Public(err) == nil {
+				a.options.Log.ErrorContext(ctx, "cannot identify the sender of a request", "error", err)
+				err = models.Errorf(models.CodeUnavailable, "Slipway cannot read its database. Try again in a moment.")
+			}
+			Refuse(w, r, err)
 			return
 		}
 		next.ServeHTTP(w, r.WithContext(ctx))
@@ -57,10 +67,12 @@ func forged(r *http.Request) bool {
 	return crossOrigin.Check(r) != nil && (r.Header.Get("Sec-Fetch-Site") != "" || !visitor.FromPortal(r))
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, status int, code models.Code, message string) {
+// Refuse answers a request that no handler will: with a problem for the API, and else with a page.
+// An error that is not models.Public is told as a failure of our own.
+func Refuse(w http.ResponseWriter, r *http.Request, err error) {
 	if forAPI(r) {
-		problem.Write(w, status, &models.Error{Code: code, Message: message})
+		cmp.Or(problem.Of(err), problem.Internal()).Write(w)
 	} else {
-		http.Error(w, message, status)
+		web.Refuse(w, r, err)
 	}
 }

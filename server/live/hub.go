@@ -68,7 +68,7 @@ func (h *Hub) Run(ctx context.Context) error {
 	close(h.started)
 	for ctx.Err() == nil {
 		committed := h.store.Committed()
-		messages, more, err := h.read(ctx, models.EventFilter{After: seq})
+		messages, more, err := h.read(ctx, models.EventFilter{After: seq, AllTeams: true})
 		for _, m := range messages {
 			h.post.deliver(m)
 			seq = m.Seq

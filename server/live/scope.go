@@ -59,9 +59,9 @@ func (s scope) topics() []topic {
 // filter selects at least the events that the scope shows.
 func (s scope) filter(after int64) models.EventFilter {
 	if s.unlimited() {
-		return models.EventFilter{After: after}
+		return models.EventFilter{After: after, AllTeams: true}
 	}
-	teamIDs := append([]string{}, s.teamIDs()...) // nil would be every team
+	teamIDs := s.teamIDs()
 	if s.clouds {
 		teamIDs = append(teamIDs, "")
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/server/auth/problem"
+	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -26,7 +26,7 @@ var upgrader = websocket.Upgrader{
 		if status == http.StatusForbidden {
 			code = models.CodeForbidden
 		}
-		problem.Write(w, status, models.Errorf(code, "The socket was not opened (%v).", reason))
+		problem.New(status, code, "The socket was not opened ("+reason.Error()+").").Write(w)
 	},
 }
 
@@ -42,14 +42,14 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.open.RLock()
 	defer h.open.RUnlock()
 	s, err := h.admit(r)
-	if refusal, ok := errors.AsType[*models.Error](err); ok {
-		problem.Write(w, refusal.Code.Status(), refusal)
+	if refusal := problem.Of(err); refusal != nil {
+		refusal.Write(w)
 		return
 	} else if err != nil {
 		if r.Context().Err() == nil && !errors.Is(err, errStopping) {
 			h.log.ErrorContext(r.Context(), "cannot open a socket", "error", err)
 		}
-		problem.Write(w, http.StatusServiceUnavailable, models.Errorf("unavailable", "Events cannot be sent just now. Try again in a moment."))
+		problem.New(http.StatusServiceUnavailable, models.CodeUnavailable, "Events cannot be sent just now. Try again in a moment.").Write(w)
 		return
 	}
 	if conn, err := upgrader.Upgrade(w, r, nil); err == nil {
