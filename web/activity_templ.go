@@ -319,7 +319,7 @@ func eventList(events []models.Event, linked bool) templ.Component {
 
 // inPassing reports whether an event tells only of progress, between what was asked and how it ended.
 func inPassing(event models.Event) bool {
-	return event.State == string(models.RequestRunning) ||
+	return event.State == string(models.RequestRunning) && event.Type != "request.rolling_back" ||
 		strings.HasPrefix(event.Type, "resource.") && models.ResourceState(event.State).Busy()
 }
 
@@ -335,7 +335,7 @@ func eventLook(event models.Event) look {
 // eventText says what became of a request, whose events all have its title as their message.
 func eventText(event models.Event) string {
 	if what, ok := strings.CutPrefix(event.Type, "request."); ok {
-		return "Request " + what + ": " + event.Message
+		return "Request " + strings.ReplaceAll(what, "_", " ") + ": " + event.Message
 	}
 	return event.Message
 }

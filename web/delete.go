@@ -33,7 +33,7 @@ func (s *site) deleteResource(v *visit) (err error) {
 		if view.form, err = v.posted(); err != nil {
 			return err
 		}
-		request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, view.order(v.Request.URL.Path))
+		request, err := s.submitDelete(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
 		}
@@ -51,9 +51,22 @@ func (s *site) deleteResource(v *visit) (err error) {
 	return v.show(view.status(), "Delete "+v.Param("name"), deletePage(view))
 }
 
+// submitDelete refuses if a resource has been adopted since the page said that it would only be forgotten.
+func (s *site) submitDelete(v *visit, view deleteView) (*models.Request, error) {
+	order := view.order(v.Request.URL.Path)
+	unadopted, err := v.db.ResourcesNamed(v.team.ID, view.Values["unadopted"])
+	if err != nil {
+		return nil, err
+	}
+	if !order.Keep && slices.ContainsFunc(unadopted, func(r *models.Resource) bool { return !r.Importing() }) {
+		return nil, models.Errorf(models.CodePreconditionFailed, "An import has succeeded meanwhile.")
+	}
+	return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+}
+
 // order reads the listed resources, each a name and an ETag, so that no namesake is deleted.
 func (v deleteView) order(route string) intake.Order {
-	order := intake.Order{Action: models.ActionDelete, Idempotency: v.idempotency(route)}
+	order := intake.Order{Action: models.ActionDelete, Keep: v.holds("keep", ticked), Idempotency: v.idempotency(route)}
 	for _, listed := range v.Values["resource"] {
 		name, etag, _ := strings.Cut(listed, " ")
 		order.Items = append(order.Items, intake.Item{Name: name, IfMatch: etag})
@@ -67,6 +80,8 @@ func (v deleteView) order(route string) intake.Order {
 func (s *site) listDoomed(v *visit, view *deleteView) error {
 	plan, err := s.Intake.DryRun(v.ctx, v.actor, v.team.Name, intake.Order{
 		Action: models.ActionDelete, Items: []intake.Item{{Name: v.Param("name")}}, Cascade: true, MustExist: true,
+		// The list is the same either way, and only a forgetting is planned on a cloud that the portal has lost.
+		Keep: true,
 	})
 	if err != nil {
 		return err
@@ -99,6 +114,9 @@ func (s *site) listDoomed(v *visit, view *deleteView) error {
 }
 
 func (r doomedResource) inTheCloud() string {
+	if r.Importing() {
+		return "It was never adopted, so Slipway only forgets it. Nothing in the cloud is touched."
+	}
 	if network, ok := r.Spec.(*spec.Network); ok && network.Existing != "" {
 		return "The team stops using " + network.Existing + ". The shared network itself is not touched."
 	}
@@ -107,6 +125,9 @@ func (r doomedResource) inTheCloud() string {
 
 // loss spells out what cannot be got back, if anything.
 func (r doomedResource) loss() string {
+	if r.Importing() {
+		return ""
+	}
 	switch s := r.Spec.(type) {
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
@@ -118,6 +139,19 @@ func (r doomedResource) loss() string {
 	default:
 		return ""
 	}
+}
+
+// onlyForgets reports whether none of the resources has anything in the cloud that is Slipway's to delete.
+func (v deleteView) onlyForgets() bool {
+	return !slices.ContainsFunc(v.doomed, func(r doomedResource) bool { return !r.Importing() })
+}
+
+// these names the resources on a button.
+func (v deleteView) these() string {
+	if len(v.doomed) > 1 {
+		return "these " + counted(len(v.doomed), "resource")
+	}
+	return "this " + noun(v.doomed[0].Kind)
 }
 
 func (v deleteView) names() (names []string) {

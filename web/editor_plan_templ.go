@@ -87,7 +87,7 @@ func planPanel(e *editor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if e.losses != nil {
-				templ_7745c5c3_Err = lossConfirmation(e).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = lossConfirmation(e.form, e.losses).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -475,7 +475,7 @@ func planFaults(e *editor) templ.Component {
 }
 
 // lossConfirmation is keyed by the losses, so that a tick does not outlive what it was given for.
-func lossConfirmation(e *editor) templ.Component {
+func lossConfirmation(f *form, losses []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func lossConfirmation(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, loss := range e.losses {
+			for _, loss := range losses {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<li>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -546,9 +546,9 @@ func lossConfirmation(e *editor) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var22 string
-		templ_7745c5c3_Var22, templ_7745c5c3_Err = templruntime.NewAttributeExpression(spec.Hash(e.losses)).Resolve(ctx)
+		templ_7745c5c3_Var22, templ_7745c5c3_Err = templruntime.NewAttributeExpression(spec.Hash(losses)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/editor_plan.templ`, Line: 126, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/editor_plan.templ`, Line: 126, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var22)
 		if templ_7745c5c3_Err != nil {
@@ -558,7 +558,7 @@ func lossConfirmation(e *editor) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = checkbox(e.form, field{name: "allow_replace", label: "I understand what will be lost"}, spec.Hash(e.losses)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = checkbox(f, field{name: "allow_replace", label: "I understand what will be lost"}, spec.Hash(losses)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

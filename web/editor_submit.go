@@ -10,7 +10,7 @@ import (
 // submitDraft allows a replacement only if its losses are the very ones that were confirmed.
 func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
 	order := d.order()
-	order.Idempotency = e.idempotency(e.route)
+	order.Idempotency, order.RollBack = e.idempotency(e.route), e.holds("roll_back", ticked)
 	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
 	if losses := lossesIn(err); losses != nil && e.Get("allow_replace") == spec.Hash(losses) {
 		order.AllowReplace = true

@@ -15,7 +15,9 @@ const glance = 6
 type overviewView struct {
 	frame
 	census          census
-	servers, failed models.Page[*models.Resource]
+	servers, ailing models.Page[*models.Resource]
+	// drift has a sentence for each degraded resource, by its ID.
+	drift map[string]string
 	// Unfinished requests are either held up by something that needs a person, or running.
 	heldUp, running []*models.Request
 	events          []models.Event
@@ -29,8 +31,10 @@ func (*site) overview(v *visit) (err error) {
 	if view.servers, err = v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindServer, Paging: few}); err != nil {
 		return err
 	}
-	failed := models.ResourceFilter{States: []models.ResourceState{models.ResourceFailed}, Paging: few}
-	if view.failed, err = v.db.Resources(v.team.ID, failed); err != nil {
+	if view.ailing, err = v.db.Resources(v.team.ID, models.ResourceFilter{States: ailingStates, Paging: few}); err != nil {
+		return err
+	}
+	if view.drift, err = driftByResource(v.db, view.ailing.Items); err != nil {
 		return err
 	}
 	unfinished, err := v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true})
@@ -54,6 +58,19 @@ func (*site) overview(v *visit) (err error) {
 	})
 	view.heldUp, view.running, view.events = firstFew(view.heldUp), firstFew(view.running), firstFew(events)
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
+}
+
+func driftByResource(db models.Reader, resources []*models.Resource) (map[string]string, error) {
+	var ids []string
+	for _, r := range resources {
+		ids = append(ids, r.ID)
+	}
+	objects, err := db.Objects(ids...)
+	drift := map[string]string{}
+	for _, object := range objects {
+		drift[object.ResourceID] = strings.TrimSpace(drift[object.ResourceID] + " " + object.Drift())
+	}
+	return drift, err
 }
 
 func firstFew[T any](all []T) []T { return all[:min(len(all), glance)] }
@@ -83,6 +100,8 @@ func (c census) health(kind spec.Kind) (tone, string) {
 		return neutral, "None yet"
 	case failed > 0:
 		return bad, figure(failed) + " failed"
+	case c.count(kind, models.ResourceDegraded) > 0:
+		return warn, figure(c.count(kind, models.ResourceDegraded)) + " degraded"
 	case ready < all:
 		return info, figure(all-ready) + " in progress"
 	default:

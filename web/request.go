@@ -20,7 +20,7 @@ type requestView struct {
 
 func (*site) request(v *visit) error { return v.showRequest(newForm(nil)) }
 
-// controlRequest cancels or retries.
+// controlRequest cancels, rolls back or retries.
 func (s *site) controlRequest(v *visit) error {
 	f, err := v.posted()
 	if err != nil {
@@ -30,6 +30,8 @@ func (s *site) controlRequest(v *visit) error {
 	switch id := v.Param("id"); f.Get("intent") {
 	case "cancel":
 		request, err = s.Intake.Cancel(v.ctx, v.actor, id, models.Idempotency{})
+	case "rollback":
+		request, err = s.Intake.CancelAndRollBack(v.ctx, v.actor, id, models.Idempotency{})
 	case "retry":
 		// Pressed again, it leads to the first retry, which has a button of its own.
 		request, err = s.Intake.Retry(v.ctx, v.actor, id, models.Idempotency{Key: "retry:" + id})
@@ -82,6 +84,24 @@ func subjectOf(db models.Reader, request *models.Request) (*models.Resource, err
 	return resources[0], err
 }
 
+func (v requestView) canCancel() bool {
+	return v.can(models.Member) && !v.Ended() && !v.RollingBack()
+}
+
+// epilogue is for a request that has succeeded, and left no resource to go on to.
+func (v requestView) epilogue() (title, text string) {
+	switch {
+	case v.Action == models.ActionRollback:
+		return "Rolled back", "What it lists is as it was before the request that it undoes."
+	case v.Keep:
+		return "All done", "Slipway has forgotten what it listed, which is left in the cloud."
+	case v.Action == models.ActionDelete:
+		return "All done", "Everything that it listed is gone from Slipway, and what Slipway had made or adopted for it is gone from the cloud."
+	default:
+		return "All done", "What it made has changed since."
+	}
+}
+
 func (v requestView) canRetry() bool {
-	return v.can(models.Member) && v.Failure != nil && v.Failure.Code != models.FailureSuperseded
+	return v.can(models.Member) && v.Ended() && v.Failure != nil && v.Failure.Code != models.FailureSuperseded
 }

@@ -46,18 +46,6 @@ func (*site) resource(v *visit) error {
 	return v.show(http.StatusOK, r.Name, resourcePage(view))
 }
 
-// showDeleted tells what became of a resource, or returns missing if there never was one.
-func (v *visit) showDeleted(name string, missing error) error {
-	events, _, err := v.db.Events(models.EventFilter{TeamIDs: []string{v.team.ID}, Resource: name, Newest: true, Limit: 1})
-	if err != nil {
-		return err
-	}
-	if len(events) == 0 {
-		return missing
-	}
-	return v.show(http.StatusNotFound, name, deletedPage(v.team.Name, name))
-}
-
 func linkedNames(r *models.Resource) (names []string) {
 	for _, link := range r.Spec.Links() {
 		if link.Name != r.Name {
@@ -70,7 +58,7 @@ func linkedNames(r *models.Resource) (names []string) {
 // canRetry reports whether the last request has ended, and can be gone on from.
 func (v resourceView) canRetry() bool {
 	return v.can(models.Member) && slices.ContainsFunc(v.history, func(r *models.Request) bool {
-		return r.ID == v.LastRequestID && r.Failure != nil
+		return r.ID == v.LastRequestID && r.Failure != nil && r.Ended()
 	})
 }
 

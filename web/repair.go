@@ -1,0 +1,84 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+type repairView struct {
+	*form
+	team     string
+	resource *models.Resource
+	drift    []string
+	plan     *intake.Plan
+	// losses is what the repair destroys, which has to be confirmed.
+	losses []string
+}
+
+// repairResource shows what a repair would do, or submits it. As in the editor, it allows a
+// replacement only if its losses are the very ones that were confirmed.
+func (s *site) repairResource(v *visit) (err error) {
+	view := repairView{form: newForm(nil), team: v.team.Name}
+	if view.resource, err = v.db.Resource(v.team.ID, v.Param("name")); err != nil {
+		return err
+	}
+	if v.Request.Method == http.MethodPost {
+		if view.form, err = v.posted(); err != nil {
+			return err
+		}
+		request, err := s.submitRepair(v, view)
+		if err == nil {
+			return v.redirect(requestRoute(request.ID))
+		}
+		if lossesIn(err) != nil {
+			err = models.Errorf(models.CodeDestructiveChange, "This repair destroys something, so nothing was changed. Confirm that below to go ahead.")
+		}
+		if !view.refuse(err) {
+			return err
+		}
+	}
+	view.Set("key", rand.Text())
+	if err := s.planRepair(v, &view); err != nil {
+		return err
+	}
+	return v.show(view.status(), "Repair "+view.resource.Name, repairPage(view))
+}
+
+func (v repairView) order() intake.Order {
+	return intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: v.resource.Name}}}
+}
+
+func (s *site) submitRepair(v *visit, view repairView) (*models.Request, error) {
+	submit := func(allowReplace bool) (*models.Request, error) {
+		order := view.order()
+		// Without its ETag a form matches nothing, and so never repairs a namesake.
+		order.Items[0].IfMatch = cmp.Or(view.Get("etag"), `""`)
+		order.AllowReplace, order.Idempotency = allowReplace, view.idempotency(v.Request.URL.Path)
+		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	}
+	request, err := submit(false)
+	if losses := lossesIn(err); losses != nil && view.Get("allow_replace") == spec.Hash(losses) {
+		return submit(true)
+	}
+	return request, err
+}
+
+func (s *site) planRepair(v *visit, view *repairView) error {
+	objects, err := v.db.Objects(view.resource.ID)
+	if err != nil {
+		return err
+	}
+	view.drift = models.DriftOf(objects)
+	order := view.order()
+	view.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	if view.losses = lossesIn(err); view.losses != nil {
+		order.AllowReplace = true
+		view.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	}
+	return err
+}
