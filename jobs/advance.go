@@ -18,6 +18,8 @@ type pass struct {
 	tx *models.Tx
 	// resources are to be advanced. moved holds the objects whose neighbours are to be.
 	resources, moved []string
+	// halted holds the resources whose neighbours have been told that they will not go on.
+	halted []string
 }
 
 // visit has a resource advanced before the transaction commits.
@@ -129,8 +131,13 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 // letGo frees what settled objects no longer depend on, and tells the neighbours of a resource
 // that has failed or been abandoned.
 func (p *pass) letGo(s *scene) error {
+	// Only once: one that awaits its own object, or another failed one's, would be visited for ever.
+	halted := s.resource.State == models.ResourceFailed || s.resource.State == models.ResourceDeleted
+	if halted = halted && !slices.Contains(p.halted, s.resource.ID); halted {
+		p.halted = append(p.halted, s.resource.ID)
+	}
 	for _, o := range s.own {
-		if s.resource.State == models.ResourceFailed || s.resource.State == models.ResourceDeleted {
+		if halted {
 			p.moved = append(p.moved, o.ID)
 		}
 		if o.Settled() && slices.ContainsFunc(s.from[o.ID], func(edge models.Edge) bool { return edge.Stale }) {

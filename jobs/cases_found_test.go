@@ -59,3 +59,21 @@ func TestWhatAFailedResourceHasLostCanBeRepaired(t *testing.T) {
 		t.Error(findings)
 	}
 }
+
+// The fault was a transaction that never ended, and held the database's writer.
+func TestAFailedResourceThatAwaitsItselfComesToRest(t *testing.T) {
+	t.Parallel()
+	p := jobstest.New(t)
+	// The rule is sent twice, so that it is searched for even while it waits for its group to go.
+	p.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/security-group-rules$", Times: 1})
+	p.Succeed(p.Apply(group("web", "22")))
+	heal := p.Cloud.Inject(simcloud.Fault{Method: http.MethodDelete})
+	request := p.Delete("web")
+	p.Drain()
+	cancel(t, p, request)
+	p.Clock.Step(time.Minute)
+	p.Drain()
+	heal()
+	p.Succeed(retry(t, p, request))
+	wantCloud(t, p, nil)
+}

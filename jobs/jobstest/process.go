@@ -33,7 +33,7 @@ func (p *Portal) serve(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Kill, called from Proxy, is a kill -9 in the middle of a call: nothing more of the job reaches the
+// Kill is a kill -9 in the middle of a call, for Proxy to deal: nothing more of the job reaches the
 // database or the cloud. It needs SQLite, whose one writer it shuts.
 func (p *Portal) Kill() {
 	p.killed.Store(true)
