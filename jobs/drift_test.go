@@ -221,3 +221,19 @@ func TestARestoredBackupIsNoTwin(t *testing.T) {
 		t.Errorf("orphans = %v, want the restored volume", listOrphans(t, m.Portal))
 	}
 }
+
+// Two creates that land together are both accepted, and the one that fails unbinds the other's port.
+func TestAServerThatLostItsPortToItsTwinIsMadeAgain(t *testing.T) {
+	for late := jobstest.ResendAfter - time.Second; late < jobstest.ResendAfter+time.Second; late += 250 * time.Millisecond {
+		m := meddled{jobstest.New(t), t}
+		m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/servers$", Times: 1, Effect: simcloud.LandLate, Delay: late})
+		m.Succeed(m.Apply(network(), server("vm", nil)))
+		m.RunFor(time.Minute)
+		if port := m.byHand(http.MethodGet, "/network/v2.0/ports?fields=id&device_id="+m.id("vm/server"), ""); port != m.id("vm/port") {
+			t.Errorf("landing %v late: the server does not have its port", late)
+		}
+		if servers := m.Cloud.Census()["server"]; servers != 1 {
+			t.Errorf("landing %v late: %d servers", late, servers)
+		}
+	}
+}

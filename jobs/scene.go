@@ -57,7 +57,7 @@ func loadNeighbourhood(db models.Reader, objects []*models.Object) (neighbourhoo
 func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) openstack.Object {
 	brief := openstack.Object{
 		Params: o.Params, Name: o.Name, Marker: o.Marker, ID: o.CloudID, Facts: o.Facts, Zone: o.Zone, Import: o.Import,
-		Peers: map[infra.Ref]infra.Seen{}, Inventory: inventory,
+		Peers: map[infra.Ref]infra.Seen{}, Inventory: inventory, Contested: o.TwinsUntil != nil || o.Damage == models.DamageBroken,
 	}
 	if o.SentAt != nil {
 		brief.SentAt = *o.SentAt

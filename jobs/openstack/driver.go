@@ -19,6 +19,8 @@ type Object struct {
 	Zone string
 	// Import is the cloud ID of its resource's main object, for Adopt.
 	Import string
+	// Contested is set when it may have, or have had, a twin.
+	Contested bool
 	// SentAt is when the last call for it was sent.
 	SentAt time.Time
 	// Peers holds the objects that its params refer to.

@@ -87,7 +87,28 @@ func readServer(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 	if err == nil && (!listed || server.Status == "ERROR") {
 		server, err = getServer(ctx, b.Region, o.ID)
 	}
-	return server.seen(), err
+	if seen := server.seen(); err != nil || seen.Phase != infra.Ready || !o.Contested {
+		return seen, err
+	}
+	return checkAfterTwins(ctx, b.Region, o, server.seen())
+}
+
+// checkAfterTwins looks beyond the status of a server that may have had a twin. The two were given
+// one port, and when either fails or is deleted Nova unbinds it, whichever of them has it.
+func checkAfterTwins(ctx context.Context, r *Region, o Object, seen infra.Seen) (infra.Seen, error) {
+	found, err := findServer(ctx, r, o)
+	if err != nil || len(found) > 1 {
+		seen.Phase = infra.Busy
+		return seen, listFailed(err)
+	}
+	port, err := ports.get(ctx, r, o.Peers[paramsOf[infra.Server](o).Port].ID)
+	if is(err, NotFound) {
+		return seen, nil // that is the port's loss, and not the server's
+	}
+	if port.DeviceID != o.ID {
+		seen.Phase, seen.Fault = infra.Broken, "it lost its port to a twin, from a create that landed late"
+	}
+	return seen, err
 }
 
 func markedServers(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
@@ -112,7 +133,11 @@ func findServer(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) 
 				return nil, err
 			}
 		}
-		found = append(found, server.seen())
+		seen := server.seen()
+		if o.Contested && seen.Phase == infra.Ready {
+			seen.Phase = infra.Busy // until a read has checked its port
+		}
+		found = append(found, seen)
 	}
 	return found, err
 }

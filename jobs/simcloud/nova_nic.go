@@ -101,9 +101,16 @@ func (s *state) portFor(v *server, n nic) (*port, error) {
 	return p, nil
 }
 
-// unplug frees the ports that a server was given, and deletes those that were made for it.
+// unplug frees the ports that a server was given, and deletes those that were made for it. Like Nova,
+// it frees a given port even if another server has it.
 func (s *state) unplug(v *server) {
-	for _, p := range s.ports.where("device_id", v.ID) {
+	plugged := s.ports.where("device_id", v.ID)
+	for _, n := range v.NICs {
+		if p, ok := s.ports.get(n.Port); ok && p.Device != v.ID && v.Placed {
+			plugged = append(plugged, p)
+		}
+	}
+	for _, p := range plugged {
 		if p.MadeByNova {
 			s.dropPort(p)
 			continue
