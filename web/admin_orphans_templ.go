@@ -355,9 +355,9 @@ func orphanText(o *models.Orphan) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var16 string
-		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(strings.ReplaceAll(string(o.Type), "_", " "), location(o.Cloud, o.Region)))
+		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(strings.NewReplacer("_ip", " IP", "_", " ").Replace(string(o.Type)), location(o.Cloud, o.Region)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_orphans.templ`, Line: 67, Col: 111}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_orphans.templ`, Line: 67, Col: 134}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {
