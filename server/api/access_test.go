@@ -20,7 +20,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		path := paths.Replace(route.Path)
 		try := func(as portal) reply { return as.call(route.Method, path+"?wrong=1", "{wrong") }
 		try(p.anonymous()).refused(401, "unauthorized").hasHeader("WWW-Authenticate", `Bearer realm="Slipway"`)
-		if strings.HasPrefix(path, "/admin/") {
+		if strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") {
 			try(p.as(models.Owner)).refused(403, "forbidden")
 			try(p).refused(422, "invalid", "wrong")
 			continue
