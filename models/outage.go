@@ -13,7 +13,7 @@ const OutageRetryAfter = "5"
 
 // Outage is a failure of the database as a whole, which passes once its cause is mended. The store
 // returns one in place of the driver's error.
-type Outage struct {
+type Outage struct { //nolint:errname // named for what it is, and also kept as the store's state
 	// Cause is a clause that anyone may be shown, such as "the database's disk is full".
 	Cause string
 	Err   error

@@ -47,7 +47,7 @@ func (in *Intake) Submit(ctx context.Context, actor models.Actor, teamName strin
 	request, err := in.once(ctx, actor, p.team.ID, order.Idempotency, func(tx *models.Tx) (*models.Request, error) {
 		request, err := in.accept(ctx, tx, p)
 		if order.Action == models.ActionDelete && len(order.Items) == 1 && models.CodeOf(err) == models.CodeResourceNotFound {
-			return nil, nil // the key is used up, so that a repeat cannot delete a later namesake
+			return nil, nil //nolint:nilnil // the key is used up, so that a repeat cannot delete a later namesake
 		}
 		return request, err
 	})

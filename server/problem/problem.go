@@ -14,7 +14,7 @@ import (
 const mediaType = "application/problem+json"
 
 // Problem is an error as RFC 9457 has it.
-type Problem struct {
+type Problem struct { //nolint:errname // the RFC's name, and the schema's
 	Title  string      `json:"title"`
 	Status int         `json:"status"`
 	Code   models.Code `json:"code" example:"invalid" doc:"What programs branch on"`
