@@ -20,7 +20,7 @@ import (
 
 var (
 	faultRounds = flag.Int("fault-rounds", 1, "rounds of faults on the lab; in as many as there are faults, each meets each call")
-	killRuns    = flag.Int("kill-runs", 1, "runs on the lab that are killed at random moments")
+	killRuns    = flag.Uint64("kill-runs", 1, "runs on the lab that are killed at random moments")
 	killSeed    = flag.Uint64("kill-seed", 1, "seed of those moments")
 )
 
@@ -130,7 +130,7 @@ func TestKilledAtRandomMomentsOnTheLab(t *testing.T) {
 	for run := range *killRuns {
 		t.Run(fmt.Sprint("run ", run), func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(*killSeed, uint64(run)))
+			random := rand.New(rand.NewPCG(*killSeed, run))
 			c := lab(t)
 			p := startPortal(t, c)
 			interrupt := func(r request, want census) {
