@@ -3,7 +3,6 @@ package jobs_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -46,24 +45,15 @@ func (m meddled) object(ref infra.Ref) *models.Object {
 
 func (m meddled) id(ref infra.Ref) string { return m.object(ref).CloudID }
 
-// byHand makes a call and gives the cloud time for it. It returns the first ID in the reply.
+// byHand makes a call and gives the cloud time for it. It returns the ID in the reply.
 func (m meddled) byHand(method, path, body string) (id string) {
 	m.t.Helper()
-	send := func(token, method, path, body string) *httptest.ResponseRecorder {
-		reply := httptest.NewRecorder()
-		call := httptest.NewRequestWithContext(m.t.Context(), method, path, strings.NewReader(body))
-		call.Header = http.Header{"X-Auth-Token": {token}, "Content-Type": {"application/json"}}
-		if m.Cloud.ServeHTTP(reply, call); reply.Code >= 300 {
-			m.t.Fatalf("%s %s: %d %s", method, path, reply.Code, reply.Body)
-		}
-		return reply
+	reply := m.Outside(method, path, body)
+	if reply == nil {
+		m.t.Fatalf("%s %s: not found", method, path)
 	}
-	login := send("", http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
-		"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
-		"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project))
-	_, id, _ = strings.Cut(send(login.Header().Get("X-Subject-Token"), method, path, body).Body.String(), `"id":"`)
-	id, _, _ = strings.Cut(id, `"`)
 	m.Clock.Step(5 * time.Second)
+	id, _ = reply["id"].(string)
 	return id
 }
 

@@ -92,6 +92,8 @@ func observe(o *models.Object, seen infra.Seen, now time.Time) {
 		o.Bury(now)
 	case o.State == models.ObjectDiscarding:
 		startOver(o, now)
+	case o.State == models.ObjectCreating && seen.Phase == infra.Broken && o.Restored:
+		o.State, o.Damage, o.Applied, o.Waiting = models.ObjectReady, models.DamageBroken, spec.Hash(o.Params), models.Wait{}
 	case o.State == models.ObjectCreating && seen.Phase != infra.Ready:
 		o.State, o.Discards, o.LastFault = models.ObjectDiscarding, o.Discards+1, broken(o, seen)
 		if seen.Phase == infra.Gone {

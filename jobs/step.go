@@ -103,7 +103,7 @@ func intend(o *models.Object, a action, region *openstack.Region, now time.Time)
 	case create:
 		o.State, o.Region, o.ProjectID = models.ObjectCreating, region.Name, region.ProjectID
 		// Should this job die, the next one searches before it does anything else.
-		o.LookAt, o.DoubtedAt = &now, nil
+		o.LookAt, o.DoubtedAt, o.Restored = &now, nil, false
 		// While an earlier create may still land, a search cannot tell which params it finds.
 		if o.Applied = ""; o.TwinsUntil == nil {
 			o.Applied = spec.Hash(o.Params)

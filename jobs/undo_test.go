@@ -188,3 +188,59 @@ func TestHurryingSkipsThePauseBetweenTries(t *testing.T) {
 		t.Errorf("it is still waiting: %+v", p.Reread(request).Waiting)
 	}
 }
+
+func TestARollbackLeavesWhatALaterRequestWasPromised(t *testing.T) {
+	p := jobstest.New(t)
+	request := p.Submit(intake.Order{RollBack: true, Timeout: time.Minute, Items: []intake.Item{volume("data", 1), group("web"), volume("big", 5000)}})
+	p.RunFor(30 * time.Second)
+	p.Apply(volume("data", 1))
+	p.Settle()
+	wantResources(t, p, "data ready")
+	if advice := p.Reread(request).Failure.Advice; !strings.Contains(advice, "Rolled back: web and big. Left as changed") || !strings.HasSuffix(advice, ": data.") {
+		t.Errorf("advice = %q", advice)
+	}
+}
+
+func TestTheRollbackOfARetryLeavesWhatWasFinishedBeforeIt(t *testing.T) {
+	p := jobstest.New(t)
+	request := p.Apply(volume("data", 1), volume("big", 5000))
+	p.Drain()
+	cancel(t, p, request)
+	p.RunFor(time.Minute)
+	if _, err := p.Intake.CancelAndRollBack(t.Context(), models.System, retry(t, p, request).ID, models.Idempotency{}); err != nil {
+		t.Fatal(err)
+	}
+	p.Settle()
+	wantResources(t, p, "data ready")
+}
+
+func TestAnAutomaticRepairDoesNotStandInTheWayOfARollback(t *testing.T) {
+	m := toMeddleWith(t)
+	m.Submit(intake.Order{RollBack: true, Timeout: 3 * jobstest.SweepInterval, Items: []intake.Item{group("web", "22", "80"), volume("big", 5000)}})
+	m.Drain()
+	m.byHand(http.MethodDelete, "/network/v2.0/security-group-rules/"+m.id("web/rule"), "")
+	m.Settle()
+	wantCloud(t, m.Portal, oneOfEach)
+}
+
+func TestAfterARestoreABrokenServerIsKeptForAPersonToJudge(t *testing.T) {
+	p := jobstest.On(t, storetest.Postgres(t)) // which a second process may open
+	p.Drain()
+	request := p.Submit(intake.Order{RollBack: true, Items: []intake.Item{network(), server("doomed", nil)}})
+	p.Drain()
+	// The server breaks while the portal is away, for all it knows after weeks of use.
+	p.Clock.Step(time.Minute)
+	if _, err := p.Pool().ExecContext(t.Context(), "CREATE TABLE backup_marks AS SELECT 0 AS taken_at"); err != nil {
+		t.Fatal(err)
+	}
+	restored, err := models.Open(t.Context(), p.Options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer restored.Close()
+	from := len(p.Cloud.Calls())
+	if request = p.Succeed(request); request.RollsBack || changes(p, from) != nil {
+		t.Errorf("rolls back: %v; calls: %v", request.RollsBack, changes(p, from))
+	}
+	wantResources(t, p, "doomed degraded, net ready")
+}

@@ -46,6 +46,7 @@ CREATE TABLE requests (
     failure     TEXT,
     created_at  $TIME NOT NULL,
     deadline    $TIME NOT NULL,
+    resumed_at  $TIME,
     finished_at $TIME,
     job_id      BIGINT,
     due_at      $TIME
@@ -130,6 +131,7 @@ CREATE TABLE objects (
     applied      TEXT NOT NULL,
     cloud_id     TEXT NOT NULL,
     facts        TEXT NOT NULL,
+    restored     BOOLEAN NOT NULL,
     shared       BOOLEAN NOT NULL,
     damage       TEXT NOT NULL,
     watched_by   TEXT NOT NULL,

@@ -37,7 +37,7 @@ func (tx *Tx) ResumeCloud(actor Actor, name string) error {
 	}
 	for _, request := range requests {
 		request.Deadline = request.Deadline.Add(min(tx.Now.Sub(*cloud.PausedAt), tx.Now.Sub(request.CreatedAt)))
-		request.DueAt = &tx.Now // its job sets its resources going again
+		request.ResumedAt, request.DueAt = &tx.Now, &tx.Now // its job sets its resources going again
 		if err := tx.SaveRequest(request); err != nil {
 			return err
 		}

@@ -83,6 +83,8 @@ type Object struct {
 	Applied string
 	CloudID string
 	Facts   infra.Facts `gorm:"serializer:json"`
+	// Restored was unfinished in a backup. What is found of it may have been in use since.
+	Restored bool
 	// Shared was adopted although others use it too, and so is never deleted.
 	Shared bool
 	Damage Damage

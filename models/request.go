@@ -62,10 +62,12 @@ type Request struct {
 	RollsBack            bool
 	RollbackID, UndoesID string
 	// StatusKey opens this request's state, and nothing else, to someone with no token.
-	StatusKey  string
-	Failure    *Failure `gorm:"serializer:json"`
-	CreatedAt  time.Time
-	Deadline   time.Time
+	StatusKey string
+	Failure   *Failure `gorm:"serializer:json"`
+	CreatedAt time.Time
+	Deadline  time.Time
+	// ResumedAt is when it last went on after a pause or a restore.
+	ResumedAt  *time.Time
 	FinishedAt *time.Time
 	Schedule
 
@@ -165,7 +167,7 @@ func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
 
 // SaveRequest stores a request's state and schedule.
 func (tx *Tx) SaveRequest(request *Request) error {
-	return tx.db.Select("state", "failure", "rolls_back", "rollback_id", "deadline", "finished_at", "job_id", "due_at").Updates(request).Error
+	return tx.db.Select("state", "failure", "rolls_back", "rollback_id", "deadline", "resumed_at", "finished_at", "job_id", "due_at").Updates(request).Error
 }
 
 // TellOfRequest emits the event "request.<what>".

@@ -63,11 +63,12 @@ func (tx *Tx) EndRequest(request *Request, failure *Failure, actor string) error
 	if err != nil || !undone.RollingBack() {
 		return err
 	}
-	return tx.EndRequest(undone, undone.Failure.AfterRollback(request), "")
+	return tx.EndRequest(undone, undone.AfterRollback(request), "")
 }
 
-// AfterRollback returns the failure with advice that tells how its rollback went.
-func (f Failure) AfterRollback(rollback *Request) *Failure {
+// AfterRollback returns the request's failure with advice that tells how its rollback, which may be nil, went.
+func (r *Request) AfterRollback(rollback *Request) *Failure {
+	f := *r.Failure
 	if f.Code == FailureCancelled {
 		f.Advice = ""
 	}
@@ -77,10 +78,30 @@ func (f Failure) AfterRollback(rollback *Request) *Failure {
 	case rollback.Failure != nil:
 		f.Advice += " Its rollback, request " + rollback.ID + ", did not finish: " + rollback.Failure.Message
 	default:
-		f.Advice += " " + strings.Replace(rollback.Title(), "Roll back", "Rolled back:", 1) + "."
+		f.Advice += " " + strings.Replace(rollback.Title(), "Roll back", "Rolled back:", 1) + "." + r.notUndone(rollback)
 	}
 	f.Advice = strings.TrimSpace(f.Advice)
 	return &f
+}
+
+// notUndone tells what a rollback that succeeded has not put back as it was.
+func (r *Request) notUndone(rollback *Request) (text string) {
+	var left, emptied []string
+	for _, change := range r.Changes {
+		switch undone := slices.ContainsFunc(rollback.Changes, func(c *Change) bool { return c.Name == change.Name }); {
+		case !undone && change.Own:
+			left = append(left, change.Name)
+		case undone && change.Verb == VerbReplace:
+			emptied = append(emptied, change.Name)
+		}
+	}
+	if len(left) > 0 {
+		text += " Left as changed, since others count on it or it cannot go back without a loss: " + Enumerate(left, 5) + "."
+	}
+	if len(emptied) > 0 {
+		text += " Whatever had already been deleted of " + Enumerate(emptied, 5) + " was made again, empty."
+	}
+	return text
 }
 
 // Conclude gives a request its outcome and tells of it. The caller stores the request.

@@ -56,7 +56,7 @@ func (tx *Tx) doubtUnfinished(takenAt time.Time) error {
 			o.Applied, o.SentAt = spec.Hash(o.Params), &takenAt
 		}
 		// Even one that has an ID may have broken since, and been made again.
-		o.State, o.CloudID, o.WatchedBy = ObjectCreating, "", ""
+		o.State, o.CloudID, o.WatchedBy, o.Restored = ObjectCreating, "", "", true
 		o.DoubtedAt, o.LookAt, o.DueAt = nil, &tx.Now, &tx.Now
 		if err := tx.SaveObject(o); err != nil {
 			return err
@@ -76,8 +76,8 @@ func isLink(params infra.Params) bool {
 	}
 }
 
-// extendDeadlines gives requests back the time that the backup lay unused. Otherwise one that has
-// long since succeeded would time out at once, and its rollback delete what it made.
+// extendDeadlines gives requests back the time that the backup lay unused. None rolls back any more:
+// it may long since have succeeded, and what it made be in use.
 func (tx *Tx) extendDeadlines(takenAt time.Time) error {
 	requests, err := all[*Request](tx.db.Where("finished_at IS NULL"))
 	if err != nil {
@@ -85,6 +85,7 @@ func (tx *Tx) extendDeadlines(takenAt time.Time) error {
 	}
 	for _, request := range requests {
 		request.Deadline = request.Deadline.Add(max(0, tx.Now.Sub(takenAt)))
+		request.RollsBack, request.ResumedAt = request.RollingBack(), &tx.Now
 		if err := tx.SaveRequest(request); err != nil {
 			return err
 		}

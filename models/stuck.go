@@ -75,6 +75,9 @@ func (r Reader) Trouble(m Monitor) (*Trouble, error) {
 	now, trouble, causes := r.store.Now(), &Trouble{Unfinished: len(requests)}, map[CauseKey]*Cause{}
 	for _, request := range requests {
 		stall := &Stall{RequestID: request.ID, Since: *cmp.Or(request.SteppedAt, &request.CreatedAt)}
+		if request.ResumedAt != nil && request.ResumedAt.After(stall.Since) {
+			stall.Since = *request.ResumedAt
+		}
 		stall.Stuck = now.Sub(stall.Since) >= m.StuckAfter
 		key := CauseKey{Reason: ReasonQueued}
 		root, behind := graph.rootOf(request.ID)
@@ -111,6 +114,7 @@ func (s *Stall) compare(other *Stall) int {
 type requestUnderWay struct {
 	ID        string
 	CreatedAt time.Time
+	ResumedAt *time.Time
 	SteppedAt *time.Time
 	JobID     *int64
 }
@@ -118,7 +122,7 @@ type requestUnderWay struct {
 // underWay leaves out a request that is being undone: its rollback does the work.
 func (r Reader) underWay() ([]requestUnderWay, error) {
 	// A join, as SQLite's max() would turn the time into text.
-	return all[requestUnderWay](r.db.Table("requests").Select("id, created_at, job_id, latest.finished_at AS stepped_at").
+	return all[requestUnderWay](r.db.Table("requests").Select("id, created_at, resumed_at, job_id, latest.finished_at AS stepped_at").
 		Joins(`LEFT JOIN steps latest ON latest.request_id = requests.id AND latest.object_id = (
 			SELECT object_id FROM steps WHERE request_id = requests.id AND finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1)`).
 		Where("requests.finished_at IS NULL AND rollback_id = ''"))

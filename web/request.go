@@ -92,7 +92,7 @@ func (v requestView) canCancel() bool {
 func (v requestView) epilogue() (title, text string) {
 	switch {
 	case v.Action == models.ActionRollback:
-		return "Rolled back", "What it lists is as it was before the request that it undoes."
+		return "Rolled back", "What it lists has the spec that it had before the request that it undoes, or is gone if it had none."
 	case v.Keep:
 		return "All done", "Slipway has forgotten what it listed, which is left in the cloud."
 	case v.Action == models.ActionDelete:

@@ -39,7 +39,7 @@ func (in *Intake) abandon(ctx context.Context, tx *models.Tx, request *models.Re
 	failure := &models.Failure{
 		Code:    models.FailureAbandoned,
 		Message: "Abandoned by " + actor.Name + ".",
-		Advice:  "What it left in the cloud is listed as orphans, for an admin to remove.",
+		Advice:  "What Slipway made for it is listed as orphans, for an admin to remove. What had been imported stays, and can be imported again.",
 	}
 	lost, err := forgettable(tx.Reader, request)
 	if err != nil {

@@ -21,6 +21,8 @@ func (in *Intake) CancelAndRollBack(ctx context.Context, actor models.Actor, req
 func (in *Intake) cancel(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency, rollBack bool) (*models.Request, error) {
 	return in.control(ctx, actor, requestID, call, func(tx *models.Tx, request *models.Request) (*models.Request, error) {
 		switch {
+		case request.RollbackID != "" && !request.Ended() && !rollBack:
+			return nil, models.Errorf(models.CodeConflict, "The request is being rolled back. To stop that, cancel the request %s.", request.RollbackID)
 		case request.RollingBack() || request.State == models.RequestCancelled && (request.RollsBack || !rollBack):
 			return request, nil
 		case request.Ended():

@@ -88,7 +88,7 @@ func (e *entry) edited() bool {
 }
 
 // open reports whether the loop has anything to do or to judge. If so the request waits for it,
-// even when it changes nothing, so that success always means ready.
+// even when it changes nothing, so that success always means built.
 func (e *entry) open() bool {
 	if e.stored == nil {
 		return !e.deleting

@@ -29,7 +29,7 @@ func (in *Intake) RollBack(ctx context.Context, tx *models.Tx, request *models.R
 	if err != nil {
 		return err
 	}
-	return tx.EndRequest(request, request.Failure.AfterRollback(nil), actor.Name)
+	return tx.EndRequest(request, request.AfterRollback(nil), actor.Name)
 }
 
 func (in *Intake) startRollback(ctx context.Context, tx *models.Tx, request *models.Request, p *planner) error {
@@ -38,7 +38,7 @@ func (in *Intake) startRollback(ctx context.Context, tx *models.Tx, request *mod
 		return err
 	}
 	if request.RollbackID = rollback.ID; rollback.Ended() {
-		return tx.EndRequest(request, request.Failure.AfterRollback(rollback), p.actor.Name)
+		return tx.EndRequest(request, request.AfterRollback(rollback), p.actor.Name)
 	}
 	// The rollback has a deadline of its own, and this request ends with it.
 	request.State, request.Deadline, request.DueAt = models.RequestRunning, rollback.Deadline, nil
@@ -50,6 +50,9 @@ func (in *Intake) startRollback(ctx context.Context, tx *models.Tx, request *mod
 type changed struct {
 	*models.Change
 	resource *models.Resource
+	// claimed is whether a later request has named the resource, even with the same spec: whoever
+	// sent it counts on the resource. A repair makes no claim.
+	claimed bool
 }
 
 func changesOf(db models.Reader, requestID string) ([]changed, error) {
@@ -61,26 +64,30 @@ func changesOf(db models.Reader, requestID string) ([]changed, error) {
 	for i, change := range changes {
 		ids[i] = change.ResourceID
 	}
+	claimed, err := db.NamedSince(requestID)
+	if err != nil {
+		return nil, err
+	}
 	resources, err := db.ResourcesByID(ids)
 	var all []changed
 	for _, change := range changes {
 		if i := slices.IndexFunc(resources, func(r *models.Resource) bool { return r.ID == change.ResourceID }); i >= 0 {
-			all = append(all, changed{change, resources[i]})
+			all = append(all, changed{change, resources[i], slices.Contains(claimed, change.ResourceID)})
 		}
 	}
 	return all, err
 }
 
-// current reports whether nothing has been asked of the resource since.
+// current reports whether the resource is still wanted as the change has it.
 func (c changed) current() bool {
-	return c.resource.RemovedAt == nil && c.resource.Generation == c.Generation
+	return c.resource.RemovedAt == nil && (c.resource.Generation == c.Generation || !c.claimed)
 }
 
 func undoing(db models.Reader, request *models.Request) ([]Item, error) {
 	changes, err := changesOf(db, request.ID)
 	var items []Item
 	for _, c := range changes {
-		if c.Own && c.current() {
+		if c.Own && c.current() && !c.claimed {
 			item := itemOf(c.resource)
 			if item.remove = c.Previous == nil; !item.remove {
 				item.Spec = c.Previous
@@ -157,8 +164,9 @@ func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
 			if item.Spec = c.Proposed; c.resource.RemovedAt != nil {
 				item.IfNoneMatch = "*" // the name may have gone to another
 			}
-		// What had succeeded comes along only if a rollback would have to undo it.
-		case c.current() && (c.Failure != nil || c.Own && request.RollsBack):
+		case c.current() && c.Failure != nil:
+			// What has since been finished, or asked for by another, is not the retry's to roll back.
+			c.Own = c.Own && !c.claimed && !c.resource.State.Built()
 			item.remove, item.retried = c.resource.Doomed, c.Change
 		default:
 			continue

@@ -11,8 +11,8 @@ import (
 )
 
 // Outside calls the cloud as someone else in the portal's project would, past Proxy and with none of
-// Slipway's code. It returns the one object of the reply, such as the "port", or nil for a 404.
-// "{project}" in the path stands for the project's ID.
+// Slipway's code. It returns the one object of the reply, such as the "port" or the first of the
+// "ports", or nil for a 404. "{project}" in the path stands for the project's ID.
 func (p *Portal) Outside(method, path, body string) map[string]any {
 	p.tb.Helper()
 	clouds, err := p.Read(p.ctx).Clouds()
@@ -34,7 +34,10 @@ func (p *Portal) Outside(method, path, body string) map[string]any {
 	case reply.Body.Len() > 0:
 		var wrapped map[string]any
 		p.must(json.Unmarshal(reply.Body.Bytes(), &wrapped))
-		for _, value := range wrapped {
+		for key, value := range wrapped {
+			if list, ok := value.([]any); ok && len(list) > 0 && strings.HasSuffix(strings.Split(path, "?")[0], "/"+key) {
+				value = list[0]
+			}
 			if object, ok := value.(map[string]any); ok {
 				return object
 			}

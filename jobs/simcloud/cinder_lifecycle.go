@@ -105,7 +105,7 @@ func (s *state) deleteVolume(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Status != volumeAvailable {
+	if !slices.Contains([]string{volumeAvailable, "error", "error_restoring", "error_extending", "error_managing"}, v.Status) {
 		return nil, badRequest("Invalid volume: Volume status must be available or error or error_restoring or error_extending " +
 			"or error_managing and must not be migrating, attached, belong to a group, have snapshots, awaiting a transfer, " +
 			"or be disassociated from snapshots after volume transfer.")
