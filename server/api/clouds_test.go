@@ -14,7 +14,7 @@ var neutron = models.ChoreKey{Task: models.TaskSurvey, Cloud: "simcloud", Region
 func TestACloudBeforeAndAfterItIsRead(t *testing.T) {
 	p := serve(t, jobstest.On(t, storetest.SQLite(t))).as(models.Viewer)
 	p.get("/clouds").has("items", []any{object{
-		"name": "simcloud", "default": true, "simulated": true, "project": nil, "healthy": false, "problem": nil, "regions": []any{},
+		"name": "simcloud", "default": true, "simulated": true, "project": nil, "healthy": false, "paused": false, "problem": nil, "regions": []any{},
 	}})
 	p.Drain()
 	p.get("/clouds").has("items.0.healthy", true).has("items.0.regions.0.zones", []any{"zone-a", "zone-b"}).
