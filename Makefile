@@ -18,9 +18,11 @@ generate:
 test:
 	go test $(TESTFLAGS) $(PACKAGES)
 
-# Not e2e, whose work is mostly done in other processes, where the detector does not look.
+# Only the tests that run goroutines side by side. The rest step one at a time, or work in other
+# processes, and the detector makes SQLite ten times slower.
 race:
-	go test -race $(TESTFLAGS) $$(go list $(PACKAGES) | grep -v '/e2e\(/\|$$\)')
+	go test -race $(TESTFLAGS) ./jobs/openstack/... ./jobs/simcloud ./server/auth ./server/live
+	go test -race $(TESTFLAGS) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'
 
 # New random histories each time. See docs/reliability.md.
 soak:
