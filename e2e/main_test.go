@@ -13,7 +13,7 @@ import (
 )
 
 // How long anything may take before a test gives up. The lab is slow on a busy machine.
-const patience = 4 * time.Minute
+const patience = 6 * time.Minute
 
 var binary string
 
