@@ -119,6 +119,7 @@ CREATE TABLE objects (
     name         TEXT NOT NULL,
     type         TEXT NOT NULL,
     params       TEXT NOT NULL,
+    secret       TEXT NOT NULL,
     zone         TEXT NOT NULL,
     import       TEXT NOT NULL,
     wanted       BOOLEAN NOT NULL,

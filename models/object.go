@@ -65,6 +65,8 @@ type Object struct {
 	Name   string
 	Type   infra.Type
 	Params infra.Params `gorm:"serializer:params"`
+	// Secret is chosen with the row, so that it is stored before any call carries it.
+	Secret infra.Secret
 	// Zone is where it should go to meet its neighbours, if its params name no zone.
 	Zone string
 	// Import is the cloud ID of its resource's main object, for as long as it is to be adopted and not made.
