@@ -62,7 +62,7 @@ func simulator(t *testing.T) *cloud {
 			t.Error(err)
 		}
 	})
-	return signIn(t, simcloud.CloudsYAML(server.URL), "simcloud", func() { elapsed.Add(int64(pollInterval)) })
+	return signIn(t, simcloud.CloudsYAML(server.URL), simcloud.MemberCloud, func() { elapsed.Add(int64(pollInterval)) })
 }
 
 func lab(t *testing.T) *cloud {

@@ -12,7 +12,7 @@ func TestPasswordLogin(t *testing.T) {
 		domain := obj{"id": "default", "name": "Default"}
 		want := obj{"token": obj{
 			"methods": arr{"password"}, "expires_at": holding(".000000Z"),
-			"user": obj{"name": "demo", "domain": domain}, "project": obj{"name": "demo", "domain": domain},
+			"user": obj{"name": c.account.User, "domain": domain}, "project": obj{"name": "demo", "domain": domain},
 		}}
 		login.has(want).find("token.roles", "name", "member")
 		c.keystone.with("X-Subject-Token", login.token()).get("/auth/tokens").is(http.StatusOK).has(want)

@@ -17,12 +17,16 @@ type call struct {
 	query   url.Values
 	token   *token // nil on a public route
 	project string // the token's; empty if it is unscoped
+	admin   bool   // the role counts in every project, whichever it was granted on
 	minor   int    // of the microversion
 
 	// Of the answer.
 	header http.Header
 	status int
 }
+
+// reaches reports whether the caller may see and change what a project owns.
+func (c *call) reaches(project string) bool { return c.admin || project != "" && project == c.project }
 
 // decode reads the body {wrapper: {…}}. Like most of OpenStack, it refuses fields that it doesn't know.
 func decode[T any](c *call, wrapper string) (T, error) {
@@ -128,9 +132,9 @@ func mapped[T, U any](s []T, f func(T) U) []U {
 func link(rel, href string) object { return object{"rel": rel, "href": href} }
 
 // dict is m, as {} rather than null when it is empty.
-func dict(m map[string]string) map[string]string {
+func dict[T any](m map[string]T) map[string]T {
 	if m == nil {
-		return map[string]string{}
+		return map[string]T{}
 	}
 	return m
 }

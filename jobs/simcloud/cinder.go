@@ -17,6 +17,13 @@ func (s *state) cinder() *service {
 			{"GET /v3/{project}/types", http.StatusOK, listVolumeTypes},
 			{"GET /v3/{project}/limits", http.StatusOK, s.showVolumeLimits},
 			{"GET /v3/{project}/os-quota-sets/{target}", http.StatusOK, s.showVolumeQuotas},
+			{"GET /v3/{project}/os-quota-sets/{target}/defaults", http.StatusOK, showVolumeDefaults},
+			{"PUT /v3/{project}/os-quota-sets/{target}", http.StatusOK, s.updateVolumeQuotas},
+			{"DELETE /v3/{project}/os-quota-sets/{target}", http.StatusOK, s.resetVolumeQuotas},
+			{"GET /v3/{project}/snapshots", http.StatusOK, listNone("snapshots")},
+			{"GET /v3/{project}/snapshots/detail", http.StatusOK, listNone("snapshots")},
+			{"GET /v3/{project}/backups", http.StatusOK, listNone("backups")},
+			{"GET /v3/{project}/backups/detail", http.StatusOK, listNone("backups")},
 			{"POST /v3/{project}/volumes", http.StatusAccepted, s.createVolume},
 			{"GET /v3/{project}/volumes", http.StatusOK, s.listVolumes(volumeSummary)},
 			{"GET /v3/{project}/volumes/detail", http.StatusOK, s.listVolumes(volumeView)},
@@ -44,6 +51,11 @@ func inOwnProject(rt route) route {
 	return rt
 }
 
+// listNone lists a type of which the simulated cloud can't make any.
+func listNone(plural string) handler {
+	return func(*call) (any, error) { return object{plural: []object{}}, nil }
+}
+
 func listVolumeZones(*call) (any, error) {
 	return object{"availabilityZoneInfo": mapped(zones, func(zone string) object {
 		return object{"zoneName": zone, "zoneState": object{"available": true}}
@@ -62,35 +74,8 @@ func (s *state) showVolumeLimits(c *call) (any, error) {
 	return object{"limits": object{"rate": []object{}, "absolute": object{
 		"maxTotalVolumes": s.limit(p, volumes), "totalVolumesUsed": s.usage(p, volumes),
 		"maxTotalVolumeGigabytes": s.limit(p, gigabytes), "totalGigabytesUsed": s.usage(p, gigabytes),
-		"maxTotalSnapshots": 10, "totalSnapshotsUsed": 0, "maxTotalBackups": 10, "totalBackupsUsed": 0,
-		"maxTotalBackupGigabytes": 1000, "totalBackupGigabytesUsed": 0,
+		"maxTotalSnapshots": s.limit(p, resource{Volume, "snapshots"}), "totalSnapshotsUsed": 0,
+		"maxTotalBackups": s.limit(p, resource{Volume, "backups"}), "totalBackupsUsed": 0,
+		"maxTotalBackupGigabytes": s.limit(p, resource{Volume, "backup_gigabytes"}), "totalBackupGigabytesUsed": 0,
 	}}}, nil
-}
-
-func (s *state) showVolumeQuotas(c *call) (any, error) {
-	if c.PathValue("target") != c.project {
-		return nil, forbidden("Policy doesn't allow volume_extension:quotas:show to be performed.")
-	}
-	set := object{"id": c.project}
-	for _, r := range []resource{volumes, gigabytes} {
-		set[r.name] = s.limit(c.project, r)
-		if holds(true, c.query.Get("usage")) {
-			set[r.name] = object{"limit": s.limit(c.project, r), "in_use": s.usage(c.project, r), "reserved": 0}
-		}
-	}
-	return object{"quota_set": set}, nil
-}
-
-// checkVolumeQuota refuses more volumes or gigabytes than fit.
-func (s *state) checkVolumeQuota(project string, count, size int) error {
-	const overLimit = http.StatusRequestEntityTooLarge
-	if s.exceeds(project, gigabytes, size) {
-		return refuse(overLimit, "VolumeSizeExceedsAvailableQuota: Requested volume or snapshot exceeds allowed gigabytes quota. "+
-			"Requested %dG, quota is %dG and %dG has been consumed.", size, s.limit(project, gigabytes), s.usage(project, gigabytes))
-	}
-	if count > 0 && s.exceeds(project, volumes, count) {
-		return refuse(overLimit, "VolumeLimitExceeded: Maximum number of volumes allowed (%d) exceeded for quota 'volumes'.",
-			s.limit(project, volumes))
-	}
-	return nil
 }

@@ -48,11 +48,11 @@ func (s *state) createVolume(c *call) (any, error) {
 	case in.Zone != "" && !slices.Contains(zones, in.Zone):
 		return nil, badRequest("Availability zone '%s' is invalid.", in.Zone)
 	}
-	if err := s.checkVolumeQuota(c.project, 1, in.Size); err != nil {
+	if err := cmp.Or(s.checkVolumeSize(c.project, in.Size), s.checkVolumeQuota(c.project, 1, in.Size)); err != nil {
 		return nil, err
 	}
 	v := &volume{
-		ID: uuid.NewString(), Project: c.project, Name: in.Name, Description: in.Description, Size: in.Size,
+		ID: uuid.NewString(), Project: c.project, User: c.token.User, Name: in.Name, Description: in.Description, Size: in.Size,
 		Zone: cmp.Or(in.Zone, zones[0]), Image: in.Image, Metadata: in.Metadata, Status: volumeCreating, Created: s.now,
 	}
 	s.volumes.put(v)
@@ -79,7 +79,7 @@ func (s *state) extendVolume(c *call) (any, error) {
 	case v.Status != volumeAvailable && (v.Status != volumeInUse || c.minor < 42):
 		return nil, badRequest("Invalid volume: Volume %s status must be '{'status': 'available'}' to extend, currently %s.", v.ID, v.Status)
 	}
-	if err := s.checkVolumeQuota(c.project, 0, in.NewSize-v.Size); err != nil {
+	if err := cmp.Or(s.checkVolumeSize(v.Project, in.NewSize), s.checkVolumeQuota(v.Project, 0, in.NewSize-v.Size)); err != nil {
 		return nil, err
 	}
 	v.NewSize = in.NewSize

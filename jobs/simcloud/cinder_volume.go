@@ -20,7 +20,7 @@ const (
 )
 
 type volume struct {
-	ID, Project       string
+	ID, Project, User string
 	Name, Description string
 	Size              int
 	NewSize           int // while it is being extended
@@ -59,7 +59,7 @@ func volumeView(c *call, v *volume) object {
 		"id": v.ID, "name": nullable(v.Name), "description": nullable(v.Description), "links": volumeSummary(c, v)["links"],
 		"status": v.Status, "size": v.Size, "availability_zone": v.Zone, "volume_type": defaultVolumeType.Name,
 		"metadata": dict(v.Metadata), "bootable": strconv.FormatBool(v.bootable()), "attachments": []object{},
-		"user_id": demoUser.ID, "os-vol-tenant-attr:tenant_id": v.Project,
+		"user_id": cmp.Or(v.User, demoUser.ID), "os-vol-tenant-attr:tenant_id": v.Project,
 		"created_at": stamp(v.Created, micros), "updated_at": stamp(v.Updated, micros),
 		"encrypted": false, "multiattach": false,
 		"snapshot_id": nil, "source_volid": nil, "replication_status": nil, "consistencygroup_id": nil,
@@ -78,7 +78,7 @@ func volumeView(c *call, v *volume) object {
 
 func (s *state) volume(c *call, id string) (*volume, error) {
 	v, ok := s.volumes.get(id)
-	if !ok || v.Project != c.project {
+	if !ok || !c.reaches(v.Project) {
 		return nil, notFound("Volume %s could not be found.", id)
 	}
 	return v, nil
@@ -101,9 +101,9 @@ func (s *state) listVolumes(view func(*call, *volume) object) handler {
 				return nil, badRequest("Invalid input received: the metadata filter is not a dict.")
 			}
 		}
+		listed := c.listedProjects()
 		rows := slices.DeleteFunc(s.volumesWith(metadata), func(v *volume) bool {
-			differs := func(field, value string) bool { return c.query.Has(field) && c.query.Get(field) != value }
-			return v.Project != c.project || differs("name", v.Name) || differs("status", v.Status) || differs("availability_zone", v.Zone)
+			return !listed(v.Project) || c.differs("name", v.Name) || c.differs("status", v.Status) || c.differs("availability_zone", v.Zone)
 		})
 		return pager[*volume]{
 			size: maxPage, max: maxPage,

@@ -67,9 +67,14 @@ func start(tb testing.TB, opts simcloud.Options) *client {
 
 func (c *client) login(project string) reply {
 	c.t.Helper()
+	return c.loginAs(simcloud.User, simcloud.Password, project)
+}
+
+func (c *client) loginAs(user, password, project string) reply {
+	c.t.Helper()
 	r := c.want(http.StatusCreated, "POST", "/identity/v3/auth/tokens", `{"auth": {
 		"identity": {"methods": ["password"], "password": {"user": {"name": %q, "domain": {"id": "default"}, "password": %q}}},
-		"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, project)
+		"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, user, password, project)
 	c.token, c.project = r.header.Get("X-Subject-Token"), r.text("token", "project", "id")
 	return r
 }

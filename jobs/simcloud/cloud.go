@@ -12,14 +12,22 @@ import (
 	"time"
 )
 
-// The login that every simulated cloud accepts, in the domain Default.
+// The logins that every simulated cloud accepts, in the domain Default and with one password.
+// User is an admin of Project, and so of the whole cloud; Member is a plain member of it.
 const (
 	User     = "demo"
+	Member   = "member"
 	Password = "lab-secret"
 	Project  = "demo"
 )
 
-// OtherProject is a second project of [User], whose objects are strangers to [Project].
+// The entries of [CloudsYAML], for [User] and for [Member].
+const (
+	AdminCloud  = "simcloud"
+	MemberCloud = "simcloud-member"
+)
+
+// OtherProject is a second project, of which both are plain members, and whose objects are strangers to [Project].
 const OtherProject = "other"
 
 // The services, as [Options], [Fault], [Call] and [Cloud.SetQuota] name them.
@@ -93,10 +101,10 @@ func (c *Cloud) transact(do func(*state)) error {
 	return c.state.commit()
 }
 
-// CloudsYAML returns a clouds.yaml whose entry "simcloud" signs in to the cloud served at baseURL.
+// CloudsYAML returns a clouds.yaml whose entries [AdminCloud] and [MemberCloud] sign in to the cloud
+// served at baseURL.
 func CloudsYAML(baseURL string) []byte {
-	return fmt.Appendf(nil, `clouds:
-  simcloud:
+	const entry = `  %s:
     region_name: %s
     identity_api_version: 3
     auth:
@@ -106,5 +114,7 @@ func CloudsYAML(baseURL string) []byte {
       project_name: %s
       user_domain_name: Default
       project_domain_name: Default
-`, regionOne, baseURL, User, Password, Project)
+`
+	file := fmt.Appendf([]byte("clouds:\n"), entry, AdminCloud, regionOne, baseURL, User, Password, Project)
+	return fmt.Appendf(file, entry, MemberCloud, regionOne, baseURL, Member, Password, Project)
 }

@@ -78,7 +78,7 @@ func TestProjectsAreApart(t *testing.T) {
 	port := c.createPort()
 	server := c.createServer(http.StatusAccepted, port).text("server", "id")
 
-	c.login(simcloud.Project)
+	c.loginAs(simcloud.Member, simcloud.Password, simcloud.Project)
 	c.want(http.StatusNotFound, "DELETE", "/network/v2.0/ports/"+port, "")
 	c.want(http.StatusNotFound, "DELETE", servers+"/"+server, "")
 	c.wantCensus(nil)

@@ -43,12 +43,16 @@ func (c *Cloud) Calls() []Call {
 	return slices.Concat(l.calls[l.oldest:], l.calls[:l.oldest])
 }
 
-// Census counts the live objects of [Project] by type: network, subnet, router, router_interface,
-// port, floatingip, security_group, security_group_rule, keypair, server, volume and attachment.
+// Census counts the live objects by type, in every project but [OtherProject] and the operator's:
+// project, user, role_grant, application_credential, server_group, network, subnet, router,
+// router_interface, port, floatingip, security_group, security_group_rule, keypair, server,
+// volume and attachment. The keys compute_quota, volume_quota and network_quota count the projects
+// with limits of their own in that service, and leftover the default groups and key pairs whose
+// project or user is gone.
 //
-// Only what somebody asked for is counted: not the default group, a group's built-in rules or the
-// attachment of a boot disk, and a router's port only as a router_interface. What is still being
-// deleted counts. Types with no object are left out.
+// Only what somebody asked for is counted: not what is seeded or set by [Cloud.SetQuota], the default
+// group, a group's built-in rules or the attachment of a boot disk, and a router's port only as a
+// router_interface. What is still being deleted counts. Types with no object are left out.
 func (c *Cloud) Census() map[string]int {
 	census := map[string]int{}
 	// A failure to save is sticky: the next call reports it.
@@ -62,21 +66,21 @@ func (c *Cloud) Census() map[string]int {
 			"floatingip":          tally(s.floatingIPs, nil),
 			"security_group":      tally(s.groups, func(g *group) bool { return !g.isDefault() }),
 			"security_group_rule": tally(s.rules, func(r *rule) bool { return !r.BuiltIn }),
-			"keypair":             len(s.keypairs.entries),
 			"server":              tally(s.servers, func(v *server) bool { return v.Status != serverDeleted }),
 			"volume":              tally(s.volumes, nil),
 			"attachment":          tally(s.volumes, func(v *volume) bool { return v.Attachment != nil && !v.Attachment.Root }),
 		}
+		maps.Copy(census, s.identityCensus())
 	})
 	maps.DeleteFunc(census, func(_ string, n int) bool { return n == 0 })
 	return census
 }
 
-// tally counts the rows of the demo project that pass a test, if there is one.
+// tally counts the rows of the counted projects that pass a test, if there is one.
 func tally[T row](t *table[T], counts func(T) bool) int {
 	n := 0
 	for _, e := range t.entries {
-		if e.project == demoProject.ID && (counts == nil || counts(e.row)) {
+		if counted(e.project) && (counts == nil || counts(e.row)) {
 			n++
 		}
 	}

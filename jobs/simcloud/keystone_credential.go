@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,71 +13,95 @@ import (
 // A credential is an application credential.
 type credential struct {
 	ID, Name, Description string
-	Secret                string
+	Digest                digest
+	User                  string
 	Project               named
-	Unrestricted          bool
+	Roles                 []named
+	Unrestricted          *bool // Keystone shows null unless it was given
 	Expires               time.Time
 }
 
-func (a *credential) key() string   { return a.ID }
-func (a *credential) terms() []term { return []term{{"name", a.Name}} }
+func (a *credential) key() string      { return a.ID }
+func (a *credential) restricted() bool { return a.Unrestricted == nil || !*a.Unrestricted }
+
+func (a *credential) terms() []term {
+	return membershipTerms(a.User, a.Project.ID, term{"name", a.User + strings.ToLower(a.Name)})
+}
 
 func (a *credential) view() object {
 	return object{
-		"id": a.ID, "name": a.Name, "description": nullable(a.Description), "user_id": demoUser.ID,
+		"id": a.ID, "name": a.Name, "description": nullable(a.Description), "user_id": a.User,
 		"project_id": a.Project.ID, "system": nil, "expires_at": stamp(a.Expires, micros),
-		"unrestricted": a.Unrestricted, "roles": userRoles,
+		"unrestricted": a.Unrestricted, "roles": a.Roles,
 	}
 }
 
 func (s *state) createCredential(c *call) (any, error) {
-	if err := s.mayManageCredentials(c); err != nil {
-		return nil, err
+	const maxName = 255
+	if c.PathValue("user") != c.token.User || c.project == "" {
+		return nil, notAuthorized("identity:create_application_credential")
 	}
 	in, err := decode[struct {
 		Name, Description, Secret string
-		Unrestricted              bool
+		Unrestricted              *bool
 		Roles                     []named
 		ExpiresAt                 string `json:"expires_at"`
 	}](c, methodCredential)
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), s.checkUnrestricted(c)); err != nil {
 		return nil, err
-	case in.Name == "":
-		return nil, badRequest("Invalid input for field/attribute name: 'name' is a required property")
-	case s.credentials.count("name", in.Name) > 0:
-		return nil, conflict("Conflict occurred attempting to store application_credential - Duplicate entry found with name %s.", in.Name)
 	}
-	for _, role := range in.Roles {
-		if !slices.ContainsFunc(userRoles, role.is) {
-			return nil, badRequest("Invalid application credential: Could not find role assignment with role: %s", cmp.Or(role.ID, role.Name))
-		}
-	}
+	secret := cmp.Or(in.Secret, rand.Text())
 	a := &credential{
 		ID: hexID(uuid.NewString()), Name: in.Name, Description: in.Description,
-		Secret: cmp.Or(in.Secret, rand.Text()), Project: c.token.Project, Unrestricted: in.Unrestricted,
+		Digest: c.digest(secret), User: c.token.User, Project: c.token.Project, Unrestricted: in.Unrestricted,
+	}
+	if a.Roles, err = delegate(c.token, in.Roles); err != nil {
+		return nil, err
 	}
 	if in.ExpiresAt != "" {
 		if a.Expires, err = parseTime(in.ExpiresAt); err != nil || !a.Expires.After(s.now) {
 			return nil, badRequest("The 'expires_at' must be a time, and must not be before now.")
 		}
 	}
+	// A late call's token was good on arrival, but its roles may have gone since.
+	held := s.rolesOf(a.User, a.Project.ID)
+	switch {
+	case slices.ContainsFunc(a.Roles, func(role named) bool { return !slices.Contains(held, role) }):
+		return nil, badRequest("Invalid application credential: Could not find role assignment.")
+	case s.credentials.count("name", a.User+strings.ToLower(a.Name)) > 0:
+		return nil, conflict("Conflict occurred attempting to store application_credential - Duplicate entry found with name %s.", a.Name)
+	}
 	s.credentials.put(a)
 	view := a.view()
-	view["secret"] = a.Secret
+	view["secret"] = secret
 	return object{methodCredential: view}, nil
 }
 
-func (s *state) listCredentials(c *call) (any, error) {
-	found := slices.SortedFunc(slices.Values(s.credentials.all()), byKey)
-	if c.query.Has("name") {
-		found = s.credentials.where("name", c.query.Get("name"))
+// delegate picks the roles of a new credential from those of a token: all, if none is asked for.
+func delegate(t *token, asked []named) ([]named, error) {
+	if len(asked) == 0 {
+		return t.Roles, nil
 	}
-	return object{"application_credentials": mapped(found, (*credential).view), "links": object{"next": nil}}, nil
+	for i, want := range asked {
+		role, err := findRole(want)
+		if err != nil && want.ID == "" {
+			return nil, err
+		}
+		if !slices.Contains(t.Roles, role) {
+			return nil, badRequest("Invalid application credential: Cannot create an application credential with unassigned role")
+		}
+		asked[i] = role
+	}
+	return asked, nil
+}
+
+func (s *state) listCredentials(c *call) (any, error) {
+	views := mapped(s.credentials.where("user", c.PathValue("user")), (*credential).view)
+	return keystoneList(c, "application_credentials", views, "name"), nil
 }
 
 func (s *state) showCredential(c *call) (any, error) {
-	a, err := s.credential(c.PathValue("id"))
+	a, err := s.ownCredential(c)
 	if err != nil {
 		return nil, err
 	}
@@ -84,18 +109,22 @@ func (s *state) showCredential(c *call) (any, error) {
 }
 
 func (s *state) deleteCredential(c *call) (any, error) {
-	if err := s.mayManageCredentials(c); err != nil {
+	a, err := s.ownCredential(c)
+	if err := cmp.Or(err, s.checkUnrestricted(c)); err != nil {
 		return nil, err
 	}
-	a, err := s.credential(c.PathValue("id"))
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range s.tokens.where("credential", a.ID) {
-		s.tokens.delete(t.ID)
-	}
+	s.tokens.deleteWhere("credential", a.ID)
 	s.credentials.delete(a.ID)
 	return nil, nil
+}
+
+// ownCredential returns the credential that a call's path names.
+func (s *state) ownCredential(c *call) (*credential, error) {
+	a, err := s.credential(c.PathValue("id"))
+	if err == nil && a.User != c.token.User && !c.admin {
+		err = notAuthorized("identity:get_application_credential")
+	}
+	return a, err
 }
 
 func (s *state) credential(id string) (*credential, error) {
@@ -106,34 +135,9 @@ func (s *state) credential(id string) (*credential, error) {
 	return a, nil
 }
 
-func (s *state) mayManageCredentials(c *call) error {
-	const prefix = "You are not authorized to perform the requested action: "
-	if c.PathValue("user") != demoUser.ID || c.project == "" {
-		return forbidden(prefix + "A user manages its own application credentials, within a project.")
-	}
-	if a, ok := s.credentials.get(c.token.Credential); ok && !a.Unrestricted {
-		return forbidden(prefix + "Using method 'application_credential' is not allowed for managing additional application credentials.")
+func (s *state) checkUnrestricted(c *call) error {
+	if a, ok := s.credentials.get(c.token.Credential); ok && a.restricted() {
+		return notAuthorized("Using method 'application_credential' is not allowed for managing additional application credentials")
 	}
 	return nil
-}
-
-func (s *state) checkCredential(in credentialLogin) (*credential, error) {
-	if in.ID == "" {
-		if _, err := in.User.resolve("user", demoUser); err != nil {
-			return nil, err
-		}
-		namesakes := s.credentials.where("name", in.Name)
-		if len(namesakes) == 0 {
-			return nil, errUnauthorized
-		}
-		in.ID = namesakes[0].ID
-	}
-	a, err := s.credential(in.ID)
-	if err != nil {
-		return nil, err
-	}
-	if a.Secret != in.Secret || !a.Expires.IsZero() && !a.Expires.After(s.now) {
-		return nil, errUnauthorized
-	}
-	return a, nil
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 const methodCredential = "application_credential"
@@ -39,17 +40,18 @@ type reference struct {
 	Domain *named `json:"domain"`
 }
 
-func (r reference) resolve(kind string, among ...named) (named, error) {
+func resolve[T row](t *table[T], r reference) (found T, err error) {
 	if r.ID == "" && r.Domain == nil {
-		return named{}, badRequest("Expecting to find domain in %s. The server could not comply with the request "+
-			"since it is either malformed or otherwise incorrect. The client is assumed to be in error.", kind)
+		return found, badRequest("Expecting to find domain in %s. The server could not comply with the request "+
+			"since it is either malformed or otherwise incorrect. The client is assumed to be in error.", t.name)
 	}
-	for _, e := range among {
-		if r.is(e) && (r.ID != "" || r.Domain.is(defaultDomain)) {
-			return e, nil
-		}
+	if found, ok := t.get(r.ID); ok {
+		return found, nil
 	}
-	return named{}, errUnauthorized
+	if namesakes := t.where("name", strings.ToLower(r.Name)); r.ID == "" && r.Domain.is(defaultDomain) && len(namesakes) > 0 {
+		return namesakes[0], nil
+	}
+	return found, errUnauthorized
 }
 
 func (n named) is(e named) bool { return n.ID == e.ID || n.ID == "" && n.Name == e.Name }
@@ -63,17 +65,8 @@ func (s *state) issueToken(c *call) (any, error) {
 	if err := s.identify(t, in); err != nil {
 		return nil, err
 	}
-	if in.Scope != nil {
-		if t.Credential != "" {
-			return nil, refuse(http.StatusUnauthorized,
-				"Error authenticating with application credential: Application credentials cannot request a scope.")
-		}
-		if in.Scope.Project == nil {
-			return nil, errUnauthorized // the user has no role on a domain or the system
-		}
-		if t.Project, err = in.Scope.Project.resolve("project", userProjects...); err != nil {
-			return nil, err
-		}
+	if err := s.scope(t, in); err != nil {
+		return nil, err
 	}
 	s.tokens.put(t)
 	s.at(t.Expires, stepExpireToken, t.ID)
@@ -85,12 +78,14 @@ func (s *state) identify(t *token, in loginInput) error {
 	id := in.Identity
 	switch {
 	case slices.Contains(id.Methods, "password"):
-		if _, err := id.Password.User.resolve("user", demoUser); err != nil {
+		u, err := resolve(s.users, id.Password.User.reference)
+		if err != nil {
 			return err
 		}
-		if id.Password.User.Password != Password {
+		if u.Disabled || !u.Password.matches(id.Password.User.Password) {
 			return errUnauthorized
 		}
+		t.User = u.ID
 	case slices.Contains(id.Methods, "token"):
 		parent, ok := s.tokens.get(id.Token.ID)
 		if !ok {
@@ -101,13 +96,13 @@ func (s *state) identify(t *token, in loginInput) error {
 				"Using an application credential token to get another token is not allowed.")
 		}
 		// Trading a token doesn't extend the session.
-		t.Methods, t.Expires = append(t.Methods, parent.Methods...), parent.Expires
+		t.User, t.Methods, t.Expires = parent.User, append(t.Methods, parent.Methods...), parent.Expires
 	case slices.Contains(id.Methods, methodCredential):
 		cred, err := s.checkCredential(id.Credential)
 		if err != nil {
 			return err
 		}
-		t.Credential, t.Project = cred.ID, cred.Project
+		t.Credential, t.User, t.Project, t.Roles = cred.ID, cred.User, cred.Project, cred.Roles
 		if !cred.Expires.IsZero() && cred.Expires.Before(t.Expires) {
 			t.Expires = cred.Expires
 		}
@@ -115,4 +110,53 @@ func (s *state) identify(t *token, in loginInput) error {
 		return refuse(http.StatusUnauthorized, "Attempted to authenticate with an unsupported method.")
 	}
 	return nil
+}
+
+// scope gives a token its project and roles. A login that names no project gets the user's default one,
+// if the user has a role there.
+func (s *state) scope(t *token, in loginInput) error {
+	switch {
+	case in.Scope == nil:
+		u, _ := s.users.get(t.User)
+		if p, ok := s.projects.get(u.DefaultProject); ok && t.Credential == "" && len(s.rolesOf(u.ID, p.ID)) > 0 {
+			t.Project, t.Roles = p.named, s.rolesOf(u.ID, p.ID)
+		}
+		return nil
+	case t.Credential != "":
+		return refuse(http.StatusUnauthorized,
+			"Error authenticating with application credential: Application credentials cannot request a scope.")
+	case in.Scope.Project == nil:
+		return errUnauthorized // nobody has a role on a domain or the system
+	}
+	p, err := resolve(s.projects, *in.Scope.Project)
+	if err != nil {
+		return err
+	}
+	if t.Project, t.Roles = p.named, s.rolesOf(t.User, p.ID); len(t.Roles) == 0 {
+		return errUnauthorized
+	}
+	return nil
+}
+
+func (s *state) checkCredential(in credentialLogin) (*credential, error) {
+	if in.ID == "" {
+		u, err := resolve(s.users, in.User)
+		if err != nil {
+			return nil, err
+		}
+		namesakes := s.credentials.where("name", u.ID+strings.ToLower(in.Name))
+		if len(namesakes) == 0 {
+			return nil, errUnauthorized
+		}
+		in.ID = namesakes[0].ID
+	}
+	a, err := s.credential(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	u, _ := s.users.get(a.User)
+	if u.Disabled || !a.Digest.matches(in.Secret) || !a.Expires.IsZero() && !a.Expires.After(s.now) {
+		return nil, errUnauthorized
+	}
+	return a, nil
 }

@@ -1,6 +1,9 @@
 package simcloud
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const (
 	tokenLifetime   = time.Hour
@@ -11,13 +14,17 @@ const (
 type token struct {
 	ID              string
 	Methods         []string
+	User            string
+	Roles           []named
 	Project         named  // zero if unscoped
 	Credential      string // the application credential that it came from
 	Issued, Expires time.Time
 }
 
-func (t *token) key() string   { return t.ID }
-func (t *token) terms() []term { return []term{{"credential", t.Credential}} }
+func (t *token) key() string { return t.ID }
+func (t *token) terms() []term {
+	return membershipTerms(t.User, t.Project.ID, term{"credential", t.Credential})
+}
 
 // ExpireTokens ends every token issued so far.
 func (c *Cloud) ExpireTokens() {
@@ -37,7 +44,7 @@ func (s *state) authenticate(c *call) bool {
 	if t == nil {
 		return false
 	}
-	c.token, c.project = t, t.Project.ID
+	c.token, c.project, c.admin = t, t.Project.ID, slices.Contains(t.Roles, adminRole)
 	return true
 }
 
@@ -68,20 +75,21 @@ func (s *state) revokeToken(c *call) (any, error) {
 
 func (s *state) tokenAnswer(c *call, t *token) object {
 	c.header.Set("X-Subject-Token", t.ID)
+	u, _ := s.users.get(t.User)
 	view := object{
 		"methods": t.Methods, "audit_ids": []string{hexID(seedID(t.ID))[:22]},
 		"issued_at": stamp(t.Issued, microsZ), "expires_at": stamp(t.Expires, microsZ),
-		"user": object{"id": demoUser.ID, "name": demoUser.Name, "domain": defaultDomain, "password_expires_at": nil},
+		"user": object{"id": u.ID, "name": u.Name, "domain": defaultDomain, "password_expires_at": nil},
 	}
 	if t.Project.ID != "" {
 		view["project"] = object{"id": t.Project.ID, "name": t.Project.Name, "domain": defaultDomain}
-		view["is_domain"], view["roles"] = false, userRoles
+		view["is_domain"], view["roles"] = false, t.Roles
 		if !c.query.Has("nocatalog") {
 			view["catalog"] = s.catalog(c.origin, t.Project.ID)
 		}
 	}
 	if cred, ok := s.credentials.get(t.Credential); ok {
-		view[methodCredential] = object{"id": cred.ID, "name": cred.Name, "restricted": !cred.Unrestricted}
+		view[methodCredential] = object{"id": cred.ID, "name": cred.Name, "restricted": cred.restricted()}
 	}
 	return object{"token": view}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,9 @@ type checkedToken struct{}
 
 func (s *state) postpone(r *http.Request, body []byte, delay time.Duration) {
 	t, _ := s.tokens.get(r.Header.Get("X-Auth-Token"))
+	if strings.HasPrefix(r.URL.Path, "/"+Identity+"/") {
+		body = hashSecrets(body)
+	}
 	late := lateCall{r.Method, originOf(r) + r.URL.RequestURI(), r.Header, body, t}
 	if saved, err := json.Marshal(late); err == nil {
 		s.at(s.now.Add(delay), stepLandCall, string(saved))

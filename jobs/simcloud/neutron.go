@@ -10,8 +10,12 @@ func (s *state) neutron() *service {
 		[]route{
 			{"GET /v2.0/extensions", http.StatusOK, s.listExtensions},
 			{"GET /v2.0/extensions/{alias}", http.StatusOK, s.showExtension},
-			{"GET /v2.0/quotas/{project}/details", http.StatusOK, s.showNetworkQuotas},
-			{"GET /v2.0/quotas/{project}/details.json", http.StatusOK, s.showNetworkQuotas},
+			{"GET /v2.0/quotas/{project}", http.StatusOK, s.showNetworkQuotas(s.limitView)},
+			{"GET /v2.0/quotas/{project}/default", http.StatusOK, s.showNetworkQuotas(defaultView)},
+			{"PUT /v2.0/quotas/{project}", http.StatusOK, s.updateNetworkQuotas},
+			{"DELETE /v2.0/quotas/{project}", http.StatusNoContent, s.resetNetworkQuotas},
+			{"GET /v2.0/quotas/{project}/details", http.StatusOK, s.showNetworkUsage},
+			{"GET /v2.0/quotas/{project}/details.json", http.StatusOK, s.showNetworkUsage},
 		},
 		s.networkAPI().routes(), s.subnetAPI().routes(), s.portAPI().routes(), s.groupAPI().routes(), s.ruleAPI().routes(),
 	)
@@ -33,7 +37,7 @@ func (s *state) neutron() *service {
 
 func (s *state) extensions() []string {
 	aliases := []string{
-		"empty-string-filtering", "filter-validation", "net-mtu", "pagination", "port-security", "project-id",
+		"empty-string-filtering", "filter-validation", "net-mtu", "pagination", "port-security", "project-id", "provider",
 		"quota_details", "quotas", "security-group", "security-groups-normalized-cidr",
 		"standard-attr-description", "standard-attr-revisions", "standard-attr-timestamp",
 	}
@@ -57,29 +61,6 @@ func (s *state) showExtension(c *call) (any, error) {
 		return nil, notFound("Extension with alias %s does not exist", alias)
 	}
 	return object{"extension": extensionView(alias)}, nil
-}
-
-func (s *state) showNetworkQuotas(c *call) (any, error) {
-	if c.PathValue("project") != c.project {
-		return nil, forbidden("User does not have admin privileges: Only admin is authorized to access quotas for another project.").
-			as("AdminRequired")
-	}
-	details := object{}
-	for r := range defaultQuotas {
-		routed := r.name == "router" || r.name == "floatingip"
-		if r.service == Network && (!routed || s.has(Routers)) {
-			details[r.name] = object{"limit": s.limit(c.project, r), "used": s.usage(c.project, r), "reserved": 0}
-		}
-	}
-	return object{"quota": details}, nil
-}
-
-// checkNetworkQuota refuses n more objects of a type if they don't fit.
-func (s *state) checkNetworkQuota(project, name string, n int) error {
-	if s.exceeds(project, resource{Network, name}, n) {
-		return conflict("Quota exceeded for resources: ['%s'].", name).as("OverQuota")
-	}
-	return nil
 }
 
 func invalidInput(format string, args ...any) error {

@@ -18,6 +18,8 @@ type collection[T neutronRow] struct {
 	indexed []string // filters that the rows' terms answer, beside id and description
 	filters []string // other filters, beside the standard ones
 
+	adminOnly []string // fields that nobody else is shown, though anybody may filter by them
+
 	shared func(T) bool // whether other projects see a row; nil if they never do
 	view   func(T) object
 	create func(*call) (T, error)
@@ -25,6 +27,7 @@ type collection[T neutronRow] struct {
 	remove func(T) error
 
 	beforeList func(*call)
+	mayRemove  func(*call, T) error // nil if whoever owns a row may
 }
 
 func (k collection[T]) routes() []route {
@@ -42,7 +45,18 @@ func (k collection[T]) routes() []route {
 }
 
 func (k collection[T]) visible(c *call, r T) bool {
-	return r.attributes().Project == c.project || k.shared != nil && k.shared(r)
+	return c.reaches(r.attributes().Project) || k.shared != nil && k.shared(r)
+}
+
+// shown is a row as the caller may see it.
+func (k collection[T]) shown(c *call, r T) object {
+	view := k.view(r)
+	if !c.admin {
+		for _, field := range k.adminOnly {
+			delete(view, field)
+		}
+	}
+	return view
 }
 
 // find returns a row that the caller can see.
@@ -57,7 +71,7 @@ func (k collection[T]) find(c *call, id string) (T, error) {
 // own returns a row that the caller may change.
 func (k collection[T]) own(c *call, id, action string) (T, error) {
 	r, err := k.find(c, id)
-	if err == nil && r.attributes().Project != c.project {
+	if err == nil && !c.reaches(r.attributes().Project) {
 		err = disallowed(action + "_" + k.table.name)
 	}
 	return r, err
@@ -69,7 +83,7 @@ func (k collection[T]) post(c *call) (any, error) {
 		return nil, err
 	}
 	k.table.put(r)
-	return object{k.table.name: k.view(r)}, nil
+	return object{k.table.name: k.shown(c, r)}, nil
 }
 
 func (k collection[T]) show(c *call) (any, error) {
@@ -77,7 +91,7 @@ func (k collection[T]) show(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return object{k.table.name: selectFields(c, k.view(r))}, nil
+	return object{k.table.name: selectFields(c, k.shown(c, r))}, nil
 }
 
 func (k collection[T]) put(c *call) (any, error) {
@@ -89,7 +103,7 @@ func (k collection[T]) put(c *call) (any, error) {
 		return nil, err
 	}
 	k.revise(r)
-	return object{k.table.name: k.view(r)}, nil
+	return object{k.table.name: k.shown(c, r)}, nil
 }
 
 // revise saves a row that has changed.
@@ -104,6 +118,11 @@ func (k collection[T]) delete(c *call) (any, error) {
 	r, err := k.own(c, c.PathValue("id"), "delete")
 	if err != nil {
 		return nil, err
+	}
+	if k.mayRemove != nil {
+		if err := k.mayRemove(c, r); err != nil {
+			return nil, err
+		}
 	}
 	return nil, k.remove(r)
 }

@@ -8,24 +8,26 @@ import (
 
 const defaultGroup = "default"
 
+var errDefaultGroupExists = conflict("Default security group already exists.").as("SecurityGroupDefaultAlreadyExists")
+
 // A group is a security group.
 type group struct{ standard }
 
-func (g *group) terms() []term             { return g.termsWith() }
+func (g *group) terms() []term             { return g.termsWith(term{"name", g.Project + g.Name}) }
 func (g *group) charge() (string, amounts) { return g.chargeOne("security_group") }
 
-func (g *group) isDefault() bool { return g.ID == defaultGroupID(g.Project) }
-
-func defaultGroupID(project string) string { return seedID(project + "/" + defaultGroup) }
+func (g *group) isDefault() bool { return g.Name == defaultGroup }
 
 func (s *state) groupAPI() collection[*group] {
 	return collection[*group]{
 		state: s, table: s.groups, filters: []string{"name", "shared", "stateful"},
 		missing: refusal{kind: "SecurityGroupNotFound", message: "Security group %s does not exist"},
-		view:    s.groupView, create: s.createGroup, update: relabel[*group]("security_group"), remove: s.removeGroup,
+		view:    s.groupView, create: s.createGroup, update: updateGroup,
+		mayRemove: s.mayRemoveGroup, remove: s.removeGroup,
 		beforeList: func(c *call) {
-			if c.project != "" {
-				s.ensureDefaultGroup(c.project)
+			// This happens for whatever an admin's filter names, even a project that is gone.
+			if project := cmp.Or(c.query.Get("project_id"), c.query.Get("tenant_id"), c.project); c.reaches(project) {
+				s.ensureDefaultGroup(project)
 			}
 		},
 	}
@@ -47,29 +49,45 @@ func (s *state) createGroup(c *call) (*group, error) {
 		return nil, err
 	}
 	if strings.EqualFold(in.Name.value, defaultGroup) {
-		return nil, conflict("Default security group already exists.").as("SecurityGroupDefaultAlreadyExists")
+		return nil, errDefaultGroupExists
 	}
 	a, err := s.admit(c, "security_group", in.standardInput)
-	if err := cmp.Or(err, s.checkNetworkQuota(c.project, "security_group_rule", len(etherTypes))); err != nil {
+	if err := cmp.Or(err, s.checkNetworkQuota(a.Project, "security_group_rule", len(etherTypes))); err != nil {
 		return nil, err
 	}
-	s.ensureDefaultGroup(c.project)
+	s.ensureDefaultGroup(a.Project)
 	g := &group{a}
 	s.addBuiltInRules(g, egress, "")
 	return g, nil
 }
 
+func updateGroup(c *call, g *group) error {
+	in, err := decode[labels](c, "security_group")
+	switch {
+	case err != nil:
+		return err
+	case in.Name.given && g.isDefault():
+		return conflict("Updating default security group not allowed.").as("SecurityGroupCannotUpdateDefault")
+	case strings.EqualFold(in.Name.value, defaultGroup):
+		return errDefaultGroupExists
+	}
+	if err = in.check(); err == nil {
+		in.apply(&g.standard)
+	}
+	return err
+}
+
 // ensureDefaultGroup returns the ID of a project's default group, which Neutron makes on first need.
 func (s *state) ensureDefaultGroup(project string) string {
-	id := defaultGroupID(project)
-	if _, ok := s.groups.get(id); !ok {
-		g := &group{s.newStandard(project)}
-		g.ID, g.Name, g.Description = id, defaultGroup, "Default security group"
-		s.groups.put(g)
-		s.addBuiltInRules(g, egress, "")
-		s.addBuiltInRules(g, ingress, id)
+	if found := s.groups.where("name", project+defaultGroup); len(found) > 0 {
+		return found[0].ID
 	}
-	return id
+	g := &group{s.newStandard(project)}
+	g.Name, g.Description = defaultGroup, "Default security group"
+	s.groups.put(g)
+	s.addBuiltInRules(g, egress, "")
+	s.addBuiltInRules(g, ingress, g.ID)
+	return g.ID
 }
 
 func (s *state) addBuiltInRules(g *group, direction, remoteGroup string) {
@@ -90,13 +108,17 @@ func (s *state) checkGroups(c *call, ids []string) error {
 	return nil
 }
 
-func (s *state) removeGroup(g *group) error {
+func (s *state) mayRemoveGroup(c *call, g *group) error {
 	if s.ports.count("security_groups", g.ID) > 0 {
 		return conflict("Security Group %s in use.", g.ID).as("SecurityGroupInUse")
 	}
-	if g.isDefault() {
+	if g.isDefault() && !c.admin {
 		return conflict("Insufficient rights for removing default security group.").as("SecurityGroupCannotRemoveDefault")
 	}
+	return nil
+}
+
+func (s *state) removeGroup(g *group) error {
 	// Rules of other groups that name this one go with it, without a word.
 	for _, r := range slices.Concat(s.rules.where("security_group_id", g.ID), s.rules.where("remote_group_id", g.ID)) {
 		s.rules.delete(r.ID)

@@ -68,7 +68,7 @@ func (s *state) gatewayAsInterface(c *call, r *router, id string) (*port, error)
 	switch {
 	case err != nil:
 		return nil, err
-	case sub.Project != c.project:
+	case !c.reaches(sub.Project):
 		return nil, badRouterRequest("Cannot add interface to router because subnet %s is not owned by project making the request", id)
 	case !sub.Gateway.IsValid():
 		return nil, badRouterRequest("Subnet for router interface must have a gateway IP")
@@ -76,7 +76,7 @@ func (s *state) gatewayAsInterface(c *call, r *router, id string) (*port, error)
 	if err := s.checkJoin(r, sub); err != nil {
 		return nil, err
 	}
-	p := &port{standard: s.newStandard(c.project), Network: sub.Network}
+	p := &port{standard: s.newStandard(r.Project), Network: sub.Network}
 	p.IPs, err = s.allocate(sub.Network, fixedIP{sub.ID, sub.Gateway})
 	return p, err
 }

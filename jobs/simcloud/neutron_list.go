@@ -19,7 +19,7 @@ var (
 func (k collection[T]) list(c *call) (any, error) {
 	filters := maps.Clone(c.query)
 	maps.DeleteFunc(filters, func(name string, _ []string) bool { return slices.Contains(listOptions, name) })
-	known := slices.Concat(standardFilters, k.indexed, k.filters)
+	known := slices.Concat(standardFilters, k.indexed, k.filters, k.adminOnly)
 	for name := range filters {
 		if !slices.Contains(known, name) {
 			return nil, badRequest("['%s'] is invalid attribute for filtering", name)
@@ -44,7 +44,7 @@ func (k collection[T]) list(c *call) (any, error) {
 	slices.SortFunc(page, byKey)
 
 	plural := k.table.name + "s"
-	body := object{plural: mapped(page, func(r T) object { return selectFields(c, k.view(r)) })}
+	body := object{plural: mapped(page, func(r T) object { return selectFields(c, k.shown(c, r)) })}
 	var links []object
 	if len(page) > 0 && (full || backwards) {
 		links = append(links, link("next", c.origin+c.URL.Path+c.queryAfter(page[len(page)-1])))
@@ -60,7 +60,7 @@ func (k collection[T]) list(c *call) (any, error) {
 
 // candidates narrows a search by the first filter that has an index.
 func (k collection[T]) candidates(filters url.Values) []T {
-	for _, field := range slices.Concat([]string{"id", "description"}, k.indexed) {
+	for _, field := range slices.Concat([]string{"id", "description"}, k.indexed, []string{"project_id"}) {
 		if !filters.Has(field) {
 			continue
 		}

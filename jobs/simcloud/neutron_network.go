@@ -12,9 +12,10 @@ type network struct {
 	Shared, External bool
 	AdminDown        bool
 	MTU              int
+	Segment          segment `json:",omitzero"`
 }
 
-func (n *network) terms() []term             { return n.termsWith() }
+func (n *network) terms() []term             { return n.termsWith(term{"segment", n.Segment.String()}) }
 func (n *network) charge() (string, amounts) { return n.chargeOne("network") }
 
 func (s *state) networkAPI() collection[*network] {
@@ -23,7 +24,7 @@ func (s *state) networkAPI() collection[*network] {
 		filters = append(filters, "router:external", "is_default")
 	}
 	return collection[*network]{
-		state: s, table: s.networks, filters: filters,
+		state: s, table: s.networks, filters: filters, adminOnly: segmentFields,
 		missing: refusal{kind: "NetworkNotFound", message: "Network %s could not be found."},
 		shared:  func(n *network) bool { return n.Shared || n.External && s.has(Routers) },
 		view:    s.networkView, create: s.createNetwork, update: relabel[*network]("network"), remove: s.removeNetwork,
@@ -40,6 +41,7 @@ func (s *state) networkView(n *network) object {
 	if s.has(Routers) {
 		view["router:external"] = n.External
 	}
+	addSegment(view, n)
 	if n.External {
 		view["is_default"] = false
 	}
@@ -49,26 +51,32 @@ func (s *state) networkView(n *network) object {
 func (s *state) createNetwork(c *call) (*network, error) {
 	in, err := decode[struct {
 		standardInput
-		AdminStateUp *bool  `json:"admin_state_up"`
-		MTU          int    `json:"mtu"`
-		Shared       bool   `json:"shared"`
-		External     bool   `json:"router:external"`
-		Type         string `json:"provider:network_type"`
-		Physical     string `json:"provider:physical_network"`
-		Segment      int    `json:"provider:segmentation_id"`
+		segment
+		AdminStateUp *bool `json:"admin_state_up"`
+		MTU          int   `json:"mtu"`
+		Shared       bool  `json:"shared"`
+		External     bool  `json:"router:external"`
 	}](c, "network")
 	if err != nil {
 		return nil, err
 	}
-	if in.Shared || in.External || in.Type != "" || in.Physical != "" || in.Segment != 0 {
+	if !c.admin && (in.Shared || in.External || in.segment != segment{}) {
 		return nil, disallowed("create_network")
 	}
 	a, err := s.admit(c, "network", in.standardInput)
 	if err != nil {
 		return nil, err
 	}
-	s.ensureDefaultGroup(c.project)
-	return &network{standard: a, AdminDown: isFalse(in.AdminStateUp), MTU: cmp.Or(in.MTU, defaultMTU)}, nil
+	// The default group comes first, so even a refused segment leaves one behind.
+	s.ensureDefaultGroup(a.Project)
+	n := &network{
+		standard: a, Shared: in.Shared, External: in.External, Segment: in.segment,
+		AdminDown: isFalse(in.AdminStateUp), MTU: cmp.Or(in.MTU, defaultMTU),
+	}
+	if n.Segment != (segment{}) {
+		n.MTU = cmp.Or(in.MTU, vlanMTU)
+	}
+	return n, s.checkSegment(n.Segment)
 }
 
 func (s *state) removeNetwork(n *network) error {

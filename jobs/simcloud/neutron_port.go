@@ -94,9 +94,9 @@ func (s *state) createPort(c *call) (*port, error) {
 		want = in.IPs[0]
 	}
 	switch {
-	case n.Project != c.project && !n.Shared:
+	case !c.reaches(n.Project) && !n.Shared:
 		return nil, forbidden("Tenant %s not allowed to create port on this network", c.project).as("HTTPForbidden")
-	case n.Project != c.project && want.Address.IsValid():
+	case !c.reaches(n.Project) && want.Address.IsValid():
 		return nil, disallowed("create_port:fixed_ips:ip_address")
 	case len(in.IPs) > 1:
 		return nil, invalidInput("The simulated cloud gives a port one address")
@@ -109,7 +109,7 @@ func (s *state) createPort(c *call) (*port, error) {
 	if p.IPs, err = s.allocate(n.ID, want); err != nil {
 		return nil, err
 	}
-	p.Groups = []string{s.ensureDefaultGroup(c.project)}
+	p.Groups = []string{s.ensureDefaultGroup(p.Project)}
 	in.set(p)
 	return p, nil
 }

@@ -105,8 +105,8 @@ func (s *state) gatewayNetwork(r *router) string {
 	return ""
 }
 
-// externalPort takes an address on an external network. The port is the operator's, so the caller
-// neither sees it nor is charged for it.
+// externalPort takes an address on an external network. The port is in no project, so only an admin
+// sees it and nobody is charged for it.
 func (s *state) externalPort(c *call, noun, networkID, owner, device string) (*port, error) {
 	n, err := s.networkAPI().find(c, networkID)
 	if err != nil {
@@ -115,7 +115,7 @@ func (s *state) externalPort(c *call, noun, networkID, owner, device string) (*p
 	if !n.External {
 		return nil, badRequest("Bad %s request: Network %s is not an external network.", noun, n.ID).as("BadRequest")
 	}
-	p := &port{standard: s.newStandard(operatorProject.ID), Network: n.ID, Owner: owner, Device: device}
+	p := &port{standard: s.newStandard(""), Network: n.ID, Owner: owner, Device: device}
 	if p.IPs, err = s.allocate(n.ID, fixedIP{}); err != nil {
 		return nil, err
 	}

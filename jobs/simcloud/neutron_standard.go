@@ -21,7 +21,7 @@ func (a *standard) key() string           { return a.ID }
 func (a *standard) attributes() *standard { return a }
 
 func (a *standard) termsWith(more ...term) []term {
-	return append(more, term{"id", a.ID}, term{"description", a.Description})
+	return append(more, term{"id", a.ID}, term{"description", a.Description}, term{"project_id", a.Project})
 }
 
 func (a *standard) chargeOne(name string) (string, amounts) {
@@ -75,12 +75,13 @@ func (s *state) admit(c *call, name string, in standardInput) (standard, error) 
 	if c.project == "" {
 		return standard{}, badRequest("Running without keystone AuthN requires that tenant_id is specified")
 	}
-	if cmp.Or(in.ProjectID, in.TenantID, c.project) != c.project {
+	project := cmp.Or(in.ProjectID, in.TenantID, c.project)
+	if !c.reaches(project) {
 		return standard{}, badRequest("Specifying 'project_id' or 'tenant_id' other than the authenticated project in request requires admin privileges")
 	}
-	a := s.newStandard(c.project)
+	a := s.newStandard(project)
 	in.apply(&a)
-	return a, cmp.Or(in.check(), s.checkNetworkQuota(c.project, name, 1))
+	return a, cmp.Or(in.check(), s.checkNetworkQuota(project, name, 1))
 }
 
 // relabel is the update of a type of which only the name and description can change.

@@ -71,7 +71,7 @@ func (s *state) createSubnet(c *call) (*subnet, error) {
 		return nil, err
 	}
 	// Zed's default policy lets any member add a subnet to a shared network.
-	if n.Project != c.project && !n.Shared {
+	if !c.reaches(n.Project) && !n.Shared {
 		return nil, disallowed("create_subnet")
 	}
 	if sub.standard, err = s.admit(c, "subnet", in.standardInput); err != nil {

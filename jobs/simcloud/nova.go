@@ -20,6 +20,15 @@ func (s *state) nova() *service {
 			{"GET /v2.1/flavors/{id}", http.StatusOK, showFlavor},
 			{"GET /v2.1/os-availability-zone", http.StatusOK, listComputeZones},
 			{"GET /v2.1/limits", http.StatusOK, s.showComputeLimits},
+			{"GET /v2.1/os-quota-sets/{target}", http.StatusOK, s.showComputeQuotas(s.limitView)},
+			{"GET /v2.1/os-quota-sets/{target}/detail", http.StatusOK, s.showComputeQuotas(s.usageView)},
+			{"GET /v2.1/os-quota-sets/{target}/defaults", http.StatusOK, s.showComputeDefaults},
+			{"PUT /v2.1/os-quota-sets/{target}", http.StatusOK, s.updateComputeQuotas},
+			{"DELETE /v2.1/os-quota-sets/{target}", http.StatusAccepted, s.resetComputeQuotas},
+			{"POST /v2.1/os-server-groups", http.StatusOK, s.createServerGroup},
+			{"GET /v2.1/os-server-groups", http.StatusOK, s.listServerGroups},
+			{"GET /v2.1/os-server-groups/{id}", http.StatusOK, s.showServerGroup},
+			{"DELETE /v2.1/os-server-groups/{id}", http.StatusNoContent, s.deleteServerGroup},
 			{"POST /v2.1/os-keypairs", http.StatusCreated, s.createKeypair},
 			{"GET /v2.1/os-keypairs", http.StatusOK, s.listKeypairs},
 			{"GET /v2.1/os-keypairs/{name}", http.StatusOK, s.showKeypair},
@@ -57,8 +66,9 @@ func (s *state) showComputeLimits(c *call) (any, error) {
 		"maxTotalInstances": s.limit(p, instances), "totalInstancesUsed": s.usage(p, instances),
 		"maxTotalCores": s.limit(p, cores), "totalCoresUsed": s.usage(p, cores),
 		"maxTotalRAMSize": s.limit(p, ram), "totalRAMUsed": s.usage(p, ram),
-		"maxTotalKeypairs": s.limit(p, keyPairs), "maxServerMeta": 128,
-		"maxServerGroups": 10, "maxServerGroupMembers": 10, "totalServerGroupsUsed": 0,
+		"maxTotalKeypairs": s.limit(p, keyPairs), "maxServerMeta": s.limit(p, resource{Compute, "metadata_items"}),
+		"maxServerGroups": s.limit(p, serverGroups), "totalServerGroupsUsed": s.usage(p, serverGroups),
+		"maxServerGroupMembers": s.limit(p, groupMembers),
 	}}}, nil
 }
 

@@ -61,12 +61,13 @@ func (in *serverInput) check(c *call) error {
 }
 
 func (s *state) createServer(c *call) (any, error) {
+	group := hintedGroup(c)
 	in, err := decode[serverInput](c, "server")
 	if err := cmp.Or(err, in.check(c)); err != nil {
 		return nil, err
 	}
 	if c.project == "" {
-		return nil, forbidden("Policy doesn't allow os_compute_api:servers:create to be performed.")
+		return nil, policyRefusal("os_compute_api:servers:create")
 	}
 	f, ok := find(flavors, in.Flavor)
 	if !ok {
@@ -74,11 +75,11 @@ func (s *state) createServer(c *call) (any, error) {
 	}
 	v := &server{
 		ID: uuid.NewString(), Project: c.project, Name: in.Name, Description: in.Description, Flavor: *f, Image: in.Image,
-		KeyName: in.KeyName, Zone: in.Zone, Tags: in.Tags, Metadata: in.Metadata,
+		User: c.token.User, Group: group, KeyName: in.KeyName, Zone: in.Zone, Tags: in.Tags, Metadata: in.Metadata,
 		Status: serverBuild, Task: "scheduling", Created: s.now, Updated: s.now,
 	}
 	if err := cmp.Or(
-		s.checkReferences(v), s.planNICs(c, v, in), s.checkDisks(c, v, in.Disks), s.checkComputeQuota(v),
+		s.checkReferences(v), s.planNICs(c, v, in), s.checkDisks(c, v, in.Disks), s.checkComputeQuota(v), s.checkServerGroup(c, v),
 	); err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func (s *state) checkReferences(v *server) error {
 	if _, ok := find(images, v.Image); !ok && v.Image != "" {
 		return badRequest("Can not find requested image")
 	}
-	if _, ok := s.keypairs.get(v.KeyName); !ok && v.KeyName != "" {
+	if _, ok := s.keypairs.get(keypairID(v.User, v.KeyName)); !ok && v.KeyName != "" {
 		return badRequest("Invalid key_name provided.")
 	}
 	return nil

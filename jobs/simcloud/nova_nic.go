@@ -55,6 +55,8 @@ func (s *state) checkNIC(c *call, n nic) error {
 	switch {
 	case err != nil:
 		return badRequest("Port id %s could not be found.", n.Port)
+	case p.Project != c.project:
+		return badRequest("Port %s not usable for instance.", p.ID)
 	case p.Device != "":
 		return conflict("Port %s is still in use.", p.ID)
 	case len(p.IPs) == 0:

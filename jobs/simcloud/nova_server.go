@@ -16,12 +16,12 @@ const (
 )
 
 type server struct {
-	ID, Project       string
+	ID, Project, User string
 	Name, Description string
 	Flavor            flavor
 	Image             string // empty if it boots from a volume
 	KeyName           string
-	Zone              string
+	Zone, Group       string
 	Tags              []string
 	Metadata          map[string]string
 	NICs              []nic    // as asked for; the ports that it has carry its ID
@@ -38,6 +38,9 @@ func (v *server) key() string { return v.ID }
 
 func (v *server) terms() []term {
 	terms := mapped(v.Tags, func(tag string) term { return term{"tag", tag} })
+	if v.Group != "" && v.Status != serverDeleted {
+		terms = append(terms, term{"group", v.Group})
+	}
 	if v.Placed && v.Status != serverDeleted {
 		terms = append(terms, term{"zone", v.Zone})
 	}
@@ -54,7 +57,7 @@ func (v *server) charge() (string, amounts) {
 // server returns the live server that a call's path names.
 func (s *state) server(c *call) (*server, error) {
 	v, ok := s.servers.get(c.PathValue("id"))
-	if !ok || v.Project != c.project || v.Status == serverDeleted {
+	if !ok || !c.reaches(v.Project) || v.Status == serverDeleted {
 		return nil, notFound("Instance %s could not be found.", c.PathValue("id"))
 	}
 	return v, nil
@@ -89,14 +92,18 @@ func (s *state) listServers(view func(*call, *server) object) handler {
 
 // A serverFilter holds the filters that Nova knows at a call's microversion. It ignores any other.
 type serverFilter struct {
-	project, status  string
+	listed           func(project string) bool
+	status           string
 	name             *regexp.Regexp
 	since            *time.Time
 	allTags, anyTags []string
 }
 
 func readServerFilter(c *call) (f serverFilter, err error) {
-	f.project, f.status = c.project, strings.ToUpper(c.query.Get("status"))
+	if c.flag("all_tenants") && !c.admin {
+		return f, policyRefusal("os_compute_api:servers:detail:get_all_tenants")
+	}
+	f.listed, f.status = c.listedProjects(), strings.ToUpper(c.query.Get("status"))
 	if f.name, err = regexp.Compile(c.query.Get("name")); err != nil {
 		return f, badRequest("Invalid input for query parameters name. Value: %s is not a 'regex'", c.query.Get("name"))
 	}
@@ -108,7 +115,6 @@ func readServerFilter(c *call) (f serverFilter, err error) {
 		f.since = &since
 	}
 	if c.minor >= 26 {
-		isComma := func(r rune) bool { return r == ',' }
 		f.allTags = strings.FieldsFunc(c.query.Get("tags"), isComma)
 		f.anyTags = strings.FieldsFunc(c.query.Get("tags-any"), isComma)
 	}
@@ -117,7 +123,7 @@ func readServerFilter(c *call) (f serverFilter, err error) {
 
 func (f serverFilter) rejects(v *server) bool {
 	has := func(tag string) bool { return slices.Contains(v.Tags, tag) }
-	return v.Project != f.project ||
+	return !f.listed(v.Project) ||
 		f.status != "" && v.Status != f.status ||
 		f.since == nil && v.Status == serverDeleted ||
 		f.since != nil && v.Updated.Truncate(time.Second).Before(*f.since) ||

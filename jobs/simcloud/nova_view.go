@@ -1,6 +1,9 @@
 package simcloud
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 func serverSummary(c *call, v *server) object {
 	return object{"id": v.ID, "name": v.Name, "links": novaLinks(c, "/servers/"+v.ID)}
@@ -18,7 +21,7 @@ func (s *state) listedServerView(c *call, v *server) object {
 
 func (s *state) serverView(c *call, v *server) object {
 	view := object{
-		"id": v.ID, "name": v.Name, "status": v.Status, "tenant_id": v.Project, "user_id": demoUser.ID,
+		"id": v.ID, "name": v.Name, "status": v.Status, "tenant_id": v.Project, "user_id": cmp.Or(v.User, demoUser.ID),
 		"links": novaLinks(c, "/servers/"+v.ID), "metadata": dict(v.Metadata), "key_name": nullable(v.KeyName),
 		"image": "", "flavor": flavorOfServer(c, v.Flavor), "hostId": "", "config_drive": "",
 		"accessIPv4": "", "accessIPv6": "", "OS-DCF:diskConfig": "MANUAL", "OS-EXT-AZ:availability_zone": v.Zone,

@@ -14,18 +14,23 @@ type allowance struct {
 }
 
 var (
-	instances = resource{Compute, "instances"}
-	cores     = resource{Compute, "cores"}
-	ram       = resource{Compute, "ram"}
-	keyPairs  = resource{Compute, "key_pairs"}
-	volumes   = resource{Volume, "volumes"}
-	gigabytes = resource{Volume, "gigabytes"}
+	instances    = resource{Compute, "instances"}
+	cores        = resource{Compute, "cores"}
+	ram          = resource{Compute, "ram"}
+	keyPairs     = resource{Compute, "key_pairs"}
+	serverGroups = resource{Compute, "server_groups"}
+	groupMembers = resource{Compute, "server_group_members"}
+	volumeSize   = resource{Volume, "per_volume_gigabytes"}
+	volumes      = resource{Volume, "volumes"}
+	gigabytes    = resource{Volume, "gigabytes"}
 )
 
 // defaultQuotas are those that OpenStack ships with.
 var defaultQuotas = amounts{
-	instances: 10, cores: 20, ram: 51200, keyPairs: 100,
-	volumes: 10, gigabytes: 1000,
+	instances: 10, cores: 20, ram: 51200, keyPairs: 100, serverGroups: 10, groupMembers: 10, {Compute, "metadata_items"}: 128,
+	volumes: 10, gigabytes: 1000, volumeSize: -1, {Volume, "snapshots"}: 10, {Volume, "groups"}: 10,
+	{Volume, "backups"}: 10, {Volume, "backup_gigabytes"}: 1000,
+	{Network, "subnetpool"}: -1, {Network, "rbac_policy"}: 10,
 	{Network, "network"}: 100, {Network, "subnet"}: 100, {Network, "port"}: 500,
 	{Network, "router"}: 10, {Network, "floatingip"}: 50,
 	{Network, "security_group"}: 10, {Network, "security_group_rule"}: 100,
@@ -35,6 +40,8 @@ var defaultQuotas = amounts{
 type quota struct {
 	ID    string
 	Limit int
+	// Both are empty in a row of [Cloud.SetQuota], which the census leaves out.
+	Project, Service string
 }
 
 func (q *quota) key() string { return q.ID }
@@ -43,18 +50,18 @@ func quotaID(project string, r resource) string { return project + "/" + r.servi
 
 // SetQuota sets a limit of [Project]; -1 lifts it. The names are those of the services:
 //
-//	compute  instances, cores, ram, key_pairs
-//	volume   volumes, gigabytes
+//	compute  instances, cores, ram, key_pairs, server_groups, server_group_members
+//	volume   volumes, gigabytes, per_volume_gigabytes
 //	network  network, subnet, port, router, floatingip, security_group, security_group_rule
 //
-// It panics on any other.
+// It panics on a name that the service doesn't have.
 func (c *Cloud) SetQuota(service, name string, limit int) {
 	r := resource{service, name}
 	if _, ok := defaultQuotas[r]; !ok {
 		panic(fmt.Sprintf("simcloud: service %q has no quota %q", service, name))
 	}
 	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) { s.quotas.put(&quota{quotaID(demoProject.ID, r), limit}) })
+	_ = c.transact(func(s *state) { s.quotas.put(&quota{ID: quotaID(demoProject.ID, r), Limit: limit}) })
 }
 
 func (s *state) limit(project string, r resource) int {

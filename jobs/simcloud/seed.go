@@ -22,8 +22,17 @@ var (
 	demoUser        = entity("user", User)
 	demoProject     = entity("project", Project)
 	operatorProject = entity("project", "admin")
-	userProjects    = []named{demoProject, entity("project", OtherProject)}
-	userRoles       = []named{entity("role", "member"), entity("role", "reader"), entity("role", "load-balancer_member")}
+	otherProject    = entity("project", OtherProject)
+	memberUser      = entity("user", Member)
+
+	seededUsers    = []named{demoUser, memberUser}
+	seededProjects = []named{operatorProject, demoProject, otherProject}
+	seededGrants   = []grant{
+		{demoProject.ID, demoUser.ID, adminRole}, {demoProject.ID, demoUser.ID, balancerRole},
+		{demoProject.ID, memberUser.ID, memberRole}, {demoProject.ID, memberUser.ID, balancerRole},
+		{otherProject.ID, demoUser.ID, memberRole}, {otherProject.ID, demoUser.ID, balancerRole},
+		{otherProject.ID, memberUser.ID, memberRole}, {otherProject.ID, memberUser.ID, balancerRole},
+	}
 
 	zones    = []string{"zone-a", "zone-b"}
 	seededAt = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -50,6 +59,18 @@ func entity(kind, name string) named { return named{hexID(seedID(kind + "/" + na
 
 // hexID is a UUID as Keystone writes it.
 func hexID(id string) string { return strings.ReplaceAll(id, "-", "") }
+
+func (s *state) seedIdentities() {
+	for _, p := range seededProjects {
+		s.projects.put(&project{named: p})
+	}
+	for _, u := range seededUsers {
+		s.users.put(&user{named: u, Password: digestOf(Password)})
+	}
+	for _, g := range seededGrants {
+		s.grants.put(&g)
+	}
+}
 
 func (s *state) seedNetworks() {
 	s.seedNetwork(&network{Shared: true}, "campus", "198.19.0.0/20")

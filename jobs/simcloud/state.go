@@ -16,25 +16,32 @@ type state struct {
 	services []*service
 	mux      *http.ServeMux
 
-	quotas      *table[*quota]
-	tokens      *table[*token]
-	credentials *table[*credential]
-	networks    *table[*network]
-	subnets     *table[*subnet]
-	routers     *table[*router]
-	ports       *table[*port]
-	floatingIPs *table[*floatingIP]
-	groups      *table[*group]
-	rules       *table[*rule]
-	keypairs    *table[*keypair]
-	servers     *table[*server]
-	volumes     *table[*volume]
+	quotas       *table[*quota]
+	projects     *table[*project]
+	users        *table[*user]
+	grants       *table[*grant]
+	tokens       *table[*token]
+	credentials  *table[*credential]
+	networks     *table[*network]
+	subnets      *table[*subnet]
+	routers      *table[*router]
+	ports        *table[*port]
+	floatingIPs  *table[*floatingIP]
+	groups       *table[*group]
+	rules        *table[*rule]
+	keypairs     *table[*keypair]
+	servers      *table[*server]
+	serverGroups *table[*serverGroup]
+	volumes      *table[*volume]
 }
 
 func newState(opts Options) *state {
 	s := &state{store: newStore(), opts: opts, now: opts.Now().UTC(), mux: http.NewServeMux()}
 	s.tasks = newTable[*task](&s.store, "task")
 	s.quotas = newTable[*quota](&s.store, "quota")
+	s.projects = newTable[*project](&s.store, "project")
+	s.users = newTable[*user](&s.store, "user")
+	s.grants = newTable[*grant](&s.store, "role_grant")
 	s.tokens = newTable[*token](&s.store, "token")
 	s.credentials = newTable[*credential](&s.store, "application_credential")
 	s.networks = newTable[*network](&s.store, "network")
@@ -46,6 +53,7 @@ func newState(opts Options) *state {
 	s.rules = newTable[*rule](&s.store, "security_group_rule")
 	s.keypairs = newTable[*keypair](&s.store, "keypair")
 	s.servers = newTable[*server](&s.store, "server")
+	s.serverGroups = newTable[*serverGroup](&s.store, "server_group")
 	s.volumes = newTable[*volume](&s.store, "volume")
 
 	s.steps = steps{stepLandCall: s.landCall}
@@ -63,6 +71,8 @@ func (s *state) open(dir string) error {
 		}
 	}
 	s.resume()
+	s.upgrade()
+	s.seedIdentities()
 	s.seedNetworks()
 	return s.commit()
 }

@@ -48,6 +48,11 @@ func (t *table[T]) get(id string) (T, bool) {
 	return e.row, ok
 }
 
+func (t *table[T]) has(id string) bool {
+	_, ok := t.entries[id]
+	return ok
+}
+
 // all returns every row, in no order.
 func (t *table[T]) all() []T {
 	rows := make([]T, 0, len(t.entries))
@@ -56,6 +61,9 @@ func (t *table[T]) all() []T {
 	}
 	return rows
 }
+
+// sorted returns every row, ordered by key.
+func (t *table[T]) sorted() []T { return slices.SortedFunc(slices.Values(t.all()), byKey) }
 
 // where returns the rows that have a term, ordered by key.
 func (t *table[T]) where(field, value string) []T {
@@ -72,6 +80,12 @@ func (t *table[T]) put(r T) {
 func (t *table[T]) delete(id string) {
 	t.unlink(id)
 	t.store.pending = append(t.store.pending, change[any]{Table: t.name, ID: id})
+}
+
+func (t *table[T]) deleteWhere(field, value string) {
+	for _, r := range t.where(field, value) {
+		t.delete(r.key())
+	}
 }
 
 func (t *table[T]) link(r T) {

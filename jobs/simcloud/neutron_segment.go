@@ -1,0 +1,57 @@
+package simcloud
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"net/http"
+)
+
+// PhysicalNetwork is the one that carries VLANs.
+const PhysicalNetwork = "physnet1"
+
+const (
+	maxVLAN = 4094
+	vlanMTU = 1500
+)
+
+// A segment is how a network is carried. It is zero for an overlay, which is what a member gets.
+type segment struct {
+	Type     string `json:"provider:network_type,omitempty"`
+	Physical string `json:"provider:physical_network,omitempty"`
+	Number   int    `json:"provider:segmentation_id,omitempty"`
+}
+
+func (g segment) String() string { return fmt.Sprint(g.Physical, "/", g.Number) }
+
+// addSegment adds the fields that only an admin sees.
+func addSegment(view object, n *network) {
+	g := cmp.Or(n.Segment, segment{Type: "vxlan", Number: 1 + int(crc32.ChecksumIEEE([]byte(n.ID))%(1<<24-1))})
+	view["provider:network_type"], view["provider:physical_network"] = g.Type, nullable(g.Physical)
+	view["provider:segmentation_id"] = g.Number
+}
+
+var segmentFields = []string{"provider:network_type", "provider:physical_network", "provider:segmentation_id"}
+
+func (s *state) checkSegment(g segment) error {
+	switch {
+	case g == segment{}:
+		return nil
+	case g.Type == "":
+		return invalidInput("network_type required")
+	case g.Type != "vlan":
+		return invalidInput("network_type value '%s' not supported", g.Type)
+	case g.Physical == "" && g.Number != 0:
+		return invalidInput("segmentation_id requires physical_network for VLAN provider network")
+	case g.Physical != "" && g.Physical != PhysicalNetwork:
+		return invalidInput("physical_network '%s' unknown for VLAN provider network", g.Physical)
+	case g.Number == 0: // Neutron has no range of its own to pick from
+		return refuse(http.StatusServiceUnavailable, "Unable to create the network. No tenant network is available for allocation.").
+			as("NoNetworkAvailable")
+	case g.Number < 1 || g.Number > maxVLAN:
+		return invalidInput("segmentation_id out of range (1 through %d)", maxVLAN)
+	case s.networks.count("segment", g.String()) > 0:
+		return conflict("Unable to create the network. The VLAN %d on physical network %s is in use.", g.Number, g.Physical).as("VlanIdInUse")
+	}
+	return nil
+}
