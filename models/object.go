@@ -66,7 +66,7 @@ type Object struct {
 	Type   infra.Type
 	Params infra.Params `gorm:"serializer:params"`
 	// Secret is chosen with the row, so that it is stored before any call carries it.
-	Secret infra.Secret
+	Secret infra.Secret `gorm:"serializer:secret"`
 	// Zone is where it should go to meet its neighbours, if its params name no zone.
 	Zone string
 	// Import is the cloud ID of its resource's main object, for as long as it is to be adopted and not made.
@@ -82,7 +82,7 @@ type Object struct {
 	Marker    string
 	State     ObjectState
 	// Applied is the hash of the params that the cloud is known to have been given.
-	Applied string
+	Applied string `gorm:"serializer:digest"`
 	CloudID string
 	Facts   infra.Facts `gorm:"serializer:json"`
 	// Restored was unfinished in a backup. What is found of it may have been in use since.
@@ -175,7 +175,7 @@ func (o *Object) Mendable() bool {
 // Bury makes the row a tombstone, which keeps its cloud ID.
 func (o *Object) Bury(now time.Time) {
 	o.State, o.GoneAt, o.WatchedBy, o.Waiting, o.Failure = ObjectGone, &now, "", Wait{}, nil
-	o.Attempts, o.RetryAt, o.LookAt = 0, nil, nil
+	o.Attempts, o.RetryAt, o.LookAt, o.Secret = 0, nil, nil, ""
 	if o.Shared {
 		o.Fate = FateKept
 	}

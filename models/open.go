@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -22,6 +23,7 @@ import (
 	"gorm.io/gorm/logger"
 
 	"github.com/slipway-portal/slipway/migrations"
+	"github.com/slipway-portal/slipway/models/keyring"
 )
 
 const (
@@ -33,11 +35,14 @@ const (
 
 // Options says where the store is.
 type Options struct {
-	// Dir holds the SQLite file. It is not used when URL is set.
+	// Dir holds the SQLite file, unless URL is set.
 	Dir string
+	// KeyRing is the folder of the keys that seal secrets; by default, "keys" in Dir.
+	KeyRing string
 	// URL is that of a PostgreSQL database.
 	URL string
 	// Guest opens an existing SQLite file beside the process that may be serving it, for a short command.
+	// It neither makes nor checks the key ring.
 	Guest bool
 	// AsItIs leaves the schema alone, so that a newer release can back up what an older one serves.
 	AsItIs bool
@@ -51,7 +56,11 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if s.clock == nil {
 		s.clock = time.Now
 	}
-	var err error
+	ringDir, err := filepath.Abs(cmp.Or(options.KeyRing, filepath.Join(options.Dir, "keys")))
+	if err != nil {
+		return nil, err
+	}
+	s.ring = keyring.New(ringDir)
 	if s.Postgres() {
 		err = s.connectPostgres(ctx)
 	} else {
@@ -88,7 +97,7 @@ func (s *Store) connectSQLite(options Options) error {
 		return s.adopt(pool, sqlite.New(sqlite.Config{Conn: pool}), connections)
 	}
 	// With a single writer, transactions queue in the pool and never meet a lock error.
-	if s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate", 1); err != nil {
+	if s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_secure_delete=on&_txlock=immediate", 1); err != nil {
 		return err
 	}
 	s.reader, err = open("_query_only=true", sqliteReaders)
@@ -153,6 +162,9 @@ func (s *Store) adopt(pool *sql.DB, dialect gorm.Dialector, connections int) (*g
 	if err != nil {
 		return nil, err
 	}
+	if err := registerSealing(db); err != nil {
+		return nil, err
+	}
 	// A Reader's queries have no one way out, as a transaction has.
 	diagnose := func(db *gorm.DB) { db.Error = s.diagnose(db.Statement.Context, db.Error) }
 	return db, errors.Join(db.Callback().Query().Register("diagnose", diagnose), db.Callback().Row().Register("diagnose", diagnose))
@@ -167,6 +179,9 @@ func (s *Store) prepare(ctx context.Context, options Options) error {
 	}
 	return s.Exclusively(ctx, func(ctx context.Context) error {
 		if err := s.migrate(ctx); err != nil || options.Guest {
+			return err
+		}
+		if err := s.Write(ctx, (*Tx).openRing); err != nil {
 			return err
 		}
 		return s.catchUp(ctx)

@@ -18,9 +18,11 @@ type Idempotency struct {
 type receipt struct {
 	Caller    string `gorm:"primaryKey"`
 	Key       string `gorm:"primaryKey"`
-	Digest    string
+	Digest    string `gorm:"serializer:digest"`
 	Subject   string
 	CreatedAt time.Time
+	// secret is set if the call stored a secret, which its body may have held.
+	secret bool
 }
 
 // Once runs `do` unless the actor has sent this key within a day. Either way, it returns the ID of
@@ -31,10 +33,10 @@ func (tx *Tx) Once(actor Actor, call Idempotency, do func() (subject string, err
 		return subject, false, err
 	}
 	// Claiming the key first makes a racing twin wait for this transaction's outcome.
-	mine := receipt{Caller: actor.ID, Key: call.Key, Digest: call.Digest, CreatedAt: tx.Now}
+	mine := receipt{Caller: actor.ID, Key: call.Key, CreatedAt: tx.Now}
 	claim := tx.db.Clauses(clause.OnConflict{
 		Columns:   []clause.Column{{Name: "caller"}, {Name: "key"}},
-		DoUpdates: clause.AssignmentColumns([]string{"digest", "created_at"}),
+		DoUpdates: clause.AssignmentColumns([]string{"created_at"}),
 		Where:     clause.Where{Exprs: []clause.Expression{clause.Lt{Column: "receipts.created_at", Value: tx.Now.Add(-receiptLife)}}},
 	}).Create(&mine)
 	if claim.Error != nil {
@@ -53,5 +55,6 @@ func (tx *Tx) Once(actor Actor, call Idempotency, do func() (subject string, err
 	if subject, err = do(); err != nil {
 		return "", false, err
 	}
-	return subject, false, tx.db.Model(&mine).Update("subject", subject).Error
+	mine.Subject, mine.Digest, mine.secret = subject, call.Digest, sealerOf(tx.db.Statement.Context).primary != nil
+	return subject, false, tx.db.Select("subject", "digest").Updates(&mine).Error
 }

@@ -9,15 +9,19 @@ import (
 	"gorm.io/gorm/schema"
 
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/keyring"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
 func init() {
 	schema.RegisterSerializer("spec", tagged[spec.Spec, spec.Kind]{spec.Spec.Kind, spec.New})
 	schema.RegisterSerializer("params", tagged[infra.Params, infra.Type]{infra.Params.Type, infra.NewParams})
+	schema.RegisterSerializer("secret", sealedText{always: true})
+	schema.RegisterSerializer("digest", sealedText{})
 }
 
-// tagged stores a field of interface type T as JSON, beside the name of its concrete type.
+// tagged stores a field of interface type T as JSON, beside the name of its concrete type. If it
+// holds a secret, all of that is sealed.
 type tagged[T any, Tag ~string] struct {
 	tagOf func(T) Tag
 	blank func(Tag) T
@@ -28,22 +32,31 @@ type envelope[Tag ~string, Value any] struct {
 	Value Value `json:"value"`
 }
 
-func (t tagged[T, Tag]) Value(_ context.Context, _ *schema.Field, _ reflect.Value, field any) (any, error) {
-	value, ok := field.(T)
+func (t tagged[T, Tag]) Value(ctx context.Context, field *schema.Field, row reflect.Value, held any) (any, error) {
+	value, ok := held.(T)
 	if !ok {
 		return nil, nil //nolint:nilnil // a nil interface is stored as NULL
 	}
 	encoded, err := json.Marshal(envelope[Tag, T]{t.tagOf(value), value})
-	return string(encoded), err
+	if err != nil || !spec.HoldsSecret(value) {
+		return string(encoded), err
+	}
+	return seal(ctx, field, row, encoded)
 }
+
+func (tagged[T, Tag]) seals(_ reflect.Value, held any) bool { return spec.HoldsSecret(held) }
 
 func (t tagged[T, Tag]) Scan(ctx context.Context, field *schema.Field, row reflect.Value, column any) error {
 	text, ok := column.(string)
 	if !ok {
 		return nil
 	}
+	encoded, err := unseal(ctx, field, row, text)
+	if err != nil {
+		return err
+	}
 	var stored envelope[Tag, json.RawMessage]
-	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+	if err := json.Unmarshal(encoded, &stored); err != nil {
 		return err
 	}
 	value := any(t.blank(stored.Tag))
@@ -52,4 +65,41 @@ func (t tagged[T, Tag]) Scan(ctx context.Context, field *schema.Field, row refle
 	}
 	field.ReflectValueOf(ctx, row).Set(reflect.ValueOf(value))
 	return json.Unmarshal(stored.Value, value)
+}
+
+// sealedText stores a string that is either a secret, or a digest. A digest is sealed if its row
+// says that it is of a secret: whoever has it can test guesses.
+type sealedText struct{ always bool }
+
+func (s sealedText) seals(row reflect.Value, held any) bool {
+	if reflect.ValueOf(held).IsZero() {
+		return false
+	}
+	return s.always || reflect.Indirect(row).Addr().Interface().(interface{ digestsSecret() bool }).digestsSecret()
+}
+
+func (o *Object) digestsSecret() bool  { return spec.HoldsSecret(o.Params) }
+func (r *receipt) digestsSecret() bool { return r.secret }
+
+func (s sealedText) Value(ctx context.Context, field *schema.Field, row reflect.Value, held any) (any, error) {
+	text := reflect.ValueOf(held).String()
+	if !s.seals(row, held) {
+		return text, nil
+	}
+	return seal(ctx, field, row, []byte(text))
+}
+
+func (s sealedText) Scan(ctx context.Context, field *schema.Field, row reflect.Value, column any) error {
+	text, _ := column.(string)
+	if keyring.IsSealed(text) {
+		plain, err := unseal(ctx, field, row, text)
+		if err != nil {
+			return err
+		}
+		text = string(plain)
+	} else if s.always && text != "" {
+		return fmt.Errorf("%s.%s holds a secret that is not sealed", field.Schema.Table, field.DBName)
+	}
+	field.ReflectValueOf(ctx, row).SetString(text)
+	return nil
 }

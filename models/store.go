@@ -17,12 +17,15 @@ import (
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
+
+	"github.com/slipway-portal/slipway/models/keyring"
 )
 
 // PostgreSQL advisory locks.
 const (
 	startLock = 0x736c6970_0001 + iota
 	eventLock
+	ringLock
 )
 
 // Store is the database.
@@ -33,6 +36,7 @@ type Store struct {
 	closers        []io.Closer
 	clock          func() time.Time
 	installation   string
+	ring           *keyring.Ring
 	regions        sync.Map // cloud name → cachedRegions
 	outage         atomic.Pointer[Outage]
 
@@ -57,12 +61,12 @@ type Tx struct {
 
 // Read returns a Reader whose queries end with ctx.
 func (s *Store) Read(ctx context.Context) Reader {
-	return Reader{db: s.reader.WithContext(ctx), store: s}
+	return Reader{db: s.reader.WithContext(s.withSealer(ctx)), store: s}
 }
 
 // Snapshot runs queries that all see the database at one moment.
 func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
-	return s.diagnose(ctx, s.reader.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+	return s.diagnose(ctx, s.reader.WithContext(s.withSealer(ctx)).Transaction(func(db *gorm.DB) error {
 		return read(Reader{db: db, store: s})
 	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}))
 }
@@ -70,7 +74,7 @@ func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
 // Write commits what change does, with the events that it emits, or nothing if it fails.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	var emitted bool
-	err := s.writer.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+	err := s.writer.WithContext(s.withSealer(ctx)).Transaction(func(db *gorm.DB) error {
 		tx := &Tx{Reader: Reader{db: db, store: s}, Now: s.Now()}
 		if err := change(tx); err != nil {
 			return err

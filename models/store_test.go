@@ -67,12 +67,12 @@ func TestABadDatabaseURLIsNotQuoted(t *testing.T) {
 }
 
 func TestProcessesThatStartTogetherShareOneInstallation(t *testing.T) {
-	url := storetest.PostgresURL(t)
+	url, dir := storetest.PostgresURL(t), t.TempDir()
 	installations := make([]string, 3)
 	var starts sync.WaitGroup
 	for i := range installations {
 		starts.Go(func() {
-			store, err := models.Open(t.Context(), models.Options{URL: url})
+			store, err := models.Open(t.Context(), models.Options{URL: url, Dir: dir})
 			if err == nil {
 				installations[i], err = store.Installation(), store.Close()
 			}

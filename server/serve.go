@@ -34,7 +34,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if settings.AdminToken != "" && len(settings.AdminToken) < soundTokenLength {
 		log.Warn("--admin-token is short enough to be guessed; `openssl rand -hex 24` makes a sound one")
 	}
-	store, err := models.Open(ctx, models.Options{Dir: settings.Data, URL: settings.DatabaseURL})
+	store, err := models.Open(ctx, models.Options{Dir: settings.Data, URL: settings.DatabaseURL, KeyRing: settings.KeyRing})
 	if err != nil {
 		return err
 	}

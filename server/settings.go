@@ -22,8 +22,11 @@ type Settings struct {
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 	AdminToken     string   `placeholder:"TOKEN" help:"A bearer token of the user admin, for unattended set-up."`
 
-	Data        string `default:"./slipway-data" help:"Folder for the SQLite file and the simulator's state."`
+	Data        string `default:"./slipway-data" help:"Folder for the SQLite file, the key ring and the simulator's state."`
 	DatabaseURL string `placeholder:"URL" help:"postgres://… in place of SQLite."`
+
+	KeyRing         string `placeholder:"DIR" help:"Folder of the keys that seal stored secrets. The default is keys in --data."`
+	RotateKeysEvery string `placeholder:"DURATION" help:"Time between rotations of the key ring; 0 is never. The default is 30d on SQLite and 0 on PostgreSQL."`
 
 	Cloud            []string      `placeholder:"NAME" help:"Entry of clouds.yaml; repeatable, the first is the default. Else OS_CLOUD, --openrc, OS_* variables or the simulator."`
 	Openrc           string        `placeholder:"FILE" help:"An openrc script, which is read and never run."`

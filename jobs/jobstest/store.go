@@ -28,7 +28,7 @@ var migrated = sync.OnceValues(func() ([]byte, error) {
 		return nil, err
 	}
 	if _, err = queue.Open(ctx, store); err == nil {
-		_, err = store.Pool().ExecContext(ctx, "DELETE FROM installations") // each copy makes its own
+		_, err = store.Pool().ExecContext(ctx, "DELETE FROM installations; DELETE FROM ring_keys") // each copy makes its own
 	}
 	if err := errors.Join(err, store.Close()); err != nil {
 		return nil, err

@@ -118,7 +118,7 @@ type Server struct {
 	Flavor     string `json:"flavor"`
 	Image      string `json:"image"`
 	Zone       string `json:"zone,omitempty"`
-	UserData   string `json:"user_data,omitempty"`
+	UserData   string `json:"user_data,omitempty" secret:"true"`
 	Port       Ref    `json:"port"`
 	Keypair    Ref    `json:"keypair,omitempty"`
 	BootVolume Ref    `json:"boot_volume,omitempty"`

@@ -18,7 +18,7 @@ type Server struct {
 	Network        string   `json:"network" doc:"A network of the team"`
 	SecurityGroups []string `json:"security_groups,omitempty" doc:"Security groups of the team; the project's default group unless set"`
 	SSHKey         string   `json:"ssh_key,omitempty" doc:"An OpenSSH public key"`
-	UserData       string   `json:"user_data,omitempty" doc:"A cloud-init file or script. Viewers never get it"`
+	UserData       string   `json:"user_data,omitempty" secret:"true" doc:"A cloud-init file or script. Viewers never get it"`
 	Zone           string   `json:"zone,omitempty" doc:"Unless set: that of its volumes, else the cloud's choice"`
 	PublicIP       bool     `json:"public_ip,omitempty" doc:"Whether it has a public address"`
 	Volumes        []string `json:"volumes,omitempty" doc:"Volumes of the team to attach"`
@@ -71,10 +71,4 @@ func (s *Server) validateUserData(report Report) {
 	case !utf8.ValidString(s.UserData):
 		report("user_data", "must be text in UTF-8")
 	}
-}
-
-func (s *Server) redacted() Spec {
-	public := *s
-	public.UserData = ""
-	return &public
 }

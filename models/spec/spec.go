@@ -61,14 +61,6 @@ func New(kind Kind) Spec {
 // Kinds lists the kinds, sorted.
 func Kinds() []Kind { return slices.Sorted(maps.Keys(blanks)) }
 
-// Redacted returns the spec without its secrets, for those who may not see them.
-func Redacted(s Spec) Spec {
-	if secretive, ok := s.(interface{ redacted() Spec }); ok {
-		return secretive.redacted()
-	}
-	return s
-}
-
 // Hash is a stable digest of a spec, or of any other plain data.
 func Hash(value any) string {
 	encoded, err := json.Marshal(value)

@@ -44,7 +44,7 @@ func SQLite(tb testing.TB) Store {
 // Postgres opens a store in a new PostgreSQL database.
 func Postgres(tb testing.TB) Store {
 	tb.Helper()
-	return open(tb, models.Options{URL: PostgresURL(tb)})
+	return open(tb, models.Options{URL: PostgresURL(tb), Dir: tb.TempDir()})
 }
 
 // OnBoth runs a test on each database.
