@@ -21,9 +21,11 @@ const unknownID = "11111111-1111-4111-8111-111111111111"
 // A cloud is one test's login to the simulator or the lab.
 type cloud struct {
 	*testing.T
-	account account
-	pause   func() // lets some time pass
-	name    string // for whatever the test makes; unique, so it serves as a marker too
+	account    account
+	clouds     []byte // the clouds.yaml
+	adminEntry string
+	pause      func() // lets some time pass
+	name       string // for whatever the test makes; unique, so it serves as a marker too
 
 	user, project                           string
 	keystone, glance, neutron, nova, cinder service
@@ -62,7 +64,7 @@ func simulator(t *testing.T) *cloud {
 			t.Error(err)
 		}
 	})
-	return signIn(t, simcloud.CloudsYAML(server.URL), simcloud.MemberCloud, func() { elapsed.Add(int64(pollInterval)) })
+	return signIn(t, simcloud.CloudsYAML(server.URL), simcloud.MemberCloud, simcloud.AdminCloud, func() { elapsed.Add(int64(pollInterval)) })
 }
 
 func lab(t *testing.T) *cloud {
@@ -79,10 +81,10 @@ func lab(t *testing.T) *cloud {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return signIn(t, file, "lab-demo", func() { time.Sleep(pollInterval) })
+	return signIn(t, file, "lab-demo", "lab-admin", func() { time.Sleep(pollInterval) })
 }
 
-func signIn(t *testing.T, cloudsYAML []byte, entry string, pause func()) *cloud {
+func signIn(t *testing.T, cloudsYAML []byte, entry, adminEntry string, pause func()) *cloud {
 	t.Helper()
 	var file struct {
 		Clouds map[string]struct{ Auth account }
@@ -91,8 +93,23 @@ func signIn(t *testing.T, cloudsYAML []byte, entry string, pause func()) *cloud 
 		t.Fatal(err)
 	}
 	c := &cloud{T: t, account: file.Clouds[entry].Auth, pause: pause, name: "contract-" + strings.ToLower(rand.Text()[:8])}
-	c.keystone = service{cloud: c, url: c.account.URL}
-	login := c.login(c.password(c.account.Password), c.scope(c.account.Project)).is(http.StatusCreated)
+	c.clouds, c.adminEntry, c.keystone = cloudsYAML, adminEntry, service{cloud: c, url: c.account.URL}
+	return c.as(c.login(c.password(c.account.Password), c.scope(c.account.Project)))
+}
+
+// admin is the same test, signed in with the role admin.
+func (c *cloud) admin() *cloud {
+	c.Helper()
+	admin := signIn(c.T, c.clouds, c.adminEntry, c.adminEntry, c.pause)
+	admin.name = c.name
+	return admin
+}
+
+// as is the same test, with the token of a login.
+func (c *cloud) as(login reply) *cloud {
+	c.Helper()
+	login.is(http.StatusCreated)
+	c = new(*c)
 	c.user, c.project = login.text("token.user.id"), login.text("token.project.id")
 
 	endpoint := func(kind, suffix string) service {

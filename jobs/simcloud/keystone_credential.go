@@ -25,7 +25,7 @@ func (a *credential) key() string      { return a.ID }
 func (a *credential) restricted() bool { return a.Unrestricted == nil || !*a.Unrestricted }
 
 func (a *credential) terms() []term {
-	return membershipTerms(a.User, a.Project.ID, term{"name", a.User + strings.ToLower(a.Name)})
+	return []term{{"user", a.User}, {"name", a.User + strings.ToLower(a.Name)}}
 }
 
 func (a *credential) view() object {
@@ -101,7 +101,7 @@ func (s *state) listCredentials(c *call) (any, error) {
 }
 
 func (s *state) showCredential(c *call) (any, error) {
-	a, err := s.ownCredential(c)
+	a, err := s.ownCredential(c, "get")
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (s *state) showCredential(c *call) (any, error) {
 }
 
 func (s *state) deleteCredential(c *call) (any, error) {
-	a, err := s.ownCredential(c)
+	a, err := s.ownCredential(c, "delete")
 	if err := cmp.Or(err, s.checkUnrestricted(c)); err != nil {
 		return nil, err
 	}
@@ -119,10 +119,10 @@ func (s *state) deleteCredential(c *call) (any, error) {
 }
 
 // ownCredential returns the credential that a call's path names.
-func (s *state) ownCredential(c *call) (*credential, error) {
+func (s *state) ownCredential(c *call, action string) (*credential, error) {
 	a, err := s.credential(c.PathValue("id"))
-	if err == nil && a.User != c.token.User && !c.admin {
-		err = notAuthorized("identity:get_application_credential")
+	if !c.admin && (c.PathValue("user") != c.token.User || err == nil && a.User != c.token.User) {
+		err = notAuthorized("identity:" + action + "_application_credential")
 	}
 	return a, err
 }

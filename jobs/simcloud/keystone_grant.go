@@ -12,11 +12,8 @@ func (g *grant) key() string {
 	return "/projects/" + g.Project + "/users/" + g.User + "/roles/" + g.Role.ID
 }
 
-func (g *grant) terms() []term { return membershipTerms(g.User, g.Project) }
-
-// membershipTerms find a row by its user, by its project, or by both.
-func membershipTerms(user, project string, more ...term) []term {
-	return append(more, term{"user", user}, term{"project", project}, term{"membership", user + project})
+func (g *grant) terms() []term {
+	return []term{{"user", g.User}, {"project", g.Project}, {"membership", g.User + g.Project}}
 }
 
 // namedGrant is the grant that a call's path names, whether it was made or not.
@@ -50,15 +47,13 @@ func (s *state) checkGrant(c *call) (any, error) {
 	return nil, err
 }
 
-// revokeGrant takes all the user's credentials in the project with it, also those that lack the role.
+// revokeGrant leaves the user's credentials in place, whatever Keystone's manual says.
 func (s *state) revokeGrant(c *call) (any, error) {
 	g, err := s.grant(c)
 	if err != nil {
 		return nil, err
 	}
 	s.grants.delete(g.key())
-	s.credentials.deleteWhere("membership", g.User+g.Project)
-	s.tokens.deleteWhere("membership", g.User+g.Project)
 	return nil, nil
 }
 

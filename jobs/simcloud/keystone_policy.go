@@ -57,9 +57,9 @@ func checkKeystoneName(name string, most int) error {
 	return nil
 }
 
-func checkDomain(id string) error {
+func checkDomain(id string, missing int) error {
 	if id != "" && id != defaultDomain.ID {
-		return notFound("Could not find domain: %s.", id)
+		return refuse(missing, "Could not find domain: %s.", id)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package simcloud
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (s *state) createProject(c *call) (any, error) {
 		Tags              []string
 		Enabled           *bool
 	}](c, "project")
-	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), checkDomain(in.Domain)); err != nil {
+	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), checkDomain(in.Domain, http.StatusBadRequest)); err != nil {
 		return nil, err
 	}
 	for i, tag := range in.Tags {
@@ -75,19 +76,14 @@ func (s *state) showProject(c *call) (any, error) {
 	return object{"project": p.view(c)}, nil
 }
 
-// deleteProject tells no other service, so what the project has there stays.
+// deleteProject tells no other service, so what the project has there stays. So do its credentials,
+// though they no longer sign in.
 func (s *state) deleteProject(c *call) (any, error) {
 	p, err := s.project(c.PathValue("project"))
 	if err != nil {
 		return nil, err
 	}
 	s.grants.deleteWhere("project", p.ID)
-	s.credentials.deleteWhere("project", p.ID)
-	s.tokens.deleteWhere("project", p.ID)
-	for _, u := range s.users.where("default_project", p.ID) {
-		u.DefaultProject = ""
-		s.users.put(u)
-	}
 	s.projects.delete(p.ID)
 	return nil, nil
 }

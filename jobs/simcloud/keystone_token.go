@@ -10,20 +10,20 @@ const (
 	stepExpireToken = "token.expire"
 )
 
-// A token is valid for as long as its row exists.
+// A token ends with its row, and see [state.validToken].
 type token struct {
 	ID              string
 	Methods         []string
 	User            string
-	Roles           []named
-	Project         named  // zero if unscoped
-	Credential      string // the application credential that it came from
+	Roles           []named // as of its last use
+	Project         named   // zero if unscoped
+	Credential      string  // the application credential that it came from
 	Issued, Expires time.Time
 }
 
 func (t *token) key() string { return t.ID }
 func (t *token) terms() []term {
-	return membershipTerms(t.User, t.Project.ID, term{"credential", t.Credential})
+	return []term{{"user", t.User}, {"credential", t.Credential}}
 }
 
 // ExpireTokens ends every token issued so far.
@@ -36,10 +36,36 @@ func (c *Cloud) ExpireTokens() {
 	})
 }
 
+// validToken brings a token's roles up to date: it holds none of its own, so it stops working while its
+// user has no role on its project, and works again after a new grant.
+func (s *state) validToken(id string) (*token, bool) {
+	t, ok := s.tokens.get(id)
+	if !ok {
+		return nil, false
+	}
+	t.Roles = s.tokenRoles(t)
+	// A token knows only the second of its issue, so a revocation takes the rest of that second with it.
+	u, _ := s.users.get(t.User)
+	if !t.Issued.Truncate(time.Second).After(u.Revoked) || t.Project.ID != "" && len(t.Roles) == 0 {
+		return nil, false
+	}
+	return t, true
+}
+
+// tokenRoles are those that the user holds now. A credential passes on only the ones that it names,
+// and not those that they imply.
+func (s *state) tokenRoles(t *token) []named {
+	held := s.rolesOf(t.User, t.Project.ID)
+	if a, ok := s.credentials.get(t.Credential); ok {
+		held = slices.DeleteFunc(held, func(role named) bool { return !slices.Contains(a.Roles, role) })
+	}
+	return held
+}
+
 func (s *state) authenticate(c *call) bool {
 	t, late := c.Context().Value(checkedToken{}).(*token)
 	if !late {
-		t, _ = s.tokens.get(c.Header.Get("X-Auth-Token"))
+		t, _ = s.validToken(c.Header.Get("X-Auth-Token"))
 	}
 	if t == nil {
 		return false
@@ -49,7 +75,7 @@ func (s *state) authenticate(c *call) bool {
 }
 
 func (s *state) subjectToken(c *call) (*token, error) {
-	t, ok := s.tokens.get(c.Header.Get("X-Subject-Token"))
+	t, ok := s.validToken(c.Header.Get("X-Subject-Token"))
 	if !ok {
 		return nil, notFound("Failed to validate token")
 	}

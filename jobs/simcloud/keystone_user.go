@@ -2,8 +2,10 @@ package simcloud
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -18,13 +20,14 @@ type user struct {
 	Description, DefaultProject string
 	Password                    digest
 	Disabled                    bool
+	Revoked                     time.Time // no token issued up to then is valid
 	Options                     map[string]bool
 }
 
 func (u *user) key() string { return u.ID }
 
 func (u *user) terms() []term {
-	return []term{{"name", strings.ToLower(u.Name)}, {"default_project", u.DefaultProject}}
+	return []term{{"name", strings.ToLower(u.Name)}}
 }
 
 func (u *user) view(c *call) object {
@@ -67,7 +70,7 @@ func (s *state) createUser(c *call) (any, error) {
 		Domain  string `json:"domain_id"`
 		Options map[string]bool
 	}](c, "user")
-	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), checkDomain(in.Domain)); err != nil {
+	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), checkDomain(in.Domain, http.StatusNotFound)); err != nil {
 		return nil, err
 	}
 	for option := range in.Options {
@@ -104,13 +107,10 @@ func (s *state) updateUser(c *call) (any, error) {
 		return nil, err
 	}
 	in.set(c, u)
-	s.users.put(u)
-	if u.Disabled {
-		s.credentials.deleteWhere("user", u.ID)
-	}
 	if u.Disabled || in.Password != nil {
-		s.tokens.deleteWhere("user", u.ID)
+		u.Revoked = s.now
 	}
+	s.users.put(u)
 	return object{"user": u.view(c)}, nil
 }
 

@@ -25,7 +25,7 @@ type lateCall struct {
 type checkedToken struct{}
 
 func (s *state) postpone(r *http.Request, body []byte, delay time.Duration) {
-	t, _ := s.tokens.get(r.Header.Get("X-Auth-Token"))
+	t, _ := s.validToken(r.Header.Get("X-Auth-Token"))
 	if strings.HasPrefix(r.URL.Path, "/"+Identity+"/") {
 		body = hashSecrets(body)
 	}

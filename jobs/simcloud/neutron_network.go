@@ -76,7 +76,7 @@ func (s *state) createNetwork(c *call) (*network, error) {
 	if n.Segment != (segment{}) {
 		n.MTU = cmp.Or(in.MTU, vlanMTU)
 	}
-	return n, s.checkSegment(n.Segment)
+	return n, s.claimSegment(&n.Segment)
 }
 
 func (s *state) removeNetwork(n *network) error {

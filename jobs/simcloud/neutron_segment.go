@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"net/http"
 )
 
 // PhysicalNetwork is the one that carries VLANs.
@@ -33,21 +32,25 @@ func addSegment(view object, n *network) {
 
 var segmentFields = []string{"provider:network_type", "provider:physical_network", "provider:segmentation_id"}
 
-func (s *state) checkSegment(g segment) error {
+// claimSegment checks a new network's segment, and picks a VLAN if it names none.
+func (s *state) claimSegment(g *segment) error {
+	if g.Type == "vlan" && g.Number == 0 {
+		g.Physical, g.Number = cmp.Or(g.Physical, PhysicalNetwork), 1
+		for g.Number < maxVLAN && s.networks.count("segment", g.String()) > 0 {
+			g.Number++
+		}
+	}
 	switch {
-	case g == segment{}:
+	case *g == segment{}:
 		return nil
 	case g.Type == "":
 		return invalidInput("network_type required")
 	case g.Type != "vlan":
 		return invalidInput("network_type value '%s' not supported", g.Type)
-	case g.Physical == "" && g.Number != 0:
+	case g.Physical == "":
 		return invalidInput("segmentation_id requires physical_network for VLAN provider network")
-	case g.Physical != "" && g.Physical != PhysicalNetwork:
+	case g.Physical != PhysicalNetwork:
 		return invalidInput("physical_network '%s' unknown for VLAN provider network", g.Physical)
-	case g.Number == 0: // Neutron has no range of its own to pick from
-		return refuse(http.StatusServiceUnavailable, "Unable to create the network. No tenant network is available for allocation.").
-			as("NoNetworkAvailable")
 	case g.Number < 1 || g.Number > maxVLAN:
 		return invalidInput("segmentation_id out of range (1 through %d)", maxVLAN)
 	case s.networks.count("segment", g.String()) > 0:
