@@ -24,12 +24,7 @@ func (s *state) groupAPI() collection[*group] {
 		missing: refusal{kind: "SecurityGroupNotFound", message: "Security group %s does not exist"},
 		view:    s.groupView, create: s.createGroup, update: updateGroup,
 		mayRemove: s.mayRemoveGroup, remove: s.removeGroup,
-		beforeList: func(c *call) {
-			// This happens for whatever an admin's filter names, even a project that is gone.
-			if project := cmp.Or(c.query.Get("project_id"), c.query.Get("tenant_id"), c.project); c.reaches(project) {
-				s.ensureDefaultGroup(project)
-			}
-		},
+		beforeList: s.ensureListedDefault,
 	}
 }
 
@@ -59,35 +54,6 @@ func (s *state) createGroup(c *call) (*group, error) {
 	g := &group{a}
 	s.addBuiltInRules(g, egress, "")
 	return g, nil
-}
-
-func updateGroup(c *call, g *group) error {
-	in, err := decode[labels](c, "security_group")
-	switch {
-	case err != nil:
-		return err
-	case in.Name.given && g.isDefault():
-		return conflict("Updating default security group not allowed.").as("SecurityGroupCannotUpdateDefault")
-	case strings.EqualFold(in.Name.value, defaultGroup):
-		return errDefaultGroupExists
-	}
-	if err = in.check(); err == nil {
-		in.apply(&g.standard)
-	}
-	return err
-}
-
-// ensureDefaultGroup returns the ID of a project's default group, which Neutron makes on first need.
-func (s *state) ensureDefaultGroup(project string) string {
-	if found := s.groups.where("name", project+defaultGroup); len(found) > 0 {
-		return found[0].ID
-	}
-	g := &group{s.newStandard(project)}
-	g.Name, g.Description = defaultGroup, "Default security group"
-	s.groups.put(g)
-	s.addBuiltInRules(g, egress, "")
-	s.addBuiltInRules(g, ingress, g.ID)
-	return g.ID
 }
 
 func (s *state) addBuiltInRules(g *group, direction, remoteGroup string) {
@@ -125,4 +91,20 @@ func (s *state) removeGroup(g *group) error {
 	}
 	s.groups.delete(g.ID)
 	return nil
+}
+
+func updateGroup(c *call, g *group) error {
+	in, err := decode[labels](c, "security_group")
+	switch {
+	case err != nil:
+		return err
+	case in.Name.given && g.isDefault():
+		return conflict("Updating default security group not allowed.").as("SecurityGroupCannotUpdateDefault")
+	case strings.EqualFold(in.Name.value, defaultGroup):
+		return errDefaultGroupExists
+	}
+	if err = in.check(); err == nil {
+		in.apply(&g.standard)
+	}
+	return err
 }

@@ -43,7 +43,7 @@ func (s *state) ruleAPI() collection[*rule] {
 		indexed: []string{"security_group_id", "remote_group_id"},
 		filters: []string{"direction", "ethertype", "protocol", "port_range_min", "port_range_max", "remote_ip_prefix"},
 		missing: refusal{kind: "SecurityGroupRuleNotFound", message: "Security group rule %s does not exist"},
-		view:    (*rule).view, create: s.createRule,
+		view:    (*rule).view, create: s.createRule, beforeList: s.ensureListedDefault,
 		remove: func(r *rule) error {
 			s.rules.delete(r.ID)
 			return nil

@@ -55,8 +55,6 @@ func (s *state) checkNIC(c *call, n nic) error {
 	switch {
 	case err != nil:
 		return badRequest("Port id %s could not be found.", n.Port)
-	case p.Project != c.project:
-		return badRequest("Port %s not usable for instance.", p.ID)
 	case p.Device != "":
 		return conflict("Port %s is still in use.", p.ID)
 	case len(p.IPs) == 0:
@@ -82,8 +80,8 @@ func (s *state) plug(v *server) error {
 func (s *state) portFor(v *server, n nic) (*port, error) {
 	if n.Port != "" {
 		p, ok := s.ports.get(n.Port)
-		if !ok || p.Device != "" {
-			return nil, fmt.Errorf("port %s is gone or in use", n.Port)
+		if !ok || p.Device != "" || p.Project != v.Project {
+			return nil, fmt.Errorf("port %s is gone, in use or another project's", n.Port)
 		}
 		return p, nil
 	}
