@@ -21,7 +21,7 @@ var databases = map[string]struct {
 	"sqlite": {
 		func(t *testing.T) []string { return []string{"--data", t.TempDir()} },
 		func(t *testing.T, backup string) []string {
-			dir := t.TempDir()
+			dir := withRingOf(t, backup)
 			must(t, os.Rename(backup, filepath.Join(dir, "slipway.db")))
 			return []string{"--data", dir}
 		},
@@ -31,7 +31,7 @@ var databases = map[string]struct {
 			if _, err := exec.LookPath("pg_dump"); err != nil {
 				lacking(t, "pg_dump and psql")
 			}
-			return []string{"--database-url", storetest.PostgresURL(t)}
+			return []string{"--database-url", storetest.PostgresURL(t), "--data", t.TempDir()}
 		},
 		func(t *testing.T, backup string) []string {
 			url := storetest.PostgresURL(t)
@@ -39,9 +39,19 @@ var databases = map[string]struct {
 			if output, err := restore.CombinedOutput(); err != nil {
 				t.Fatalf("psql: %v\n%s", err, output)
 			}
-			return []string{"--database-url", url}
+			return []string{"--database-url", url, "--data", withRingOf(t, backup)}
 		},
 	},
+}
+
+// withRingOf returns a new data folder that holds a backup's key ring.
+func withRingOf(t *testing.T, backup string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if output, err := exec.CommandContext(t.Context(), "tar", "-xof", backup+".keys.tar", "-C", dir).CombinedOutput(); err != nil {
+		t.Fatalf("tar: %v\n%s", err, output)
+	}
+	return dir
 }
 
 func backUp(t *testing.T, file string, database []string) *process {

@@ -21,6 +21,8 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 		return err
 	}
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
+		models.TaskKeys: e.tendKeys,
+
 		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
 		models.TaskHoldings: e.readHoldings,
 	}[key.Task]

@@ -28,6 +28,8 @@ type Options struct {
 	ResendAfter time.Duration
 	// SweepInterval is the time between checks for drift and orphans.
 	SweepInterval time.Duration
+	// RotateKeysEvery is how long a key stays the primary; 0 is until someone rotates the ring.
+	RotateKeysEvery time.Duration
 	// CallsPerService bounds the calls that are under way to one service of one cloud.
 	CallsPerService int
 	Log             *slog.Logger

@@ -27,7 +27,7 @@ func (s *Store) catchUp(ctx context.Context) error {
 		}
 		tx.Emit(Event{Type: "portal.restored", Message: fmt.Sprintf("Restored from the backup of %s", takenAt.Format(time.RFC3339))})
 		// The processes that held jobs then are no more.
-		if err := tx.db.Exec("DELETE FROM heartbeats").Error; err != nil {
+		if err := errors.Join(tx.db.Exec("DELETE FROM heartbeats").Error, tx.db.Exec("DELETE FROM ring_holders").Error); err != nil {
 			return err
 		}
 		return tx.db.Exec("DROP TABLE " + backupMarks).Error

@@ -22,6 +22,8 @@ type Monitor struct {
 	Calls func(cloud string, service infra.Service) infra.CallStats
 	// PortalLane is the queue of the jobs that call no cloud.
 	PortalLane string
+	// RotateKeysEvery is the key ring's schedule, or 0.
+	RotateKeysEvery time.Duration
 }
 
 // Stall is a request that is held up.

@@ -87,6 +87,7 @@ var accessRules = map[string]accessRule{
 	"POST /teams/:team/import":           {least: admin, body: "intent=refresh", stirs: true},
 
 	"GET /api/v1/admin/stuck":                        {least: admin},
+	"GET /api/v1/admin/keys":                         {least: admin},
 	"GET /api/v1/admin/health":                       {least: admin},
 	"POST /api/v1/admin/requests/:request/retry-now": {least: admin},
 	"POST /api/v1/admin/requests/:request/abandon":   {least: admin},

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,13 +14,13 @@ import (
 
 type backupCommand struct {
 	Settings
-	File string `arg:"" env:"-" help:"Where to write it. The file must not exist."`
+	File string `arg:"" env:"-" help:"Where to write the database; the key ring goes to FILE.keys.tar. Neither may exist."`
 }
 
 func (c *backupCommand) Run() (err error) {
 	ctx, stop := untilSignalled()
 	defer stop()
-	store, err := models.Open(ctx, models.Options{Dir: c.Data, URL: c.DatabaseURL, Guest: true, AsItIs: true})
+	store, err := models.Open(ctx, models.Options{Dir: c.Data, URL: c.DatabaseURL, KeyRing: c.KeyRing, Guest: true, AsItIs: true})
 	if err != nil {
 		return err
 	}
@@ -27,30 +28,49 @@ func (c *backupCommand) Run() (err error) {
 	if err := backUp(ctx, store, c.File); err != nil {
 		return fmt.Errorf("no backup was made: %w", err)
 	}
-	_, err = fmt.Fprintf(os.Stdout, "Backed up to %s. It holds user data and password hashes: keep it as you would a secret.\n", c.File)
+	_, err = fmt.Fprintf(os.Stdout, "Backed up to %[1]s, and the key ring to %[1]s%[2]s. A restore needs both.\n"+
+		"The first holds password hashes, and the second opens its secrets: keep them safe, and apart.\n", c.File, ringSuffix)
 	return err
 }
 
-// backUp writes beside the target, which gets its name only once it is whole and on the disk.
+// backUp names the ring's file first, so that no copy of the database is ever without one.
 func backUp(ctx context.Context, store *models.Store, target string) error {
 	target, err := filepath.Abs(target)
 	if err != nil {
 		return err
 	}
-	if err := mustBeFree(target); err != nil {
+	if err := cmp.Or(mustBeFree(target), mustBeFree(target+ringSuffix)); err != nil {
 		return err
 	}
+	var ringWritten bool
+	err = writeWhole(target, func(partial *os.File) error {
+		keys, err := store.KeysAround(ctx, func() error {
+			if store.Postgres() {
+				return dumpPostgres(ctx, store, partial)
+			}
+			return store.CopySQLite(ctx, partial.Name())
+		})
+		if err != nil {
+			return err
+		}
+		err = writeWhole(target+ringSuffix, func(ring *os.File) error { return archiveKeys(ring, keys, store.Now()) })
+		ringWritten = err == nil
+		return err
+	})
+	if err != nil && ringWritten {
+		return errors.Join(err, os.Remove(target+ringSuffix))
+	}
+	return err
+}
+
+// writeWhole writes beside the target, which gets its name only once it is whole and on the disk.
+func writeWhole(target string, write func(partial *os.File) error) error {
 	partial, err := os.CreateTemp(filepath.Dir(target), ".slipway-backup-*.partial") // for its owner only
 	if err != nil {
 		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(target), errors.Unwrap(err))
 	}
 	defer os.Remove(partial.Name())
-	if store.Postgres() {
-		err = dumpPostgres(ctx, store, partial)
-	} else {
-		err = store.CopySQLite(ctx, partial.Name())
-	}
-	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+	if err := errors.Join(write(partial), partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
 	return publish(partial.Name(), target)

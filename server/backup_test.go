@@ -55,7 +55,7 @@ func TestARestoreStopsTheClockAndDoubtsOnce(t *testing.T) {
 	want := accepted.Deadline.Add(24 * time.Hour)
 	for start := range 2 {
 		portal.Clock.Step(24 * time.Hour)
-		store, err := models.Open(t.Context(), models.Options{Dir: dir, Now: portal.Clock.Now})
+		store, err := models.Open(t.Context(), models.Options{Dir: dir, KeyRing: filepath.Join(portal.Options.Dir, "keys"), Now: portal.Clock.Now})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,7 +20,8 @@ type Commands struct {
 	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the portal. This is the default."`
 	Check      checkCommand      `cmd:"" help:"Sign in to each cloud, and say what Slipway may do there."`
 	SignInLink signInLinkCommand `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
-	Backup     backupCommand     `cmd:"" help:"Write a consistent copy of the database, also while the portal serves."`
+	Backup     backupCommand     `cmd:"" help:"Write a consistent copy of the database and its key ring, also while the portal serves."`
+	Keys       keysCommand       `cmd:"" help:"Show or rotate the key ring that seals stored secrets."`
 	Health     healthCommand     `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
 	Simcloud   simcloudCommand   `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
 }

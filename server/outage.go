@@ -95,11 +95,15 @@ func readiness(store *models.Store) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		ctx, cancel := context.WithTimeout(c.Request.Context(), probeTimeout)
 		defer cancel()
-		err, cause := store.Ping(ctx), "the database does not answer"
+		hasKey, err := store.Read(ctx).HasPrimaryKey()
+		cause := "the database does not answer"
+		if err == nil && !hasKey {
+			cause = "the key ring lacks the primary key"
+		}
 		if outage := store.Outage(); outage != nil {
 			err, cause = outage, outage.Cause
 		}
-		if err != nil {
+		if err != nil || !hasKey {
 			c.Header("Retry-After", models.OutageRetryAfter)
 			c.String(http.StatusServiceUnavailable, "%s\n", cause)
 			return

@@ -46,6 +46,11 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		return err
 	}
 	defer listener.Close()
+	holder, err := store.HoldRing(ctx)
+	if err != nil {
+		return err
+	}
+	defer leaveRing(ctx, holder)
 	jobQueue, err := queue.Open(ctx, store)
 	if err != nil {
 		return err
@@ -83,11 +88,14 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		return err
 	}
 	engine := jobs.New(store, jobQueue, door, clouds, jobs.Options{
+		RotateKeysEvery: settings.rotateKeysEvery,
+
 		ResendAfter: settings.ResendAfter, SweepInterval: settings.SweepInterval, CallsPerService: settings.CallsPerService, Log: log,
 	})
 	group.Go(func() error { return engine.Run(ctx) })
 	group.Go(func() error { return site.hub.Run(ctx) })
 	group.Go(func() error { return watch.run(ctx) })
+	group.Go(func() error { watchRing(ctx, holder, log); return nil })
 	group.Go(func() error {
 		awaitFirstReading(ctx, store)
 		greet(out, settings.baseURL(listener.Addr().String()), configs, simulated, signInRoute)

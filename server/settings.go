@@ -39,11 +39,13 @@ type Settings struct {
 
 	public  *url.URL
 	proxies []netip.Prefix
+
+	rotateKeysEvery time.Duration
 }
 
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
-	var errs []error
+	errs := []error{s.parseKeySchedule()}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}

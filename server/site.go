@@ -33,6 +33,7 @@ func init() { gin.SetMode(gin.ReleaseMode) }
 
 func newSite(store *models.Store, door *intake.Intake, admin console, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
+	admin.monitor.RotateKeysEvery = settings.rotateKeysEvery
 	s.auth = auth.New(store, auth.Options{AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log})
 	s.hub = live.New(store, s.auth.Identify, api.EncodeEvent, log)
 

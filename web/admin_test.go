@@ -124,3 +124,7 @@ func TestAPauseIsSaidOnTheTeamsPages(t *testing.T) {
 	b.Succeed(request)
 	b.get("/admin/simulator").is(http.StatusNotFound)
 }
+
+func TestTheHealthPageShowsTheKeyRing(t *testing.T) {
+	openConsole(t).get("/admin/health").lists("health", "data-role", "staged", "primary").says("health", "No rotation is scheduled")
+}

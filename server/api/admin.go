@@ -33,6 +33,10 @@ func (a *api) adminRoutes() {
 		id: "get-health", summary: "Read each service's health, latency and error rate, and the load on the pool",
 		method: http.MethodGet, path: "/admin/health", gate: admins,
 	}, a.getHealth)
+	register(a, route{
+		id: "get-keys", summary: "Read the status of the key ring that seals stored secrets",
+		method: http.MethodGet, path: "/admin/keys", gate: admins,
+	}, a.getKeys)
 	a.orphanRoutes()
 }
 

@@ -96,3 +96,8 @@ func TestHealthIsToldForEachService(t *testing.T) {
 		has("clouds.0.services.*.condition", []any{"healthy", "healthy", "healthy", "failing", "healthy"}).
 		has("clouds.0.services.3.error_rate", 1.0).has("clouds.0.services.3.median_seconds", 1.0).has("portal_lane.waiting", 1.0)
 }
+
+func TestTheKeyRingIsTold(t *testing.T) {
+	monitoredPortal(t).get("/admin/keys").has("keys.*.role", []any{"staged", "primary"}).has("keys.*.present", []any{true, true}).
+		has("lacking_staged_key", []any{}).has("problem", nil)
+}
