@@ -76,9 +76,9 @@ func TestDefaultGroups(t *testing.T) {
 		if exists() {
 			c.Error("a new project has a default group")
 		}
-		t.network()
+		admin.post("/networks", obj{"network": obj{"project_id": t.project, "provider:network_type": "smoke"}}).is(http.StatusBadRequest)
 		if !exists() {
-			c.Error("the first network brought no default group")
+			c.Error("asking for a network, even in vain, brought no default group")
 		}
 		first := t.defaultGroup(t.project)
 		t.neutron.put(first, obj{"security_group": obj{"name": "other"}}).neutronError(http.StatusConflict, "SecurityGroupCannotUpdateDefault")
