@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
@@ -57,18 +58,23 @@ func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration
 		record.Problem, pause = openstack.Classify(err).Error(), refreshRetry
 	} else {
 		record.ProjectID, record.ProjectName, record.RegionNames, record.Problem = login.ProjectID, login.ProjectName, login.Regions, ""
+		// Roles that cannot be read just now are as they were, or else taken on trust.
+		roles, err := cloud.Roles(ctx)
+		if record.Admin = !errors.Is(err, openstack.ErrNoAdmin); err == nil || !record.Admin {
+			record.RoleNames = roles
+		}
 	}
 	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSignIn(record, login.Services, e.options.SweepInterval) })
 }
 
 func (e *Engine) survey(ctx context.Context, key models.ChoreKey) (pause time.Duration, err error) {
 	clouds, err := e.store.Read(ctx).Clouds()
-	if record := clouds.Named(key.Cloud); err != nil || record == nil || !record.Offers(key.Region, key.Service) {
+	if record := clouds.Named(key.Cloud); err != nil || record == nil || key.Service == infra.Identity || !record.Offers(key.Region, key.Service) {
 		return 0, err
 	}
 	var inventory infra.Inventory
 	var problem string
-	region, err := e.region(ctx, key.Cloud, key.Region)
+	region, err := e.region(ctx, key.Cloud, key.Region, "")
 	if err == nil {
 		err = region.Inventory(ctx, key.Service, &inventory)
 	}

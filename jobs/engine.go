@@ -81,25 +81,6 @@ func (e *Engine) change(ctx context.Context, teamID string, do func(*pass) error
 	})
 }
 
-// region signs in, if need be. It refuses any project but the cloud's recorded one, from which all
-// our objects would look deleted.
-func (e *Engine) region(ctx context.Context, cloudName, name string) (*openstack.Region, error) {
-	clouds, err := e.store.Read(ctx).Clouds()
-	if err != nil {
-		return nil, &openstack.Error{Class: openstack.Unavailable, Message: "Slipway's database did not answer"}
-	}
-	cloud, record := e.clouds[cloudName], clouds.Named(cloudName)
-	if cloud == nil || record == nil {
-		return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf("Slipway was started without the cloud %q", cloudName)}
-	}
-	region, err := cloud.Region(ctx, name)
-	if err == nil && record.ProjectID != "" && record.ProjectID != region.ProjectID {
-		return nil, &openstack.Error{Class: openstack.Credentials, Message: fmt.Sprintf(
-			"the credentials of %s now lead to the project %s, not to %s (%s)", cloudName, region.ProjectID, record.ProjectName, record.ProjectID)}
-	}
-	return region, err
-}
-
 // lane is the queue for calls to a service. A cloud that is not configured has none, and its jobs
 // only record that.
 func (e *Engine) lane(cloud string, service infra.Service) string {

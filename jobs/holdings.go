@@ -28,7 +28,7 @@ func (e *Engine) readHoldings(ctx context.Context, key models.ChoreKey) (time.Du
 		}
 	}
 	var held *infra.Holdings
-	region, err := e.region(ctx, key.Cloud, key.Region)
+	region, err := e.region(ctx, key.Cloud, key.Region, "")
 	if err == nil {
 		held, err = region.Holdings(ctx, inventory)
 	}

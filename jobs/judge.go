@@ -64,6 +64,9 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 		return nil
 	}
 	p.tx.SetResourceState(s.resource, state, failure)
+	if kinds.Of(s.resource.Kind).Upkeep != nil && !s.resource.Doomed {
+		s.resource.DueAt = &p.tx.Now
+	}
 	types, err := p.tx.TypesMade(s.resource.ID)
 	if err != nil {
 		return err

@@ -84,7 +84,7 @@ func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 		rows, err = m.Read(r.Context()).ObjectsByID([]string{job.ObjectID})
 	case queue.ChoreJob:
 		if job.Task == models.TaskPoll {
-			rows, err = m.Read(r.Context()).WatchedObjects(job.Cloud, job.Region, job.Service)
+			rows, err = m.Read(r.Context()).WatchedObjects(job.ChoreKey)
 		}
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -14,7 +15,7 @@ import (
 const removalPause = 2 * time.Second
 
 // tendOrphans records a sweep's orphans, removes those that an admin has asked for, and returns the
-// pause until the next sweep. `resting` and `begun` are the rows and the time from before its lists.
+// pause that their removal calls for, or 0. `resting` and `begun` are the rows and the time from before its lists.
 func (e *Engine) tendOrphans(
 	ctx context.Context, key models.ChoreKey, region *openstack.Region, marked []infra.Marked, resting []*models.Object, begun time.Time,
 ) (time.Duration, error) {
@@ -30,7 +31,7 @@ func (e *Engine) tendOrphans(
 		return 0, err
 	}
 	index := func(id string) int { return slices.IndexFunc(found, func(m infra.Marked) bool { return m.ID == id }) }
-	pause := e.options.SweepInterval
+	var pause time.Duration
 	for _, orphan := range doomed {
 		var problem string
 		if err := region.DeleteOrphan(ctx, found[index(orphan.CloudID)], func(id string) bool { return index(id) >= 0 }); err != nil {
@@ -38,10 +39,10 @@ func (e *Engine) tendOrphans(
 		}
 		// Orphans hold each other up, so one that is refused is tried again: soon if anything has moved.
 		if problem != "" && problem == orphan.Problem {
-			pause = min(pause, longestPause)
+			pause = cmp.Or(pause, min(e.options.SweepInterval, longestPause))
 			continue
 		}
-		pause = min(pause, removalPause)
+		pause = min(e.options.SweepInterval, removalPause)
 		if err := e.store.Write(ctx, func(tx *models.Tx) error { return tx.NoteOrphanProblem(orphan, problem) }); err != nil {
 			return 0, err
 		}

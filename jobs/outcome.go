@@ -50,6 +50,9 @@ func (c *call) concludeError(o *models.Object, problem *openstack.Error, now tim
 		// Nothing was done, so the intent is taken back.
 		o.State, o.Applied, o.ProjectID, o.LookAt = c.before.State, c.before.Applied, c.before.ProjectID, c.before.LookAt
 	}
+	if problem.Taken != nil {
+		return // the next try asks for another, at once
+	}
 	reason, waits := reasons[problem.Class]
 	if !waits {
 		fail(o, refused(o, c.action, problem))

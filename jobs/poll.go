@@ -25,11 +25,11 @@ type sighting struct {
 	err    error
 }
 
-// poll reads all the objects that wait for one service, and returns the pause until the next
+// poll reads all the objects that wait for one service in one project, and returns the pause until the next
 // poll: 0 if none is needed.
 func (e *Engine) poll(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
 	db := e.store.Read(ctx)
-	objects, err := db.WatchedObjects(key.Cloud, key.Region, key.Service)
+	objects, err := db.WatchedObjects(key)
 	if err != nil || len(objects) == 0 {
 		return 0, err
 	}
@@ -64,7 +64,7 @@ func (e *Engine) poll(ctx context.Context, key models.ChoreKey) (time.Duration, 
 }
 
 func (e *Engine) look(ctx context.Context, key models.ChoreKey, objects []*models.Object, around neighbourhood) []sighting {
-	region, err := e.region(ctx, key.Cloud, key.Region)
+	region, err := e.region(ctx, key.Cloud, key.Region, key.HomeID)
 	var read, unread []sighting
 	var briefs []openstack.Object
 	for _, o := range objects {
@@ -75,7 +75,7 @@ func (e *Engine) look(ctx context.Context, key models.ChoreKey, objects []*model
 		if s.err != nil {
 			unread = append(unread, s)
 		} else {
-			read, briefs = append(read, s), append(briefs, around.brief(o, nil))
+			read, briefs = append(read, s), append(briefs, around.brief(o))
 		}
 	}
 	if len(read) > 0 {

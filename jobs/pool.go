@@ -61,8 +61,7 @@ func (e *Engine) Run(ctx context.Context) error {
 func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 	lanes := map[string]river.QueueConfig{queue.Portal: {MaxWorkers: portalWorkers}}
 	for name := range e.clouds {
-		lanes[queue.Lane(name, "")] = river.QueueConfig{MaxWorkers: 1}
-		for _, service := range infra.Services {
+		for _, service := range append([]infra.Service{infra.Identity}, infra.Services...) {
 			lanes[queue.Lane(name, service)] = river.QueueConfig{MaxWorkers: e.options.CallsPerService}
 		}
 	}

@@ -16,9 +16,11 @@ func (p *pass) edit(o *models.Object, resource *models.Resource, change func() e
 	if o.Settled() {
 		o.Setbacks = nil
 	}
+	if o.State == models.ObjectReady && o.ReadyAt == nil {
+		o.ReadyAt = &p.tx.Now
+	}
 	if o.WatchedBy != "" && was.WatchedBy == "" {
-		key := models.ChoreKey{Task: models.TaskPoll, Cloud: o.Cloud, Region: o.Region, Service: o.WatchedBy}
-		p.tx.WantChore(key, p.tx.Now.Add(quickestPoll))
+		p.tx.WantChore(o.Poll(), p.tx.Now.Add(quickestPoll))
 	}
 	if o.Settled() != was.Settled() || was.MayExist() && !o.MayExist() {
 		p.moved = append(p.moved, o.ID)

@@ -54,10 +54,10 @@ func loadNeighbourhood(db models.Reader, objects []*models.Object) (neighbourhoo
 }
 
 // brief is what a driver is told of an object.
-func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) openstack.Object {
+func (n neighbourhood) brief(o *models.Object) openstack.Object {
 	brief := openstack.Object{
 		Params: o.Params, Name: o.Name, Marker: o.Marker, ID: o.CloudID, Facts: o.Facts, Zone: o.Zone, Import: o.Import,
-		Peers: map[infra.Ref]infra.Seen{}, Inventory: inventory, Contested: o.TwinsUntil != nil || o.Damage == models.DamageBroken,
+		Peers: map[infra.Ref]infra.Seen{}, Secret: o.Secret, Contested: o.TwinsUntil != nil || o.Damage == models.DamageBroken,
 	}
 	if o.SentAt != nil {
 		brief.SentAt = *o.SentAt
@@ -78,7 +78,9 @@ func (n neighbourhood) brief(o *models.Object, inventory *infra.Inventory) opens
 func (n neighbourhood) checkProject(o *models.Object, region *openstack.Region) error {
 	projects := []string{o.ProjectID}
 	for _, edge := range n.from[o.ID] {
-		projects = append(projects, n.objects[edge.TargetID].ProjectID)
+		if target := n.objects[edge.TargetID]; target.HomeID == o.HomeID {
+			projects = append(projects, target.ProjectID)
+		}
 	}
 	for _, project := range projects {
 		if project != "" && project != region.ProjectID {
@@ -132,8 +134,8 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 	for _, edge := range s.from[o.ID] {
 		target := s.objects[edge.TargetID]
 		switch {
-		case edge.Stale:
-		case edge.Kind == models.EdgePlacedBy:
+		case edge.Stale || edge.Kind == models.EdgeGuards:
+		case edge.Kind == models.EdgePlacedBy || edge.Kind == models.EdgeAfter:
 			at.placers = append(at.placers, target)
 		case edge.Kind == models.EdgePartOf:
 			at.whole = target
@@ -143,7 +145,8 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		}
 	}
 	for _, edge := range s.to[o.ID] {
-		if holder := s.objects[edge.ObjectID]; edge.Kind == models.EdgeNeeds && holder.MayExist() {
+		holder := s.objects[edge.ObjectID]
+		if holder.MayExist() && (edge.Kind == models.EdgeNeeds || edge.Kind == models.EdgeGuards && !holder.Wanted) {
 			at.holders = append(at.holders, holder)
 		}
 	}

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
@@ -31,7 +32,7 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 	if err != nil || !o.HeldBy(jobID) {
 		return err
 	}
-	region, signInErr := e.region(ctx, o.Cloud, o.Region)
+	region, signInErr := e.region(ctx, o.Cloud, o.Region, o.HomeID)
 
 	var c *call
 	if err := e.change(ctx, job.TeamID, func(p *pass) (err error) {
@@ -42,16 +43,16 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 	}
 	if c.err == nil {
 		e.send(ctx, region, c)
+	} else if c.moot() {
+		c.err = nil
 	}
 	return e.change(ctx, job.TeamID, func(p *pass) error {
 		o, err := p.tx.Object(job.ObjectID)
 		if err != nil || !o.HeldBy(jobID) {
 			return err
 		}
-		if c.action == adopt && c.err == nil {
-			if err := p.refuseIfTaken(c, o); err != nil {
-				return err
-			}
+		if err := errors.Join(p.refuseIfTaken(c, o), p.skipVLANs(c, o)); err != nil {
+			return err
 		}
 		return p.revise(o, func() {
 			o.JobID = nil
@@ -86,11 +87,13 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 	if err != nil {
 		return nil, err
 	}
-	var inventory *infra.Inventory
-	if cloud := clouds.Named(o.Cloud); cloud != nil {
-		inventory = cloud.Inventory(region.Name)
+	if c.brief = s.brief(o); clouds.Named(o.Cloud) != nil {
+		c.brief.Inventory = clouds.Named(o.Cloud).Inventory(region.Name)
 	}
-	c.brief = s.brief(o, inventory)
+	c.brief.Doomed = s.resource.Doomed
+	if err := p.claimVLAN(c, o, region.Name); err != nil || c.err != nil {
+		return c, err
+	}
 	return c, p.edit(o, s.resource, func() error {
 		intend(o, m.action, region, p.tx.Now)
 		return nil
@@ -142,6 +145,9 @@ func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
 
 // refuseIfTaken keeps two rows from standing for one object. One that is only used may have many.
 func (p *pass) refuseIfTaken(c *call, o *models.Object) error {
+	if c.action != adopt || c.err != nil {
+		return nil
+	}
 	taken, err := p.tx.Recorded(o.Type, c.seen.ID)
 	if taken && !c.seen.Shared {
 		c.err = &openstack.Error{Class: openstack.Refused, Message: c.seen.ID + " already belongs to another of Slipway's resources"}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -10,8 +11,8 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// sweep holds all that one service has against the rows, and returns the pause until the next
-// sweep. One that cannot read everything concludes nothing.
+// sweep holds all that one service has in one project against the rows, and returns the pause until
+// the next sweep. One that cannot read everything concludes nothing.
 func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
 	db, begun, types := e.store.Read(ctx), e.store.Now(), openstack.SweptBy(key.Service)
 	clouds, err := db.Clouds()
@@ -19,8 +20,14 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	if err != nil || cloud == nil || !cloud.Offers(key.Region, key.Service) || len(types) == 0 {
 		return 0, err
 	}
+	pause := e.options.SweepInterval
+	if key.HomeID != "" {
+		pause = 0 // the sweep of the portal's project calls for the next
+	} else if err := e.store.Write(ctx, func(tx *models.Tx) error { return tx.WantHomeSweeps(key, types) }); err != nil {
+		return 0, err
+	}
 	// The rows are read first, so that nothing which is made meanwhile can look lost.
-	objects, err := db.RestingObjects(key.Cloud, key.Region, types)
+	objects, err := db.RestingObjects(key, types)
 	if err != nil {
 		return 0, err
 	}
@@ -28,7 +35,7 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	if err != nil {
 		return 0, err
 	}
-	region, problem := e.region(ctx, key.Cloud, key.Region)
+	region, problem := e.region(ctx, key.Cloud, key.Region, key.HomeID)
 	var seen []infra.Seen
 	var marked []infra.Marked
 	if problem == nil {
@@ -36,18 +43,19 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 		objects = slices.DeleteFunc(objects, func(o *models.Object) bool { return !o.Settled() || around.checkProject(o, region) != nil })
 		briefs := make([]openstack.Object, len(objects))
 		for i, o := range objects {
-			briefs[i] = around.brief(o, nil)
+			briefs[i] = around.brief(o)
 		}
-		seen, marked, problem = region.Sweep(ctx, key.Service, cloud.Inventory(key.Region).Routers, briefs)
+		seen, marked, problem = region.Sweep(ctx, key.Service, cloud.Inventory(key.Region), briefs)
 	}
 	if problem != nil {
 		e.options.Log.Warn("cannot sweep", "cloud", key.Cloud, "region", key.Region, "service", key.Service, "error", problem)
-		return e.options.SweepInterval, nil
+		return pause, nil
 	}
 	if err := e.recordDrift(ctx, objects, seen); err != nil {
 		return 0, err
 	}
-	return e.tendOrphans(ctx, key, region, marked, objects, begun)
+	sooner, err := e.tendOrphans(ctx, key, region, marked, objects, begun)
+	return cmp.Or(sooner, pause), err
 }
 
 // recordDrift stores what has changed, and then has mended what can be.

@@ -9,7 +9,7 @@ import (
 // Tick wakes the rows whose time has come, and reports whether there were any. Any number of
 // processes may tick at once.
 func (e *Engine) Tick(ctx context.Context) (woke bool, err error) {
-	for _, wake := range []func(context.Context) (int, error){e.wakeChores, e.wakeRequests, e.wakeObjects} {
+	for _, wake := range []func(context.Context) (int, error){e.wakeChores, e.wakeRequests, e.wakeObjects, e.wakeResources} {
 		count, err := wake(ctx)
 		if err != nil {
 			return false, err
@@ -74,4 +74,23 @@ func (e *Engine) wakeObjects(ctx context.Context) (int, error) {
 		}
 	}
 	return len(objects), nil
+}
+
+func (e *Engine) wakeResources(ctx context.Context) (int, error) {
+	resources, err := e.store.Read(ctx).DueResources(e.store.Now())
+	if err != nil {
+		return 0, err
+	}
+	for _, due := range resources {
+		if err := e.change(ctx, due.TeamID, func(p *pass) error {
+			found, err := p.tx.ResourcesByID([]string{due.ID})
+			if err != nil || found[0].DueAt == nil {
+				return err
+			}
+			return e.intake.Tend(ctx, p.tx, found[0])
+		}); err != nil {
+			return 0, err
+		}
+	}
+	return len(resources), nil
 }

@@ -6,6 +6,8 @@ CREATE TABLE installations (
 CREATE TABLE teams (
     id         TEXT PRIMARY KEY,
     name       TEXT NOT NULL UNIQUE,
+    limits     TEXT,
+    identity   TEXT NOT NULL,
     created_at $TIME NOT NULL
 );
 
@@ -16,6 +18,8 @@ CREATE TABLE clouds (
     project_id   TEXT NOT NULL,
     project_name TEXT NOT NULL,
     region_names TEXT,
+    admin        BOOLEAN NOT NULL,
+    role_names   TEXT,
     problem      TEXT NOT NULL,
     paused_at    $TIME,
     paused_by    TEXT NOT NULL,
@@ -63,11 +67,13 @@ CREATE TABLE resources (
     kind            TEXT NOT NULL,
     cloud           TEXT NOT NULL,
     region          TEXT NOT NULL,
+    identity        TEXT NOT NULL,
     import          TEXT NOT NULL,
     owner           TEXT NOT NULL,
     description     TEXT NOT NULL,
     labels          TEXT,
     spec            TEXT NOT NULL,
+    uses            TEXT,
     generation      INTEGER NOT NULL,
     revision        INTEGER NOT NULL,
     doomed          BOOLEAN NOT NULL,
@@ -82,8 +88,10 @@ CREATE TABLE resources (
     created_at      $TIME NOT NULL,
     changed_at      $TIME NOT NULL,
     ready_at        $TIME,
+    due_at          $TIME,
     removed_at      $TIME
 );
+CREATE INDEX resources_due ON resources (due_at) WHERE due_at IS NOT NULL;
 CREATE UNIQUE INDEX resources_by_name ON resources (team_id, name) WHERE removed_at IS NULL;
 
 CREATE TABLE links (
@@ -122,6 +130,7 @@ CREATE TABLE objects (
     secret       TEXT NOT NULL,
     zone         TEXT NOT NULL,
     import       TEXT NOT NULL,
+    home_id      TEXT NOT NULL,
     wanted       BOOLEAN NOT NULL,
     fate         TEXT NOT NULL,
     cloud        TEXT NOT NULL,
@@ -149,6 +158,7 @@ CREATE TABLE objects (
     failure      TEXT,
     last_fault   TEXT,
     setbacks     TEXT,
+    ready_at     $TIME,
     gone_at      $TIME,
     version      INTEGER NOT NULL,
     job_id       BIGINT,
@@ -156,6 +166,7 @@ CREATE TABLE objects (
 );
 CREATE INDEX objects_by_resource ON objects (resource_id);
 CREATE INDEX objects_by_cloud_id ON objects (cloud_id);
+CREATE INDEX objects_by_home ON objects (home_id, type) WHERE home_id <> '';
 CREATE INDEX objects_watched ON objects (cloud, region, watched_by) WHERE watched_by <> '';
 CREATE INDEX objects_held ON objects (team_id, job_id) WHERE job_id IS NOT NULL;
 CREATE INDEX objects_due ON objects (due_at) WHERE due_at IS NOT NULL;
@@ -169,11 +180,23 @@ CREATE TABLE edges (
 );
 CREATE INDEX edges_by_target ON edges (target_id);
 
+-- A VLAN that is not free: claimed for one of our networks or, with no object, seen to be someone else's.
+CREATE TABLE vlans (
+    cloud     TEXT NOT NULL,
+    region    TEXT NOT NULL,
+    physnet   TEXT NOT NULL,
+    vlan      INTEGER NOT NULL,
+    object_id TEXT UNIQUE REFERENCES objects,
+    since     $TIME NOT NULL,
+    PRIMARY KEY (cloud, region, physnet, vlan)
+);
+
 CREATE TABLE orphans (
     id          TEXT PRIMARY KEY,
     cloud       TEXT NOT NULL,
     region      TEXT NOT NULL,
     service     TEXT NOT NULL,
+    home_id     TEXT NOT NULL,
     type        TEXT NOT NULL,
     cloud_id    TEXT NOT NULL,
     name        TEXT NOT NULL,
@@ -226,9 +249,10 @@ CREATE TABLE chores (
     cloud   TEXT NOT NULL,
     region  TEXT NOT NULL,
     service TEXT NOT NULL,
+    home_id TEXT NOT NULL,
     job_id  BIGINT,
     due_at  $TIME,
-    PRIMARY KEY (task, cloud, region, service)
+    PRIMARY KEY (task, cloud, region, service, home_id)
 );
 
 CREATE TABLE heartbeats (

@@ -32,6 +32,8 @@ type ChoreKey struct {
 	Cloud   string        `json:"cloud"`
 	Region  string        `json:"region,omitempty"`
 	Service infra.Service `json:"service,omitempty"`
+	// HomeID is set on a poll or a sweep of an identity's project.
+	HomeID string `json:"home,omitempty"`
 }
 
 // Chore is recurring work that belongs to no team. However many processes there are, one job at a
@@ -54,10 +56,10 @@ func (tx *Tx) WantChore(key ChoreKey, at time.Time) {
 func (tx *Tx) flushChores() error {
 	for _, key := range slices.SortedFunc(maps.Keys(tx.chores), ChoreKey.compare) {
 		if err := tx.db.Exec(`
-			INSERT INTO chores (task, cloud, region, service, due_at) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT (task, cloud, region, service) DO UPDATE SET due_at = excluded.due_at
+			INSERT INTO chores (task, cloud, region, service, home_id, due_at) VALUES (?, ?, ?, ?, ?, ?)
+			ON CONFLICT (task, cloud, region, service, home_id) DO UPDATE SET due_at = excluded.due_at
 			WHERE chores.due_at IS NULL OR chores.due_at > excluded.due_at`,
-			key.Task, key.Cloud, key.Region, key.Service, tx.chores[key]).Error; err != nil {
+			key.Task, key.Cloud, key.Region, key.Service, key.HomeID, tx.chores[key]).Error; err != nil {
 			return err
 		}
 	}
@@ -78,14 +80,20 @@ func (r Reader) HoldsChore(key ChoreKey, jobID int64) (bool, error) {
 
 // FinishChore lets go of a chore, if it is still this job's.
 func (tx *Tx) FinishChore(key ChoreKey, jobID int64) error {
+	if key.HomeID != "" { // projects come and go, and their rows must not pile up
+		if err := tx.chore(key).Where("job_id = ? AND due_at IS NULL", jobID).Delete(&Chore{}).Error; err != nil {
+			return err
+		}
+	}
 	return tx.chore(key).Where("job_id = ?", jobID).Update("job_id", nil).Error
 }
 
 func (r Reader) chore(key ChoreKey) *gorm.DB {
-	return r.db.Table("chores").Where("task = ? AND cloud = ? AND region = ? AND service = ?", key.Task, key.Cloud, key.Region, key.Service)
+	return r.db.Table("chores").
+		Where("task = ? AND cloud = ? AND region = ? AND service = ? AND home_id = ?", key.Task, key.Cloud, key.Region, key.Service, key.HomeID)
 }
 
 func (k ChoreKey) compare(other ChoreKey) int {
 	return cmp.Or(cmp.Compare(k.Task, other.Task), cmp.Compare(k.Cloud, other.Cloud),
-		cmp.Compare(k.Region, other.Region), cmp.Compare(k.Service, other.Service))
+		cmp.Compare(k.Region, other.Region), cmp.Compare(k.Service, other.Service), cmp.Compare(k.HomeID, other.HomeID))
 }

@@ -19,6 +19,10 @@ type Cloud struct {
 	ProjectName string
 	// RegionNames has the default region first.
 	RegionNames []string `gorm:"serializer:json"`
+	// Admin is whether Slipway is an admin of the cloud, which it takes to make projects and VLANs.
+	Admin bool
+	// RoleNames are the roles that the cloud has. Only an admin can read them.
+	RoleNames []string `gorm:"serializer:json"`
 	// Problem is why the last sign-in failed.
 	Problem string
 	// PausedAt is set while an admin, PausedBy, holds back all calls to it.
@@ -71,8 +75,16 @@ func (c *Cloud) Inventory(region string) *infra.Inventory {
 
 // Offers reports whether the region is known to have the service.
 func (c *Cloud) Offers(region string, service infra.Service) bool {
+	if service == infra.Identity {
+		return c.Admin
+	}
 	inventory := c.Inventory(region)
 	return inventory != nil && !inventory.Lacks(service)
+}
+
+// Keystone's objects are recorded in the default region.
+func (c *Cloud) keystoneSweep() ChoreKey {
+	return ChoreKey{Task: TaskSweep, Cloud: c.Name, Region: c.DefaultRegion(), Service: infra.Identity}
 }
 
 // Clouds is the configured clouds, the default first.

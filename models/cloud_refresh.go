@@ -45,7 +45,7 @@ func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service, sw
 	if was.Problem != cloud.Problem || was.ProjectID != cloud.ProjectID {
 		tx.tellOfCloud(cloud.Name, "Keystone", cloud.Problem)
 	}
-	if err := tx.db.Select("project_id", "project_name", "region_names", "problem").Updates(cloud).Error; err != nil || cloud.Problem != "" {
+	if err := tx.db.Select("project_id", "project_name", "region_names", "admin", "role_names", "problem").Updates(cloud).Error; err != nil || cloud.Problem != "" {
 		return err
 	}
 	offerings, err := all[*Offering](tx.db.Omit("inventory").Where("cloud = ?", cloud.Name))
@@ -65,9 +65,12 @@ func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service, sw
 			if err := tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(offering).Error; err != nil {
 				return err
 			}
-			tx.WantChore(ChoreKey{TaskSurvey, cloud.Name, region, service}, tx.Now)
-			tx.WantChore(ChoreKey{TaskSweep, cloud.Name, region, service}, tx.Now.Add(sweepInterval))
+			tx.WantChore(ChoreKey{Task: TaskSurvey, Cloud: cloud.Name, Region: region, Service: service}, tx.Now)
+			tx.WantChore(ChoreKey{Task: TaskSweep, Cloud: cloud.Name, Region: region, Service: service}, tx.Now.Add(sweepInterval))
 		}
+	}
+	if cloud.Admin {
+		tx.WantChore(cloud.keystoneSweep(), tx.Now.Add(sweepInterval))
 	}
 	return nil
 }
@@ -81,6 +84,7 @@ func (tx *Tx) holdToProject(cloud, was *Cloud) error {
 		cloud.Problem = fmt.Sprintf("the credentials now lead to the project %s (%s), and Slipway's objects are in %s (%s)",
 			cloud.ProjectName, cloud.ProjectID, was.ProjectName, was.ProjectID)
 		cloud.ProjectID, cloud.ProjectName, cloud.RegionNames = was.ProjectID, was.ProjectName, was.RegionNames
+		cloud.Admin, cloud.RoleNames = was.Admin, was.RoleNames
 	}
 	return err
 }
@@ -124,7 +128,7 @@ func (tx *Tx) WantSurveys(cloud *Cloud, age time.Duration) {
 	for _, region := range cloud.Regions {
 		for _, offering := range region.Offerings {
 			if offering.ReadAt != nil && offering.Problem == "" {
-				tx.WantChore(ChoreKey{TaskSurvey, cloud.Name, region.Name, offering.Service}, offering.ReadAt.Add(age))
+				tx.WantChore(ChoreKey{Task: TaskSurvey, Cloud: cloud.Name, Region: region.Name, Service: offering.Service}, offering.ReadAt.Add(age))
 			}
 		}
 	}

@@ -13,7 +13,14 @@ const (
 	EdgePartOf EdgeKind = "part_of"
 	// EdgePlacedBy is made after its target, in its zone. It has no say in deletion.
 	EdgePlacedBy EdgeKind = "placed_by"
+	// EdgeAfter is made once its target has settled, be it made or gone. It has no say in deletion.
+	EdgeAfter EdgeKind = "after"
+	// EdgeGuards has no say in making. When both are to go, its target stays until it is gone.
+	EdgeGuards EdgeKind = "guards"
 )
+
+// Bears reports whether the object is built on the edge's target.
+func (k EdgeKind) Bears() bool { return k == EdgeNeeds || k == EdgePartOf }
 
 // Edge is a dependency of one object on another, of any resource of the team.
 type Edge struct {

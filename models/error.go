@@ -20,6 +20,7 @@ const (
 	CodeConflict           Code = "conflict"
 	CodeInUse              Code = "in_use"
 	CodeDestructiveChange  Code = "destructive_change"
+	CodeLimitExceeded      Code = "limit_exceeded"
 	CodePreconditionFailed Code = "precondition_failed"
 	CodeTooLarge           Code = "too_large"
 	CodeRateLimited        Code = "rate_limited"
@@ -36,6 +37,7 @@ var statuses = map[Code]int{
 	CodeConflict:           http.StatusConflict,
 	CodeInUse:              http.StatusConflict,
 	CodeDestructiveChange:  http.StatusConflict,
+	CodeLimitExceeded:      http.StatusConflict,
 	CodePreconditionFailed: http.StatusPreconditionFailed,
 	CodeTooLarge:           http.StatusRequestEntityTooLarge,
 	CodeRateLimited:        http.StatusTooManyRequests,

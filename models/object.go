@@ -71,6 +71,8 @@ type Object struct {
 	Zone string
 	// Import is the cloud ID of its resource's main object, for as long as it is to be adopted and not made.
 	Import string
+	// HomeID is the row of the identity's project that it is in, or empty for the portal's own.
+	HomeID string
 	Wanted bool
 	Fate   Fate
 
@@ -109,7 +111,9 @@ type Object struct {
 	Waiting   Wait     `gorm:"embedded;embeddedPrefix:wait_"`
 	// Setbacks holds the latest calls that came to nothing, oldest first, until it has settled.
 	Setbacks []Setback `gorm:"serializer:json"`
-	GoneAt   *time.Time
+	// ReadyAt is when it was first ready.
+	ReadyAt *time.Time
+	GoneAt  *time.Time
 	// Failure stops all work on it until a new request comes.
 	Failure *Failure `gorm:"serializer:json"`
 	// Version rises with each save, so that a poll can tell that its answer is out of date.
@@ -185,4 +189,14 @@ func (o *Object) Bury(now time.Time) {
 	if o.TwinsUntil != nil {
 		o.LookAt = &now // the search for twins goes on at once
 	}
+}
+
+// Poll is the chore that reads the object while the cloud works on it.
+func (o *Object) Poll() ChoreKey {
+	return ChoreKey{Task: TaskPoll, Cloud: o.Cloud, Region: o.Region, Service: o.WatchedBy, HomeID: o.HomeID}
+}
+
+// Serves reports whether it is ready in the cloud as far as is known, and no delete has been sent.
+func (o *Object) Serves() bool {
+	return o.ReadyAt != nil && o.State == ObjectReady && o.Damage != DamageLost
 }

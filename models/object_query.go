@@ -13,6 +13,9 @@ func (tx *Tx) AddObjects(objects []*Object) error {
 // SaveObject stores a changed object.
 func (tx *Tx) SaveObject(object *Object) error {
 	object.Version++
+	if err := tx.settleVLAN(object); err != nil {
+		return err
+	}
 	return tx.db.Select("*").Omit("id", "team_id", "resource_id").Updates(object).Error
 }
 
@@ -37,9 +40,10 @@ func (r Reader) ActiveObjects(resourceID string) ([]*Object, error) {
 		Where("resource_id = ? AND (state <> ? OR look_at IS NOT NULL OR job_id IS NOT NULL OR due_at IS NOT NULL)", resourceID, ObjectGone))
 }
 
-// WatchedObjects returns the objects that wait for a poll of this service.
-func (r Reader) WatchedObjects(cloud, region string, service infra.Service) ([]*Object, error) {
-	return all[*Object](r.db.Where("cloud = ? AND region = ? AND watched_by = ? AND watched_by <> ''", cloud, region, service))
+// WatchedObjects returns the objects that wait for a poll.
+func (r Reader) WatchedObjects(poll ChoreKey) ([]*Object, error) {
+	return all[*Object](r.db.Where("cloud = ? AND region = ? AND watched_by = ? AND watched_by <> ''", poll.Cloud, poll.Region, poll.Service).
+		Where("home_id = ?", poll.HomeID))
 }
 
 // Recorded reports whether any object that is not a tombstone has this type and cloud ID.
@@ -49,10 +53,11 @@ func (r Reader) Recorded(objectType infra.Type, cloudID string) (bool, error) {
 	return count > 0, err
 }
 
-// RestingObjects returns a region's objects of these types that are ready, in resources that no request is at work on.
-func (r Reader) RestingObjects(cloud, region string, types []infra.Type) ([]*Object, error) {
+// RestingObjects returns a sweep's objects of these types that are ready, in resources that no request is at work on.
+func (r Reader) RestingObjects(sweep ChoreKey, types []infra.Type) ([]*Object, error) {
 	return all[*Object](r.db.Order("id").
-		Where("cloud = ? AND region = ? AND type IN ? AND wanted AND state = ? AND job_id IS NULL", cloud, region, types, ObjectReady).
+		Where("cloud = ? AND region = ?", sweep.Cloud, sweep.Region).Scopes(inHome(sweep.HomeID)).
+		Where("type IN ? AND wanted AND state = ? AND job_id IS NULL", types, ObjectReady).
 		Where("resource_id IN (SELECT id FROM resources WHERE state IN ?)", []ResourceState{ResourceReady, ResourceDegraded, ResourceFailed}))
 }
 
@@ -61,7 +66,7 @@ func (r Reader) ObjectsByCloudID(cloudIDs []string) ([]*Object, error) {
 	return among[*Object](r.db.Order("id"), "cloud_id IN ?", cloudIDs)
 }
 
-// TypesMade returns, with only their Region and Type set, the sorts of object that a resource has ever had in the cloud.
+// TypesMade returns, with only their Region and Type set, the sorts of object that a resource has ever had in the portal's project.
 func (r Reader) TypesMade(resourceID string) ([]Object, error) {
-	return all[Object](r.db.Distinct("region", "type").Where("resource_id = ? AND project_id <> ''", resourceID))
+	return all[Object](r.db.Distinct("region", "type").Where("resource_id = ? AND project_id <> '' AND home_id = ''", resourceID))
 }

@@ -16,6 +16,7 @@ type Orphan struct {
 	Cloud   string
 	Region  string
 	Service infra.Service
+	HomeID  string
 	Type    infra.Type
 	CloudID string
 	Name    string
@@ -49,22 +50,28 @@ func (tx *Tx) RemoveOrphan(actor Actor, id string) (*Orphan, error) {
 		return orphan, err
 	}
 	tx.Emit(Event{Type: "orphan.doomed", Actor: actor.Name, Message: "Asked for the removal of " + orphan.Title()})
-	tx.WantChore(ChoreKey{TaskSweep, orphan.Cloud, orphan.Region, orphan.Service}, tx.Now)
+	tx.WantChore(ChoreKey{Task: TaskSweep, Cloud: orphan.Cloud, Region: orphan.Region, Service: orphan.Service, HomeID: orphan.HomeID}, tx.Now)
 	return orphan, tx.db.Model(orphan).Update("doomed_by", actor.Name).Error
 }
 
 // WantSweeps has every service of every cloud swept now.
 func (tx *Tx) WantSweeps() error {
-	offerings, err := all[*Offering](tx.db.Omit("inventory"))
-	for _, offering := range offerings {
-		tx.WantChore(ChoreKey{TaskSweep, offering.Cloud, offering.Region, offering.Service}, tx.Now)
+	clouds, err := tx.Clouds()
+	for _, cloud := range clouds {
+		tx.WantChore(cloud.keystoneSweep(), tx.Now)
+		for _, region := range cloud.Regions {
+			for _, service := range region.Inventory.Services {
+				tx.WantChore(ChoreKey{Task: TaskSweep, Cloud: cloud.Name, Region: region.Name, Service: service}, tx.Now)
+			}
+		}
 	}
 	return err
 }
 
-// RecordOrphans makes these the orphans of one service, and returns those that are to be removed.
+// RecordOrphans makes these the orphans of one service in one project, and returns those that are to be removed.
 func (tx *Tx) RecordOrphans(key ChoreKey, found []infra.Marked) (doomed []*Orphan, err error) {
-	stored, err := all[*Orphan](tx.db.Where("cloud = ? AND region = ? AND service = ?", key.Cloud, key.Region, key.Service).Order("id"))
+	stored, err := all[*Orphan](tx.db.Order("id").
+		Where("cloud = ? AND region = ? AND service = ? AND home_id = ?", key.Cloud, key.Region, key.Service, key.HomeID))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +91,7 @@ func (tx *Tx) RecordOrphans(key ChoreKey, found []infra.Marked) (doomed []*Orpha
 	added := make([]*Orphan, len(found))
 	for i, m := range found {
 		added[i] = &Orphan{
-			ID: NewID(), Cloud: key.Cloud, Region: key.Region, Service: key.Service,
+			ID: NewID(), Cloud: key.Cloud, Region: key.Region, Service: key.Service, HomeID: key.HomeID,
 			Type: m.Type, CloudID: m.ID, Name: m.Name, Marker: m.Marker, FoundAt: tx.Now,
 		}
 		tx.Emit(Event{Type: "orphan.found", Message: "Found " + added[i].Title()})

@@ -17,9 +17,16 @@ const (
 	ActionDelete Action = "delete"
 	// ActionRepair makes again what has drifted.
 	ActionRepair Action = "repair"
+	// ActionRotate issues a new credential, and ActionRetire removes those whose overlap has ended.
+	ActionRotate Action = "rotate"
+	ActionRetire Action = "retire"
 	// ActionRollback undoes another request.
 	ActionRollback Action = "rollback"
 )
+
+// Tends reports whether the action works on a resource as it is: it changes no generation, and
+// supersedes nothing.
+func (a Action) Tends() bool { return a == ActionRotate || a == ActionRetire }
 
 // RequestState is where a request stands.
 type RequestState string
@@ -134,6 +141,10 @@ func (r *Request) Title() string {
 		verb = "forget"
 	case r.Action == ActionRepair:
 		verb = "repair"
+	case r.Action == ActionRotate:
+		verb = "rotate the credential of"
+	case r.Action == ActionRetire:
+		verb = "retire the old credential of"
 	case r.Action == ActionRollback:
 		verb = "roll back"
 	}

@@ -42,6 +42,7 @@ func (tx *Tx) StopRequest(request *Request, failure *Failure, actor string) erro
 	}
 	for _, resource := range resources {
 		tx.SetResourceState(resource, ResourceFailed, failure)
+		resource.DueAt = &tx.Now
 		if err := tx.SaveResource(resource); err != nil {
 			return err
 		}

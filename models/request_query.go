@@ -94,13 +94,14 @@ func (r Reader) ChangesWithSpecs(requestID string) ([]*Change, error) {
 	return all[*Change](r.db.Where("request_id = ?", requestID).Order("position"))
 }
 
-// NamedSince returns the IDs of those of a request's resources that a later request, other than a repair, has named.
+// NamedSince returns the IDs of those of a request's resources that a later request has named, other than to look after them.
 func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 	err = r.db.Raw(`
 		SELECT DISTINCT later.resource_id FROM changes mine
 		JOIN changes later ON later.resource_id = mine.resource_id AND later.request_id > mine.request_id
 		JOIN requests ON requests.id = later.request_id
-		WHERE mine.request_id = ? AND mine.resource_id <> '' AND requests.action <> ?`, requestID, ActionRepair).Scan(&ids).Error
+		WHERE mine.request_id = ? AND mine.resource_id <> '' AND requests.action NOT IN ?`,
+		requestID, []Action{ActionRepair, ActionRotate, ActionRetire}).Scan(&ids).Error
 	return ids, err
 }
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -47,12 +48,16 @@ type Resource struct {
 	Cloud  string
 	// Region is empty if it was asked for before the cloud had told its regions: it is the default one.
 	Region string
+	// Identity names the identity whose project it is in, or is empty for the portal's own.
+	Identity string
 	// Import is the cloud ID of what it was adopted from, if Slipway did not make it.
 	Import      string
 	Owner       string
 	Description string
 	Labels      map[string]string `gorm:"serializer:json"`
 	Spec        spec.Spec         `gorm:"serializer:spec"`
+	// Uses is what it counts for against its team's limits.
+	Uses spec.Usage `gorm:"serializer:json"`
 	// Generation counts changes of what is wanted in the cloud; Revision counts all edits.
 	Generation int
 	Revision   int
@@ -69,6 +74,8 @@ type Resource struct {
 	ChangedAt     time.Time
 	// ReadyAt is when it was first ready.
 	ReadyAt *time.Time
+	// DueAt is when its kind is next asked whether it needs upkeep.
+	DueAt *time.Time
 	// RemovedAt makes the row a tombstone, which frees the name.
 	RemovedAt *time.Time
 }
@@ -77,6 +84,17 @@ type Resource struct {
 type Link struct {
 	ResourceID string `gorm:"primaryKey"`
 	TargetID   string `gorm:"primaryKey"`
+}
+
+// Names lists the resources that it links to, its identity too.
+func (r *Resource) Names() (names []string) {
+	for _, link := range r.Spec.Links() {
+		names = append(names, link.Name)
+	}
+	if r.Identity != "" {
+		names = append(names, r.Identity)
+	}
+	return names
 }
 
 // ETag identifies this edit of this resource, quotes included. Progress does not change it.
@@ -108,7 +126,7 @@ func (tx *Tx) AddResources(resources []*Resource) error {
 // SaveResource stores a changed resource.
 func (tx *Tx) SaveResource(resource *Resource) error {
 	if resource.RemovedAt != nil {
-		if err := tx.ReplaceLinks([]string{resource.ID}, nil); err != nil {
+		if err := errors.Join(tx.ReplaceLinks([]string{resource.ID}, nil), tx.unsetDefault(resource)); err != nil {
 			return err
 		}
 	}

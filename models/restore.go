@@ -50,7 +50,9 @@ func (tx *Tx) doubtUnfinished(takenAt time.Time) error {
 			continue
 		}
 		if cloud := clouds.Named(o.Cloud); cloud != nil {
-			o.Region, o.ProjectID = cmp.Or(o.Region, cloud.DefaultRegion()), cmp.Or(o.ProjectID, cloud.ProjectID)
+			if o.Region = cmp.Or(o.Region, cloud.DefaultRegion()); o.HomeID == "" {
+				o.ProjectID = cmp.Or(o.ProjectID, cloud.ProjectID)
+			}
 		}
 		if o.State == ObjectPending {
 			o.Applied, o.SentAt = spec.Hash(o.Params), &takenAt
@@ -69,7 +71,8 @@ func (tx *Tx) doubtUnfinished(takenAt time.Time) error {
 // for before they are, and need not be: the cloud refuses a second one, and the first is adopted.
 func isLink(params infra.Params) bool {
 	switch params.(type) {
-	case *infra.Rule, *infra.RouterInterface, *infra.Attachment, *infra.BorrowedNetwork:
+	case *infra.Rule, *infra.RouterInterface, *infra.Attachment, *infra.BorrowedNetwork,
+		*infra.Grant, *infra.Credential, *infra.ProjectQuota, *infra.ProjectAccess:
 		return true
 	default:
 		return false

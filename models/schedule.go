@@ -3,6 +3,7 @@ package models
 import (
 	"time"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 )
 
@@ -30,8 +31,12 @@ func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
 
 // NextDue returns when the next row without a job is due, or nil if none will be.
 func NextDue[T Scheduled](r Reader) (*time.Time, error) {
+	return earliest(r.db.Model(new(T)).Where("job_id IS NULL"))
+}
+
+func earliest(rows *gorm.DB) (*time.Time, error) {
 	var times []time.Time
-	err := r.db.Model(new(T)).Where("due_at IS NOT NULL AND job_id IS NULL").Order("due_at").Limit(1).Pluck("due_at", &times).Error
+	err := rows.Where("due_at IS NOT NULL").Order("due_at").Limit(1).Pluck("due_at", &times).Error
 	if len(times) == 0 {
 		return nil, err
 	}
@@ -94,4 +99,14 @@ func (tx *Tx) Beat(worker string, silence time.Duration) (alive []string, err er
 	}
 	err = tx.db.Model(&heartbeat{}).Pluck("worker", &alive).Error
 	return alive, err
+}
+
+// DueResources returns, with only their IDs and teams, some of the resources whose upkeep may be due.
+func (r Reader) DueResources(now time.Time) ([]*Resource, error) {
+	return all[*Resource](r.db.Select("id", "team_id").Where("due_at <= ?", now).Order("due_at").Limit(dueBatch))
+}
+
+// NextUpkeep returns when the next resource is due, or nil if none will be.
+func NextUpkeep(r Reader) (*time.Time, error) {
+	return earliest(r.db.Model(&Resource{}))
 }

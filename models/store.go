@@ -26,6 +26,7 @@ const (
 	startLock = 0x736c6970_0001 + iota
 	eventLock
 	ringLock
+	vlanLock
 )
 
 // Store is the database.
@@ -126,6 +127,9 @@ func (s *Store) Installation() string { return s.installation }
 // Now reads the clock, as precisely as both databases store it. It is in UTC because SQLite
 // compares times as text.
 func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
+
+// Time reads the store's clock.
+func (r Reader) Time() time.Time { return r.store.Now() }
 
 // Ping checks that the database answers.
 func (s *Store) Ping(ctx context.Context) error {

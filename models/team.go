@@ -14,8 +14,12 @@ const DefaultTeam = "default"
 
 // Team owns resources. Every row, query and event is scoped to one.
 type Team struct {
-	ID        string
-	Name      string
+	ID   string
+	Name string
+	// Limits bounds what its resources add up to.
+	Limits spec.Amounts `gorm:"serializer:json"`
+	// Identity names the identity whose project its new resources go in, unless they say.
+	Identity  string
 	CreatedAt time.Time
 }
 
@@ -28,6 +32,9 @@ func (tx *Tx) CreateTeam(actor Actor, name string) (*Team, error) {
 		return nil, Invalid("name", "%v", err)
 	}
 	team := &Team{ID: NewID(), Name: name, CreatedAt: tx.Now}
+	if name != DefaultTeam {
+		team.Limits = spec.Amounts{"identities": 0, "vlans": 0} // these reach beyond the portal's project
+	}
 	result := tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(team)
 	if result.Error != nil {
 		return nil, result.Error

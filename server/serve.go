@@ -20,6 +20,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 )
 
 const (
@@ -27,6 +28,9 @@ const (
 	httpDrainTime    = 10 * time.Second
 	soundTokenLength = 20
 )
+
+// So that all can be tried on the simulated cloud, with no flag.
+var simulatedVLANs = infra.VLANRange{Physnet: "physnet1", First: 100, Last: 199}
 
 // serve runs the portal until ctx ends, and then drains it.
 func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config, out io.Writer) (err error) {
@@ -81,7 +85,11 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	}()
 
 	group, ctx := errgroup.WithContext(ctx)
-	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes})
+	policy := settings.policy
+	if simulated && policy.VLANs == nil {
+		policy.VLANs = []infra.VLANRange{simulatedVLANs}
+	}
+	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy})
 	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {

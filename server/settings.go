@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // Settings are the portal's flags. Each is also a variable, SLIPWAY_<FLAG>, and a key of the --config file.
@@ -37,6 +38,11 @@ type Settings struct {
 	CallsPerService  int           `default:"16" help:"Most calls under way at once to one service of one cloud."`
 	CrossZoneVolumes bool          `help:"The clouds attach a volume to a server of another zone."`
 
+	VLANRange     []string `name:"vlan-range" placeholder:"PHYSNET:FIRST-LAST" help:"VLANs for physical networks, such as physnet1:100-199; repeatable."`
+	IdentityRoles []string `default:"member,reader,load-balancer_member" help:"The roles that an identity may ask for."`
+	IdentityQuota []string `placeholder:"KEY=N" help:"An identity's quota where it names none, and the most that a member may ask for, such as vcpus=20,ram_gb=50. Else the cloud's defaults."`
+
+	policy  spec.Policy
 	public  *url.URL
 	proxies []netip.Prefix
 
@@ -72,7 +78,7 @@ func (s *Settings) Validate() error {
 	if s.CallsPerService < 1 || s.CallsPerService > 1000 {
 		errs = append(errs, fmt.Errorf("--calls-per-service: must be between 1 and 1000, not %d", s.CallsPerService))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, s.readRoles(), s.readQuota(), s.readVLANs())...)
 }
 
 func (s *Settings) cloudConfigs() ([]cloudconfig.Config, error) {

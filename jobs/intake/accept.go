@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -91,7 +92,7 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 		resource := p.revise(tx, e, request.Changes[i])
 		// A delete keeps the links, which count again if it is cancelled or fails.
 		if e.newGeneration() && !e.deleting {
-			relinked, links = append(relinked, e.id), append(links, p.linksOf(e)...)
+			relinked, links = append(relinked, e.id), append(links, p.linksOf(resource)...)
 		}
 		if e.stored == nil {
 			added = append(added, resource)
@@ -115,7 +116,8 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 // revise returns the entry's resource as the order wants it.
 func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models.Resource {
 	resource := models.Resource{
-		ID: e.id, TeamID: p.team.ID, Name: e.Name, Kind: e.kind(), Cloud: e.Cloud, Region: e.Region, Owner: p.actor.Name, CreatedAt: tx.Now,
+		ID: e.id, TeamID: p.team.ID, Name: e.Name, Kind: e.kind(), Cloud: e.Cloud, Region: e.Region, Identity: e.Identity,
+		Owner: p.actor.Name, CreatedAt: tx.Now,
 	}
 	if e.stored != nil {
 		resource = *e.stored
@@ -125,6 +127,9 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	}
 	if !e.deleting {
 		resource.Spec, resource.Description, resource.Labels, resource.Import = e.Spec, e.Description, e.Labels, e.Import
+		if resource.Uses = e.uses; change.Ended && kinds.Of(resource.Kind).Upkeep != nil {
+			resource.DueAt = &tx.Now // its schedule may be all that has changed
+		}
 	}
 	resource.Generation, resource.Doomed, resource.LastRequestID = change.Generation, e.deleting, change.RequestID
 	switch {
@@ -139,12 +144,12 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	return &resource
 }
 
-func (p *planner) linksOf(e *entry) []models.Link {
+func (p *planner) linksOf(resource *models.Resource) []models.Link {
 	var links []models.Link
-	seen := map[string]bool{e.Name: true}
-	for _, link := range e.Spec.Links() {
-		if !seen[link.Name] {
-			seen[link.Name], links = true, append(links, models.Link{ResourceID: e.id, TargetID: p.targetID(link.Name)})
+	seen := map[string]bool{resource.Name: true}
+	for _, name := range resource.Names() {
+		if !seen[name] {
+			seen[name], links = true, append(links, models.Link{ResourceID: resource.ID, TargetID: p.targetID(name)})
 		}
 	}
 	return links

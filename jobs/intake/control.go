@@ -81,7 +81,7 @@ func (in *Intake) Hurry(ctx context.Context, actor models.Actor, requestID strin
 		for _, step := range steps {
 			o := step.Object
 			if o.WatchedBy != "" {
-				tx.WantChore(models.ChoreKey{Task: models.TaskPoll, Cloud: o.Cloud, Region: o.Region, Service: o.WatchedBy}, tx.Now)
+				tx.WantChore(o.Poll(), tx.Now)
 			}
 			if step.Outcome != "" || o.JobID != nil || o.DueAt == nil {
 				continue

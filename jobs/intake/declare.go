@@ -33,16 +33,21 @@ func (p *planner) declare() error {
 			linked = append(linked, link.Name)
 		}
 	}
-	if err := p.load(linked); err != nil {
+	if err := errors.Join(p.load(linked), p.loadHomes(applied)); err != nil {
 		return err
 	}
 	p.locate(applied)
+	if err := p.checkHomes(applied); err != nil {
+		return err
+	}
 	for _, e := range applied {
 		specs, err := p.resolveLinks(e)
 		if err != nil {
 			return err
 		}
-		e.resource = p.inSurroundings(e, specs)
+		if e.resource, err = p.inSurroundings(e, specs); err != nil {
+			return err
+		}
 		p.check(e)
 	}
 	if err := p.checkExclusive(applied); err != nil {
@@ -52,7 +57,7 @@ func (p *planner) declare() error {
 		return err
 	}
 	for _, e := range applied {
-		e.declared = kinds.Of(e.kind()).Objects(e.resource)
+		e.declared = kinds.Declare(e.resource)
 	}
 	return nil
 }
@@ -69,16 +74,26 @@ func (p *planner) checkTarget(e *entry) {
 	}
 }
 
+// leadersFirst sorts entries so that each comes after those whose place it may follow: a server
+// after its network, and that after its identity.
+func leadersFirst(entries []*entry) []*entry {
+	rank := func(e *entry) int {
+		if e.Spec.Kind() == spec.KindIdentity {
+			return -1
+		}
+		return len(e.Spec.Links())
+	}
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
 // locate gives each entry its cloud and region.
 func (p *planner) locate(entries []*entry) {
-	// A server follows its network, so what names nothing goes first.
-	byLinks := func(a, b *entry) int { return cmp.Compare(len(a.Spec.Links()), len(b.Spec.Links())) }
-	for _, e := range slices.SortedStableFunc(slices.Values(entries), byLinks) {
+	for _, e := range leadersFirst(entries) {
 		if e.stored != nil {
 			p.stayPut(e)
 			continue
 		}
-		for _, link := range p.soundLinks(e) {
+		for _, link := range append(p.soundLinks(e), spec.Link{Name: e.Identity}) {
 			if target, ok := p.target(link.Name); ok && target.Cloud != "" && cmp.Or(e.Cloud, target.Cloud) == target.Cloud {
 				e.Cloud, e.Region = target.Cloud, cmp.Or(e.Region, target.Region)
 			}
@@ -123,18 +138,24 @@ func (p *planner) regionOf(item Item) string {
 	return item.Region
 }
 
-func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) kinds.Resource {
-	resource := kinds.Resource{Name: e.Name, Spec: e.Spec, Linked: linked, Admin: p.actor.Admin}
+func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) (resource kinds.Resource, err error) {
+	resource = kinds.Resource{
+		Name: e.Name, Spec: e.Spec, Linked: linked, Cloud: p.clouds.Named(e.Cloud), Region: e.Region, Identity: e.Identity,
+		Policy: p.options.Policy, Admin: p.actor.Admin, Action: p.order.Action, Now: p.db.Time(),
+	}
 	if e.stored != nil {
 		resource.Was = e.stored.Spec
 	}
 	if e.importing() {
 		resource.Was = e.Spec // it exists, even if its image no longer does
 	}
-	if cloud := p.clouds.Named(e.Cloud); cloud != nil {
-		resource.Inventory = cloud.Inventory(e.Region)
+	if resource.Cloud != nil {
+		resource.Inventory = resource.Cloud.Inventory(e.Region)
 	}
-	return resource
+	if e.stored != nil && kinds.Of(e.kind()).Upkeep != nil {
+		resource.Rows, err = p.db.Objects(e.id)
+	}
+	return resource, err
 }
 
 // checkRemade makes sure that what would be deleted to be made again can still be made.

@@ -32,6 +32,10 @@ type entry struct {
 	remade []string
 	// mended is whether a repair puts any of them right in place.
 	mended bool
+	// tended is set when the order only acts on it, as it is.
+	tended bool
+	// uses is what it will count for against the team's limits.
+	uses spec.Usage
 }
 
 // takenAlong makes an entry of a resource as it is.
@@ -40,7 +44,10 @@ func takenAlong(resource *models.Resource) *entry {
 }
 
 func itemOf(r *models.Resource) Item {
-	return Item{Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels, Cloud: r.Cloud, Region: r.Region, Import: r.Import}
+	return Item{
+		Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels,
+		Cloud: r.Cloud, Region: r.Region, Identity: r.Identity, Import: r.Import,
+	}
 }
 
 func (e *entry) kind() spec.Kind {
@@ -58,6 +65,9 @@ func (e *entry) kind() spec.Kind {
 func (e *entry) newGeneration() bool {
 	if e.deleting {
 		return e.stored != nil && !e.stored.Doomed
+	}
+	if e.tended {
+		return false
 	}
 	return e.stored == nil || e.stored.Doomed || e.newRows || e.mended || e.stored.Import != e.Import || spec.Hash(e.stored.Spec) != spec.Hash(e.Spec)
 }
@@ -118,7 +128,7 @@ func (e *entry) verb() models.Verb {
 		return models.VerbReplace
 	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil:
 		return models.VerbCreate
-	case e.edited() || e.stored.State == models.ResourceFailed:
+	case e.edited() || e.stored.State == models.ResourceFailed || e.tended && len(e.unsettled()) > 0:
 		return models.VerbUpdate
 	default:
 		return models.VerbNone

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
@@ -18,6 +19,8 @@ type graph struct {
 	nodes      map[infra.Ref]*node
 	// current is the row that stands for each ref now, in the entries and the resources that they name.
 	current map[infra.Ref]*models.Object
+	// leaving is a row whose delete has been sent.
+	leaving map[infra.Ref]*models.Object
 	// spare is the row that a current one is to replace, while that replacement can still be taken back.
 	spare  map[infra.Ref]*models.Object
 	clouds models.Clouds
@@ -40,14 +43,15 @@ type node struct {
 
 type loss struct {
 	object *models.Object
-	holds  string
+	// fate is "replaced" or "removed".
+	fate, holds string
 }
 
 func buildGraph(p *planner) (*graph, error) {
 	g := &graph{
 		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
 		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
-		spare: map[infra.Ref]*models.Object{}, clouds: p.clouds, casualties: p.casualties,
+		spare: map[infra.Ref]*models.Object{}, leaving: map[infra.Ref]*models.Object{}, clouds: p.clouds, casualties: p.casualties,
 	}
 	rows, err := g.load(p)
 	if err != nil {
@@ -72,7 +76,7 @@ func buildGraph(p *planner) (*graph, error) {
 			if !slices.Contains(wanted, row) {
 				if row.Wanted && !e.deleting {
 					g.dropped = append(g.dropped, row.ID)
-					g.countDroppedDisk(row, e)
+					g.countDropped(row, e)
 				}
 				row.Wanted, row.Fate, e.objects = false, p.fateOf(row, e), append(e.objects, row)
 			}
@@ -118,6 +122,9 @@ func (g *graph) load(p *planner) (map[string][]*models.Object, error) {
 		if p.byName[row.Ref.Resource()] != nil {
 			objectIDs = append(objectIDs, row.ID)
 		}
+		if row.State == models.ObjectDeleting {
+			g.leaving[row.Ref] = row
+		}
 		// An unwanted row can be wanted again until its delete has been sent.
 		if other := g.current[row.Ref]; row.State != models.ObjectDeleting && (other == nil || !other.Wanted) {
 			if g.current[row.Ref] = row; other != nil && other.MayExist() {
@@ -149,7 +156,7 @@ func (g *graph) uprooted(db models.Reader) ([]*models.Resource, error) {
 	var objectIDs, resourceIDs []string
 	for _, edge := range edges {
 		// The edges of every object in the graph have been loaded.
-		if _, inside := g.held[edge.ObjectID]; !inside && !edge.Stale && edge.Kind != models.EdgePlacedBy {
+		if _, inside := g.held[edge.ObjectID]; !inside && !edge.Stale && edge.Kind.Bears() {
 			objectIDs = append(objectIDs, edge.ObjectID)
 		}
 	}
@@ -178,6 +185,12 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 		add(g.rowOf(need), models.EdgeNeeds)
 	}
 	add(n.placedBy, models.EdgePlacedBy)
+	for _, earlier := range n.After {
+		add(cmp.Or(g.rowOf(earlier), g.leaving[earlier]), models.EdgeAfter)
+	}
+	for _, guarded := range n.Guards {
+		add(g.rowOf(guarded), models.EdgeGuards)
+	}
 	held := g.held[n.row.ID]
 	for _, edge := range held {
 		if !slices.ContainsFunc(edges, func(e models.Edge) bool { return e.TargetID == edge.TargetID }) {

@@ -5,9 +5,10 @@ import (
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
-var errOnlyAdminsImport = models.Errorf(models.CodeForbidden, "Only an admin of the portal may import, since all teams share its project.")
+var errOnlyAdminsImport = models.Errorf(models.CodeForbidden, "Only an admin may import from the portal's own project, since all teams share it.")
 
 // checkImports holds each entry's Import against the rules that need no cloud. Whether the object
 // exists, and is as its spec says, is found when it is adopted.
@@ -21,8 +22,10 @@ func (p *planner) checkImports() error {
 			if e.stored != nil {
 				e.Import = e.stored.Import // a later spec need not say where it came from
 			}
-		case !p.actor.Admin:
+		case !p.actor.Admin && e.Identity == "":
 			return errOnlyAdminsImport
+		case unimportable(e.Spec) != "":
+			p.faults.Add(e.location("import"), "%s", unimportable(e.Spec))
 		case e.stored != nil && !e.stored.Importing():
 			p.faults.Add(e.location("import"), "the team already has a resource named %s: choose another name", e.Name)
 		case claimed[e.Import] != nil:
@@ -34,11 +37,27 @@ func (p *planner) checkImports() error {
 	rows, err := p.db.ObjectsByCloudID(ids)
 	for _, row := range rows {
 		// An attachment has its volume's ID, and what is borrowed or shared is nobody's.
+		// Of another team's, a member is told no more than the cloud will tell: that it is not in their project.
+		if row.TeamID != p.team.ID && !p.actor.Admin {
+			continue
+		}
 		if e := claimed[row.CloudID]; row.State != models.ObjectGone && !row.Shared && e.Spec != nil && string(row.Type) == string(e.kind()) {
 			p.faults.Add(e.location("import"), "is already %s, which Slipway manages", row.Title())
 		}
 	}
 	return err
+}
+
+func unimportable(s spec.Spec) string {
+	switch s := s.(type) {
+	case *spec.Identity:
+		return "an identity cannot be imported: Slipway must choose its secrets"
+	case *spec.Network:
+		if s.Physical {
+			return "a network's VLAN is left as it is by an import: leave physical out"
+		}
+	}
+	return ""
 }
 
 // noteCasualties finds the kept rows whose objects the cloud may delete along with one that is

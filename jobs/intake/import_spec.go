@@ -39,6 +39,8 @@ func (in *Intake) supplySpecs(ctx context.Context, actor models.Actor, team *mod
 		same := slices.IndexFunc(stored, func(r *models.Resource) bool { return r.Name == item.Name && r.Import == item.Import })
 		switch {
 		case !item.lacksSpec():
+		case item.Identity != "" && same < 0:
+			order.Faults.Add(itemLocation(i)+".spec", "is required, with the kind, to import from an identity's project")
 		case same >= 0:
 			item.Spec = stored[same].Spec // so that the same file again changes nothing
 		default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 const (
@@ -22,6 +23,7 @@ const (
 type Options struct {
 	// CrossZoneVolumes is whether the clouds attach a volume to a server of another zone. No API tells.
 	CrossZoneVolumes bool
+	Policy           spec.Policy
 }
 
 // Intake accepts orders.
@@ -36,6 +38,9 @@ type Intake struct {
 func New(store *models.Store, jobs *queue.Queue, options Options) *Intake {
 	return &Intake{store, jobs, options, make(chan struct{}, concurrentAccepts)}
 }
+
+// Policy is what the operator lets specs ask for.
+func (in *Intake) Policy() spec.Policy { return in.options.Policy }
 
 // Submit stores an order as a request of the named team. The request has ended already if nothing
 // in the cloud has to change. A refusal is a *models.Error, and stores nothing.

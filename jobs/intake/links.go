@@ -49,6 +49,8 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 			p.faults.Add(at, "%s is a %s, not a %s", link.Name, noun(target.Spec.Kind()), noun(link.Kind))
 		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region:
 			p.faults.Add(at, "%s is in %s %s, and %s is in %s %s", link.Name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
+		case target.Identity != e.Identity && !p.faults.Covers(e.location("identity")):
+			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectOf(target), e.Name, projectOf(e.Item))
 		default:
 			specs[link.Name] = target.Spec
 		}

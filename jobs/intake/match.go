@@ -94,16 +94,16 @@ func (g *graph) countLoss(old *models.Object, n *node) {
 	n.entry.remade = append(n.entry.remade, n.Key)
 	n.entry.replaced = n.entry.replaced || n.Holds != ""
 	if n.Holds != "" && old.Damage != models.DamageLost && old.Fate == "" {
-		g.losses = append(g.losses, loss{old, n.Holds})
+		g.losses = append(g.losses, loss{old, "replaced", n.Holds})
 	}
 }
 
-// countDroppedDisk notes a disk that the spec no longer has. Nothing takes its place, and its
-// server may be gone already, so no replacement would tell of it.
-func (g *graph) countDroppedDisk(row *models.Object, e *entry) {
-	_, isDisk := row.Params.(*infra.Volume)
-	if isDisk && g.nodes[row.Ref] == nil && row.MayExist() && row.Damage != models.DamageLost && !e.importing() {
-		g.losses = append(g.losses, loss{row, "all its data"})
+// countDropped notes what goes with a row that the spec no longer has. Nothing takes its place, so no
+// replacement would tell of it.
+func (g *graph) countDropped(row *models.Object, e *entry) {
+	holds := infra.LostWith(row.Params)
+	if holds != "" && g.nodes[row.Ref] == nil && row.MayExist() && row.Damage != models.DamageLost && !e.importing() {
+		g.losses = append(g.losses, loss{row, "removed", holds})
 	}
 }
 
@@ -113,14 +113,20 @@ func (g *graph) builtOnAnother(row, need *models.Object) bool {
 	return slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
 		ref, exists := g.refs[edge.TargetID]
 		return !edge.Stale && edge.TargetID != need.ID &&
-			(ref == need.Ref && edge.Kind != models.EdgePlacedBy || !exists && edge.Kind == models.EdgePartOf)
+			(ref == need.Ref && edge.Kind.Bears() || !exists && edge.Kind == models.EdgePartOf)
 	})
 }
 
 func (g *graph) newRow(ref infra.Ref, n *node) *models.Object {
 	row := &models.Object{
 		ID: models.NewID(), TeamID: g.teamID, ResourceID: n.entry.id, Ref: ref, Name: cmp.Or(n.Name, n.entry.Name),
-		Type: n.Params.Type(), Cloud: n.entry.Cloud, Region: n.entry.Region, State: models.ObjectPending,
+		Type: n.Params.Type(), Cloud: n.entry.Cloud, Region: cmp.Or(n.Region, n.entry.Region), State: models.ObjectPending,
+	}
+	if n.Home != "" {
+		row.HomeID = g.rowOf(n.Home).ID
+	}
+	if infra.HasSecret(n.Params) {
+		row.Secret = infra.NewSecret()
 	}
 	if n.entry.importing() {
 		row.Import = n.entry.Import

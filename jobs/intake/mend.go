@@ -9,13 +9,9 @@ import (
 // Mend repairs, as a request of Slipway's own, a resource whose damage can all be undone with
 // nothing lost. It leaves any other alone, for a person to decide on.
 func (in *Intake) Mend(ctx context.Context, tx *models.Tx, resource *models.Resource) error {
-	teams, err := tx.TeamNames([]string{resource.TeamID})
+	p, err := in.ownPlanner(tx, resource, models.ActionRepair)
 	if err != nil {
 		return err
-	}
-	p := &planner{
-		actor: models.System, team: &models.Team{ID: resource.TeamID, Name: teams[resource.TeamID]}, options: in.options,
-		order: Order{Action: models.ActionRepair, Items: []Item{itemOf(resource)}},
 	}
 	if err := p.plan(tx.Reader); models.CodeOf(err) != "" {
 		return nil // it stays degraded, and a repair by hand tells why

@@ -3,6 +3,7 @@ package intake
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$
 // Faults are located as in a request file: "timeout", "resources[2].name",
 // "resources[2].spec.rules[0].ports".
 type Order struct {
-	// Action is apply, delete or repair; apply unless set.
+	// Action is apply, delete, repair or rotate; apply unless set.
 	Action models.Action
 	Items  []Item
 	// Timeout is that of the slowest kind unless set.
@@ -47,7 +48,7 @@ type Order struct {
 	Faults models.Faults
 }
 
-// Item is one resource of an order. A delete or a repair needs only its Name.
+// Item is one resource of an order. Only an apply needs more than its Name.
 type Item struct {
 	Name        string
 	Spec        spec.Spec
@@ -56,6 +57,9 @@ type Item struct {
 	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
 	// resources that it names, or else the default ones.
 	Cloud, Region string
+	// Identity names the identity whose project it is in, and cannot change. For a new resource it
+	// is, unless set, that of the resources that it names, or else the team's default.
+	Identity string
 	// Import is the cloud ID of an existing object to adopt as it is, in place of making one.
 	Import string
 	// SpecOmitted is set on an import whose Spec tells only its kind. As with none, it gets the spec of what is there.
@@ -77,8 +81,8 @@ func (o *Order) validate() error {
 	switch {
 	case len(o.Items) > MaxItems:
 		return models.Errorf(models.CodeTooLarge, "The request has %d resources, and the most is %d. Split it.", len(o.Items), MaxItems)
-	case o.Action != models.ActionApply && o.Action != models.ActionDelete && o.Action != models.ActionRepair:
-		o.Faults.Add("action", "%q is not one of apply, delete and repair", infra.Clip(string(o.Action)))
+	case !slices.Contains([]models.Action{models.ActionApply, models.ActionDelete, models.ActionRepair, models.ActionRotate}, o.Action):
+		o.Faults.Add("action", "%q is not one of apply, delete, repair and rotate", infra.Clip(string(o.Action)))
 		return o.Faults.Err()
 	case len(o.Items) == 0 && o.Action != models.ActionDelete:
 		o.Faults.Add("resources", "must list at least one resource")
@@ -112,7 +116,10 @@ func (o *Order) validate() error {
 
 func (item *Item) validate(at string, faults *models.Faults) {
 	item.Cloud, item.Region = strings.TrimSpace(item.Cloud), strings.TrimSpace(item.Region)
-	item.Import = strings.TrimSpace(item.Import)
+	item.Import, item.Identity = strings.TrimSpace(item.Import), strings.TrimSpace(item.Identity)
+	if err := spec.CheckName(item.Identity); err != nil && item.Identity != "" {
+		faults.Add(at+".identity", "%v", err)
+	}
 	if item.Import != "" && !cloudID.MatchString(item.Import) {
 		faults.Add(at+".import", "%q is not the ID of an object in the cloud", infra.Clip(item.Import))
 	}

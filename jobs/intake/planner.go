@@ -35,7 +35,14 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if p.clouds, err = db.Clouds(); err != nil {
 		return err
 	}
+	// Read again, in the transaction, for its limits and its default identity.
+	if p.team, err = db.Team(models.System, p.team.Name, models.Member); err != nil {
+		return err
+	}
 	if err := p.enterOrder(); err != nil {
+		return err
+	}
+	if err := p.house(); err != nil {
 		return err
 	}
 	if err := p.checkImports(); err != nil {
@@ -69,6 +76,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.placeInZones(); err != nil {
 		return err
 	}
+	if err := p.checkLimits(); err != nil {
+		return err
+	}
 	return p.guardAgainstLoss()
 }
 
@@ -95,14 +105,14 @@ func (p *planner) enterOrder() error {
 			return err
 		}
 		switch {
-		case e.stored != nil && e.Spec == nil && p.order.Action == models.ActionRepair:
-			if e.stored.Doomed {
-				return models.Errorf(models.CodeConflict, "%s is being deleted, so it cannot be repaired.", e.Name)
+		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
+			if err := checkAction(p.order.Action, e.stored); err != nil {
+				return err
 			}
-			e.id, e.Item = e.stored.ID, itemOf(e.stored)
+			e.id, e.Item, e.tended = e.stored.ID, itemOf(e.stored), p.order.Action.Tends()
 		case e.stored != nil:
 			e.id = e.stored.ID
-		case p.order.MustExist || p.order.Action == models.ActionRepair:
+		case p.order.MustExist || p.order.Action == models.ActionRepair || p.order.Action.Tends():
 			return models.NoSuchResource(item.Name)
 		case !e.deleting:
 			e.id = models.NewID()
@@ -162,7 +172,7 @@ func (p *planner) guardAgainstLoss() error {
 		titles = append(titles, loss.object.Title())
 		faults = append(faults, models.Fault{
 			Location: p.byName[loss.object.Ref.Resource()].location(""),
-			Message:  fmt.Sprintf("%s would be replaced, losing %s", loss.object.Title(), loss.holds),
+			Message:  fmt.Sprintf("%s would be %s, losing %s", loss.object.Title(), loss.fate, loss.holds),
 		})
 	}
 	return &models.Error{Code: models.CodeDestructiveChange, Faults: faults, Message: fmt.Sprintf(

@@ -51,7 +51,7 @@ type changed struct {
 	*models.Change
 	resource *models.Resource
 	// claimed is whether a later request has named the resource, even with the same spec: whoever
-	// sent it counts on the resource. A repair makes no claim.
+	// sent it counts on the resource. A repair or a rotation makes no claim.
 	claimed bool
 }
 
@@ -121,8 +121,8 @@ func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) 
 		}
 		used := map[string]bool{}
 		for _, user := range users {
-			for _, link := range user.Spec.Links() {
-				used[link.Name] = used[link.Name] || !inOrder[user.Name]
+			for _, name := range user.Names() {
+				used[name] = used[name] || !inOrder[user.Name]
 			}
 		}
 		count := len(items)

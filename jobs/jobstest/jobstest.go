@@ -17,6 +17,8 @@ import (
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/models/storetest"
 )
 
@@ -27,6 +29,9 @@ const (
 	CallTimeout     = time.Minute
 	CallsPerService = 2
 )
+
+// VLANs is the portal's one range.
+var VLANs = infra.VLANRange{Physnet: "physnet1", First: 100, Last: 124}
 
 // CloudName is the name of the portal's one cloud.
 const CloudName = "simcloud"
@@ -76,7 +81,7 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 	p.must(err)
 	p.queue, err = queue.Open(p.ctx, store.Store)
 	p.must(err)
-	p.Intake = intake.New(store.Store, p.queue, intake.Options{})
+	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}}})
 	p.boot()
 	tb.Cleanup(func() {
 		p.queue.Close()

@@ -120,7 +120,7 @@ func (p *Portal) Settle() {
 func (p *Portal) jump(limit time.Time) {
 	p.tb.Helper()
 	for _, nextDue := range []func(models.Reader) (*time.Time, error){
-		models.NextDue[models.Request], models.NextDue[models.Object], models.NextDue[models.Chore],
+		models.NextDue[models.Request], models.NextDue[models.Object], models.NextDue[models.Chore], models.NextUpkeep,
 	} {
 		due, err := nextDue(p.Read(p.ctx))
 		p.must(err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -27,6 +28,14 @@ type Object struct {
 	Uses []infra.Ref
 	// PartOf is a need whose deletion takes this object along, with no call.
 	PartOf infra.Ref
+	// After are settled before it is made, if they exist at all. They may then come and go.
+	After []infra.Ref
+	// Guards are not deleted along with it until it is gone.
+	Guards []infra.Ref
+	// Home is the identity's project that it is made in, which its needs lead to.
+	Home infra.Ref
+	// Region is where it is, if not where its resource is.
+	Region string
 	// Beside lists the objects that must share its zone.
 	Beside []infra.Ref
 	// Holds says what is lost for good if it is replaced.
@@ -48,8 +57,19 @@ type Resource struct {
 	// Inventory is nil while the cloud has never answered. Names are then taken on trust, and the
 	// drivers look them up.
 	Inventory *infra.Inventory
+	// Cloud is where it goes, in Region, and Identity names the identity whose project it is in, if any.
+	Cloud            *models.Cloud
+	Region, Identity string
+	Policy           spec.Policy
 	// Admin is whether an admin of the portal is asking.
 	Admin bool
+
+	// Only a kind with Upkeep is given the rest.
+
+	// Rows are the objects that it has now.
+	Rows   []*models.Object
+	Action models.Action
+	Now    time.Time
 }
 
 // Report takes what is wrong with one field of a spec, or with the whole if field is empty.
@@ -64,6 +84,9 @@ func minutes(create, update, remove int) Timeouts {
 	return Timeouts{time.Duration(create) * time.Minute, time.Duration(update) * time.Minute, time.Duration(remove) * time.Minute}
 }
 
+// Unknown is an amount in a Usage that the cloud's lists do not tell.
+const Unknown = -1
+
 // Kind is the declaration of one kind.
 type Kind struct {
 	Timeouts Timeouts
@@ -73,13 +96,34 @@ type Kind struct {
 	Objects func(Resource) []Object
 	// Outputs picks what its user wants to know from its objects, by key. Empty values are dropped.
 	Outputs func(map[string]infra.Seen) map[string]string
+
+	// The rest may be nil.
+
+	// Uses is what it counts for against its team's limits.
+	Uses func(Resource) spec.Usage
+	// Actions are what can be asked of it, besides a repair.
+	Actions []models.Action
+	// Upkeep says which request Slipway is to make of it next, and when; "" is none.
+	Upkeep func(Resource) (models.Action, time.Time)
 }
 
 var all = map[spec.Kind]Kind{
-	spec.KindNetwork:       {minutes(15, 15, 15), checkNetwork, networkObjects, networkOutputs},
-	spec.KindSecurityGroup: {minutes(15, 15, 15), checkSecurityGroup, securityGroupObjects, securityGroupOutputs},
-	spec.KindServer:        {minutes(30, 20, 20), checkServer, serverObjects, serverOutputs},
-	spec.KindVolume:        {minutes(20, 20, 30), checkVolume, volumeObjects, volumeOutputs},
+	spec.KindIdentity: {
+		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
+		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep,
+	},
+	spec.KindNetwork: {
+		Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,
+	},
+	spec.KindSecurityGroup: {
+		Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,
+	},
+	spec.KindServer: {
+		Timeouts: minutes(30, 20, 20), Check: checkServer, Objects: serverObjects, Outputs: serverOutputs, Uses: serverUses,
+	},
+	spec.KindVolume: {
+		Timeouts: minutes(20, 20, 30), Check: checkVolume, Objects: volumeObjects, Outputs: volumeOutputs, Uses: volumeUses,
+	},
 }
 
 // Of returns the declaration of a kind that spec.New knows.

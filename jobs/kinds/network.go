@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -16,7 +17,7 @@ func networkObjects(r Resource) []Object {
 	}
 	network, subnet, router := r.ref("network"), r.ref("subnet"), r.ref("router")
 	objects := []Object{
-		{Key: "network", Label: "network", Params: &infra.Network{}, Holds: "its addresses"},
+		{Key: "network", Label: "network", Params: &infra.Network{Physical: s.Physical}, Holds: "its addresses"},
 		{
 			Key: "subnet", Label: "subnet", PartOf: network, Holds: "its addresses",
 			Params: &infra.Subnet{Network: network, CIDR: s.CIDR, DNS: s.DNS},
@@ -34,11 +35,29 @@ func networkObjects(r Resource) []Object {
 }
 
 func networkOutputs(seen map[string]infra.Seen) map[string]string {
-	return map[string]string{
+	outputs := map[string]string{
 		"network_id": seen["network"].ID,
 		"subnet_id":  cmp.Or(seen["subnet"].ID, seen["network"].Facts.SubnetID),
 		"router_id":  seen["router"].ID,
 	}
+	if segment := seen["network"].Facts.Segment; segment.VLAN != 0 {
+		outputs["vlan"], outputs["physical_network"] = strconv.Itoa(segment.VLAN), segment.Physnet
+	}
+	return outputs
+}
+
+func networkUses(r Resource) spec.Usage {
+	if s, _ := specs[spec.Network](r); s.Physical {
+		return spec.Usage{"vlans": 1}
+	}
+	return nil
+}
+
+func checkPhysical(r Resource) error {
+	if len(r.Policy.VLANs) == 0 {
+		return errors.New("this portal has no VLANs to give: an admin must start it with --vlan-range")
+	}
+	return r.mayAdminister("VLANs")
 }
 
 func checkNetwork(r Resource, report Report) {
@@ -46,12 +65,19 @@ func checkNetwork(r Resource, report Report) {
 	if s.Existing != "" && s.Existing != was.Existing && !r.Inventory.Knows(infra.Networking) && !r.Admin {
 		report("existing", errors.New("the cloud's networks have not been read yet; try again in a moment"))
 	}
+	if s.Physical && (!was.Physical || r.remakes("network")) {
+		report.check("physical", checkPhysical(r))
+	}
 	if !r.requires(infra.Networking, "networks", "", report) {
 		return
 	}
 	if s.Existing != "" && s.Existing != was.Existing {
 		network, err := r.Inventory.Network(s.Existing)
-		if report.check("existing", err) && !network.Shared && !r.Admin {
+		switch {
+		case !report.check("existing", err) || network.Shared:
+		case r.Identity != "":
+			report("existing", fmt.Errorf("%q is private to the portal's own project, and cannot be used in that of %s", s.Existing, r.Identity))
+		case !r.Admin:
 			report("existing", fmt.Errorf("%q is private to the portal's own project, and only an admin may use it", s.Existing))
 		}
 	}

@@ -79,3 +79,21 @@ func serverOutputs(seen map[string]infra.Seen) map[string]string {
 		"public_ip":  seen["floating_ip"].Facts.Address,
 	}
 }
+
+func serverUses(r Resource) spec.Usage {
+	s, _ := specs[spec.Server](r)
+	uses := spec.Usage{"servers": 1}
+	if s.BootDiskGB > 0 {
+		uses["volume_gb"] = float64(s.BootDiskGB)
+	}
+	if s.PublicIP {
+		uses["public_ips"] = 1
+	}
+	uses["vcpus"], uses["ram_gb"] = Unknown, Unknown
+	if r.Inventory.Knows(infra.Compute) {
+		if flavor, err := r.Inventory.Flavor(s.Flavor); err == nil {
+			uses["vcpus"], uses["ram_gb"] = float64(flavor.VCPUs), float64(flavor.RAMMB)/1024
+		}
+	}
+	return uses
+}

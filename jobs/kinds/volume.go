@@ -17,6 +17,11 @@ func volumeOutputs(seen map[string]infra.Seen) map[string]string {
 	return map[string]string{"volume_id": seen["volume"].ID, "zone": seen["volume"].Facts.Zone}
 }
 
+func volumeUses(r Resource) spec.Usage {
+	s, _ := specs[spec.Volume](r)
+	return spec.Usage{"volume_gb": float64(s.SizeGB)}
+}
+
 func checkVolume(r Resource, report Report) {
 	s, was := specs[spec.Volume](r)
 	if r.remakes("volume") {

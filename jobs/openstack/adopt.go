@@ -29,7 +29,11 @@ func listOrNone(items []string) string { return cmp.Or(strings.Join(items, ", ")
 // which get the same words as what does not exist.
 func (r *Region) ours(noun, id, project string, err error) error {
 	if is(err, NotFound) || err == nil && project != r.ProjectID {
-		return refusal("the portal's project has no %s with the ID %s in %s", noun, id, r.Name)
+		whose := "portal's"
+		if r.ProjectID != r.portal {
+			whose = "identity's"
+		}
+		return refusal("the %s project has no %s with the ID %s in %s", whose, noun, id, r.Name)
 	}
 	return err
 }

@@ -28,19 +28,19 @@ func (r *Region) call(ctx context.Context, service infra.Service, method, path s
 		if err == nil || renewed || Classify(err).Status != http.StatusUnauthorized {
 			return err
 		}
-		r.cloud.tokens.drop(s)
+		r.as.tokens.drop(s)
 	}
 }
 
-// session returns a session of the region's project. In any other, all our objects would look deleted.
+// session returns a session of the project that is expected. In any other, all our objects would look deleted.
 func (r *Region) session(ctx context.Context) (*session, error) {
-	s, err := r.cloud.session(ctx)
+	s, err := r.cloud.session(ctx, r.as)
 	if err != nil {
 		return nil, err
 	}
-	if s.login.ProjectID != r.ProjectID {
+	if wanted := r.signedInTo(); s.login.ProjectID != wanted {
 		return nil, &Error{Class: Credentials, Message: fmt.Sprintf("the credentials now lead to project %s (%s), not to %s",
-			s.login.ProjectName, s.login.ProjectID, r.ProjectID)}
+			s.login.ProjectName, s.login.ProjectID, wanted)}
 	}
 	return s, nil
 }

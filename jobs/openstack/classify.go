@@ -106,7 +106,7 @@ func parseFault(service infra.Service, r *reply) fault {
 		case "NeutronError":
 			f = fault{inner.Type, inner.Message, service == infra.Networking}
 		case "error":
-			f = fault{inner.Title, inner.Message, service == "" && inner.Code == r.status}
+			f = fault{inner.Title, inner.Message, (service == "" || service == infra.Identity) && inner.Code == r.status}
 		default:
 			f = fault{key, inner.Message, (service == infra.Compute || service == infra.Storage) && inner.Code == r.status}
 		}

@@ -28,7 +28,9 @@ type Cloud struct {
 	closed  <-chan struct{}
 	cancel  context.CancelFunc
 
-	tokens tokenCache
+	// account is the portal's own, and tenants maps the ID of an identity's project to its *account.
+	account
+	tenants sync.Map
 	// microversions maps a service's root address to the microversion agreed with it.
 	microversions sync.Map
 	// meters maps a service to its *callMeter.
@@ -47,7 +49,9 @@ func NewCloud(cfg cloudconfig.Config, callTimeout time.Duration) (*Cloud, error)
 	}
 	provider.UserAgent.Prepend("slipway")
 	open, cancel := context.WithCancel(context.Background())
-	return &Cloud{cfg: cfg, timeout: callTimeout, provider: provider, now: time.Now, closed: open.Done(), cancel: cancel}, nil
+	return &Cloud{
+		cfg: cfg, timeout: callTimeout, provider: provider, now: time.Now, closed: open.Done(), cancel: cancel, account: account{auth: cfg.Auth},
+	}, nil
 }
 
 // Name is the cloud's name in the configuration.
@@ -66,11 +70,18 @@ type Region struct {
 	ProjectID string
 
 	cloud *Cloud
+	// as is who the calls are made as, and portal is the portal's own project.
+	as     *account
+	portal string
+	// barred is why an identity's user cannot be used, so that the portal stands in for it.
+	barred error
+	// user is that user's ID, if it has ever had one.
+	user string
 }
 
 // Region signs in if need be and returns a region; "" is the default one.
 func (c *Cloud) Region(ctx context.Context, name string) (*Region, error) {
-	s, err := c.session(ctx)
+	s, err := c.session(ctx, &c.account)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +93,7 @@ func (c *Cloud) Region(ctx context.Context, name string) (*Region, error) {
 		return nil, &Error{Class: Refused, Message: fmt.Sprintf("cloud %s has no region %s, only %s",
 			c.Name(), name, strings.Join(regions, ", "))}
 	}
-	return &Region{Name: name, ProjectID: s.login.ProjectID, cloud: c}, nil
+	return &Region{Name: name, ProjectID: s.login.ProjectID, cloud: c, as: &c.account, portal: s.login.ProjectID}, nil
 }
 
 // share runs work once for all who ask for key meanwhile. The work has a deadline of its own, so

@@ -12,6 +12,7 @@ type Object struct {
 	Params infra.Params
 	Name   string
 	Marker string
+	Secret infra.Secret
 	// ID and Facts are what is known of it so far.
 	ID    string
 	Facts infra.Facts
@@ -19,6 +20,10 @@ type Object struct {
 	Zone string
 	// Import is the cloud ID of its resource's main object, for Adopt.
 	Import string
+	// Segment is the VLAN that has been claimed for it, for Create.
+	Segment infra.Segment
+	// Doomed is set when its whole resource is being deleted.
+	Doomed bool
 	// Contested is set when it may have, or have had, a twin.
 	Contested bool
 	// SentAt is when the last call for it was sent.
@@ -63,6 +68,16 @@ var drivers = map[infra.Type]driver{
 	"server":              serverDriver,
 	"volume":              volumeDriver,
 	"volume_attachment":   attachmentDriver,
+
+	"project":                projectDriver,
+	"project_access":         accessDriver,
+	"user":                   userDriver,
+	"role_grant":             grantDriver,
+	"application_credential": credentialDriver,
+	"server_group":           serverGroupDriver,
+	"compute_quota":          quotaDriver(infra.Compute),
+	"volume_quota":           quotaDriver(infra.Storage),
+	"network_quota":          quotaDriver(infra.Networking),
 }
 
 // ServiceOf is the service that makes objects of the type.
@@ -78,6 +93,9 @@ func (r *Region) Find(ctx context.Context, o Object) ([]infra.Seen, error) {
 
 // Create makes the object with one call, which carries its marker.
 func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
+	if r.barred != nil {
+		return infra.Seen{}, r.barred
+	}
 	d := drivers[o.Params.Type()]
 	seen, err := d.create(ctx, r, o)
 	switch {
@@ -99,6 +117,9 @@ func (r *Region) Create(ctx context.Context, o Object) (infra.Seen, error) {
 
 // Adopt finds the object among what the cloud has, and changes nothing.
 func (r *Region) Adopt(ctx context.Context, o Object) (infra.Seen, error) {
+	if r.barred != nil {
+		return infra.Seen{}, r.barred
+	}
 	seen, err := drivers[o.Params.Type()].adopt(ctx, r, o)
 	return seen, unsent(err)
 }

@@ -36,9 +36,9 @@ func SweptBy(service infra.Service) (types []infra.Type) {
 
 // Sweep is Read for objects at rest, of the types that are SweptBy the service. From the same list
 // calls, it also returns all in the project that bears a marker.
-func (r *Region) Sweep(ctx context.Context, service infra.Service, hasRouters bool, objects []Object) ([]infra.Seen, []infra.Marked, error) {
+func (r *Region) Sweep(ctx context.Context, service infra.Service, inventory *infra.Inventory, objects []Object) ([]infra.Seen, []infra.Marked, error) {
 	batch := &reading{Region: r, many: true}
-	if !hasRouters {
+	if inventory == nil || !inventory.Routers {
 		batch.neutron = map[collection]map[string]neutronObject{routers: {}, floatingIPs: {}}
 	}
 	var marked []infra.Marked
@@ -70,6 +70,8 @@ type reading struct {
 	servers  map[string]novaServer
 	keypairs map[string]string
 	volumes  map[string]cinderVolume
+	groups   map[string]novaGroup
+	keystone map[entities]map[string]entity
 	neutron  map[collection]map[string]neutronObject
 }
 

@@ -23,6 +23,10 @@ var apis = map[infra.Service]api{
 	infra.Storage:    {version: "v3", major: 3, least: 0, most: 42},    // 3.42 grows an attached volume.
 	infra.Networking: {version: "v2.0"},
 	infra.Images:     {version: "v2"},
+	infra.Buckets:    {version: "v1"},
+	infra.Databases:  {version: "v1.0"},
+	infra.Balancers:  {version: "v2"},
+	infra.DNS:        {version: "v2"},
 }
 
 // address is a URL taken apart at its version: base/version/rest.
@@ -46,9 +50,9 @@ func parseAddress(url string) address {
 func (a address) root(service infra.Service, projectID string) string {
 	root := a.base + apis[service].version + "/"
 	switch service {
-	case infra.Storage: // Only newer releases can do without the project.
+	case infra.Storage, infra.Databases: // Only newer releases can do without the project.
 		return root + cmp.Or(a.rest, projectID+"/")
-	case infra.Compute:
+	case infra.Compute, infra.Buckets:
 		return root + a.rest
 	default:
 		return root
@@ -57,14 +61,17 @@ func (a address) root(service infra.Service, projectID string) string {
 
 // endpoint returns the root of a service's paths and the microversion to ask it for.
 func (r *Region) endpoint(ctx context.Context, s *session, service infra.Service) (root, microversion string, err error) {
+	if service == infra.Identity {
+		return s.keystone, "", nil
+	}
 	url := s.catalog.find(r.cloud.cfg, r.Name, service)
 	if url == "" {
 		return "", "", &Error{Class: Refused, Service: service, Message: fmt.Sprintf("the catalog has no %s endpoint of %s in region %s",
 			strings.Join(r.cloud.cfg.Endpoint(r.Name, service).Interfaces, " or "), service.Product(), r.Name)}
 	}
-	addr := parseAddress(projectPattern.ReplaceAllLiteralString(url, r.ProjectID))
+	addr := parseAddress(projectPattern.ReplaceAllLiteralString(url, s.login.ProjectID))
 	if apis[service].major != 0 {
 		microversion, err = r.cloud.microversion(ctx, s, service, addr)
 	}
-	return addr.root(service, r.ProjectID), microversion, err
+	return addr.root(service, s.login.ProjectID), microversion, err
 }

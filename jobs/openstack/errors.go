@@ -49,6 +49,8 @@ type Error struct {
 	RequestID string
 	// RetryAfter is how long the cloud asked to be left alone, or 0.
 	RetryAfter time.Duration
+	// Taken lists the VLANs that others hold, when a create was refused for asking for one of them.
+	Taken []infra.Segment
 
 	cause error
 }

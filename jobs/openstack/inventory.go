@@ -2,7 +2,7 @@ package openstack
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -24,11 +24,18 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 		quotas, err = r.networkInventory(ctx, &fresh)
 	case infra.Images:
 		fresh.Images, err = r.bootableImages(ctx)
-	default:
-		err = &Error{Class: Refused, Service: service, Message: fmt.Sprintf("Slipway keeps no inventory of %q", service)}
 	}
 	if err != nil {
 		return err
+	}
+	defaults, err := r.defaultQuota(ctx, service)
+	if err != nil {
+		return err
+	}
+	if len(defaults) > 0 {
+		fresh.DefaultQuota = map[string]int{}
+		maps.Copy(fresh.DefaultQuota, into.DefaultQuota)
+		maps.Copy(fresh.DefaultQuota, defaults)
 	}
 	fresh.Quotas = []infra.Quota{}
 	for _, s := range infra.Services {

@@ -12,7 +12,7 @@ var keypairDriver = driver{
 	service: infra.Compute,
 	unique:  true,
 	find: func(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
-		seen, err := callKeypair(ctx, r, http.MethodGet, "os-keypairs/"+keypairName(o), nil)
+		seen, err := callKeypair(ctx, r, http.MethodGet, "os-keypairs/"+keypairName(o)+r.ofUser(), nil)
 		if is(err, NotFound) {
 			return nil, nil
 		}
@@ -23,13 +23,13 @@ var keypairDriver = driver{
 		return callKeypair(ctx, r, http.MethodPost, "os-keypairs", body)
 	},
 	delete: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		return gone, r.call(ctx, infra.Compute, http.MethodDelete, "os-keypairs/"+o.ID, nil, nil)
+		return gone, r.call(ctx, infra.Compute, http.MethodDelete, "os-keypairs/"+o.ID+r.ofUser(), nil, nil)
 	},
 	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 		if _, listed := b.keypairs[o.ID]; listed {
 			return infra.Seen{ID: o.ID, Phase: infra.Ready}, nil
 		}
-		return callKeypair(ctx, b.Region, http.MethodGet, "os-keypairs/"+o.ID, nil)
+		return callKeypair(ctx, b.Region, http.MethodGet, "os-keypairs/"+o.ID+b.ofUser(), nil)
 	},
 	marked: markedKeypairs,
 	adopt:  adoptKeypair,
@@ -45,17 +45,19 @@ func callKeypair(ctx context.Context, r *Region, method, path string, body field
 }
 
 func markedKeypairs(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
-	err = listOnce(b, &b.keypairs, func(name string) string { return name }, func() (names []string, err error) {
-		listed, err := list[struct{ Keypair struct{ Name string } }](ctx, b.Region, infra.Compute, "os-keypairs", "keypairs", nil)
-		for _, item := range listed {
-			names = append(names, item.Keypair.Name)
-		}
-		return names, err
-	})
+	err = listOnce(b, &b.keypairs, func(name string) string { return name }, func() ([]string, error) { return listKeypairs(ctx, b.Region) })
 	for id := range b.keypairs {
 		if name, marker, ok := infra.CutMarker(id); ok {
 			marked = append(marked, infra.Marked{ID: id, Name: name, Marker: marker})
 		}
 	}
 	return marked, err
+}
+
+func listKeypairs(ctx context.Context, r *Region) (names []string, err error) {
+	listed, err := list[struct{ Keypair struct{ Name string } }](ctx, r, infra.Compute, "os-keypairs"+r.ofUser(), "keypairs", nil)
+	for _, item := range listed {
+		names = append(names, item.Keypair.Name)
+	}
+	return names, err
 }

@@ -26,8 +26,8 @@ type issuedToken struct {
 }
 
 // signIn asks Keystone for a token. It fails as Credentials or as Unavailable.
-func (c *Cloud) signIn(ctx context.Context) (*session, error) {
-	body, err := signInBody(c.cfg.Auth)
+func (c *Cloud) signIn(ctx context.Context, auth cloudconfig.Auth) (*session, error) {
+	body, err := signInBody(auth)
 	if err != nil {
 		return nil, &Error{Class: Credentials, Message: "the sign-in settings are incomplete: " + err.Error()}
 	}
@@ -41,16 +41,17 @@ func (c *Cloud) signIn(ctx context.Context) (*session, error) {
 	if e := Classify(err); e != nil && e.Class == Unknown && e.Status >= 300 && e.Status < 500 {
 		// Keystone is not where it nearly always is, but auth_url may know the way.
 		if found := c.discoverKeystone(ctx); found != "" && found != root {
-			got, err = post(found)
+			root = found
+			got, err = post(root)
 		}
 	}
 	if err != nil {
-		return nil, signInFailure(c.cfg.Auth, Classify(err))
+		return nil, signInFailure(auth, Classify(err))
 	}
-	return c.newSession(got.header.Get("X-Subject-Token"), answer.Token, asked)
+	return c.newSession(got.header.Get("X-Subject-Token"), answer.Token, root, asked)
 }
 
-func (c *Cloud) newSession(id string, token issuedToken, asked time.Time) (*session, error) {
+func (c *Cloud) newSession(id string, token issuedToken, root string, asked time.Time) (*session, error) {
 	if id == "" || token.ExpiresAt.IsZero() {
 		return nil, &Error{Class: Unavailable, Message: "Keystone's answer holds no token"}
 	}
@@ -71,7 +72,7 @@ func (c *Cloud) newSession(id string, token issuedToken, asked time.Time) (*sess
 	// The lifetime is read on Keystone's clock and counted on ours, since the two may differ.
 	life := token.ExpiresAt.Sub(cmp.Or(token.IssuedAt, asked))
 	return &session{
-		token: cloudconfig.NewSecret(id), login: login, catalog: token.Catalog,
+		token: cloudconfig.NewSecret(id), login: login, catalog: token.Catalog, keystone: root, domain: token.Project.Domain.ID,
 		renewAt: asked.Add(life - life/5), expiresAt: asked.Add(life),
 	}, nil
 }

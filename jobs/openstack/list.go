@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -68,6 +69,16 @@ func (p page) next(key string) (*url.URL, error) {
 			}
 			target = href(links, "next")
 		}
+	}
+	if raw, ok := p["links"]; ok && target == "" {
+		var named struct{ Next string } // Keystone and Designate
+		var links []link                // Trove
+		if json.Unmarshal(raw, &named) != nil {
+			if err := json.Unmarshal(raw, &links); err != nil {
+				return nil, err
+			}
+		}
+		target = cmp.Or(named.Next, href(links, "next"))
 	}
 	if target == "" {
 		return nil, nil //nolint:nilnil // The last page has no link.

@@ -11,8 +11,16 @@ const networks collection = "network"
 
 var networkDriver = driver{
 	service: infra.Networking,
-	find:    networks.find,
+	find: func(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
+		if isPhysical(o) {
+			r = r.asPortal()
+		}
+		return networks.find(ctx, r, o)
+	},
 	create: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+		if isPhysical(o) {
+			return createPhysical(ctx, r.asPortal(), o)
+		}
 		return networks.create(ctx, r, o, fields{"name": o.Name})
 	},
 	delete: networks.delete,

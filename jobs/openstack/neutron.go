@@ -31,6 +31,8 @@ type neutronObject struct {
 	Subnets     []string `json:"subnets"`
 	Shared      bool     `json:"shared"`
 	External    bool     `json:"router:external"`
+	Physnet     string   `json:"provider:physical_network"`
+	VLAN        int      `json:"provider:segmentation_id"`
 	FixedIPs    []struct {
 		SubnetID string `json:"subnet_id"`
 		Address  string `json:"ip_address"`
@@ -51,6 +53,15 @@ func (n neutronObject) seen() infra.Seen {
 	return infra.Seen{ID: n.ID, Phase: infra.Ready, Facts: facts}
 }
 
+// seenAs adds a physical network's VLAN, which Neutron shows only to an admin.
+func (n neutronObject) seenAs(o Object) infra.Seen {
+	seen := n.seen()
+	if seen.Facts.Segment = o.Facts.Segment; isPhysical(o) && n.VLAN != 0 {
+		seen.Facts.Segment = infra.Segment{Physnet: n.Physnet, VLAN: n.VLAN}
+	}
+	return seen
+}
+
 func (c collection) path() string { return strings.ReplaceAll(string(c), "_", "-") + "s" }
 
 func (c collection) list(ctx context.Context, r *Region, query url.Values) ([]neutronObject, error) {
@@ -58,11 +69,15 @@ func (c collection) list(ctx context.Context, r *Region, query url.Values) ([]ne
 }
 
 func (c collection) find(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
-	listed, err := c.list(ctx, r, url.Values{"description": {o.Marker}, "project_id": {r.ProjectID}})
+	query := url.Values{"description": {o.Marker}}
+	if !r.standsIn() { // the project may be gone, and to name it would make it a default group
+		query.Set("project_id", r.ProjectID)
+	}
+	listed, err := c.list(ctx, r, query)
 	var found []infra.Seen
 	for _, n := range listed {
 		if n.Description == o.Marker && n.ProjectID == r.ProjectID { // a filter may be ignored
-			found = append(found, n.seen())
+			found = append(found, n.seenAs(o))
 		}
 	}
 	return found, err
@@ -97,7 +112,7 @@ func (c collection) lookUp(ctx context.Context, b *reading, id string) (neutronO
 func (c collection) reader(differs func(neutronObject, Object) bool) func(context.Context, *reading, Object) (infra.Seen, error) {
 	return func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 		n, err := c.lookUp(ctx, b, o.ID)
-		seen := n.seen()
+		seen := n.seenAs(o)
 		seen.Differs = differs != nil && differs(n, o)
 		return seen, err
 	}
@@ -115,7 +130,7 @@ func (c collection) marked(ctx context.Context, b *reading) (marked []infra.Mark
 
 func (c collection) create(ctx context.Context, r *Region, o Object, body fields) (infra.Seen, error) {
 	n, err := exchange[neutronObject](ctx, r, infra.Networking, http.MethodPost, c.path(), string(c), body.set("description", o.Marker))
-	return n.seen(), err
+	return n.seenAs(o), err
 }
 
 func (c collection) update(ctx context.Context, r *Region, o Object, body fields) (infra.Seen, error) {

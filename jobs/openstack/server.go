@@ -76,7 +76,7 @@ func (b *reading) listServers(ctx context.Context) error {
 		if !b.since.IsZero() {
 			query.Set("changes-since", b.since.Add(-clockSlack).UTC().Format(time.RFC3339))
 		}
-		return list[novaServer](ctx, b.Region, infra.Compute, "servers/detail", "servers", query)
+		return list[novaServer](ctx, b.Region, infra.Compute, "servers/detail", "servers", b.inProject(query))
 	})
 }
 
@@ -122,7 +122,7 @@ func markedServers(ctx context.Context, b *reading) (marked []infra.Marked, err 
 }
 
 func findServer(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
-	listed, err := list[novaServer](ctx, r, infra.Compute, "servers/detail", "servers", url.Values{"tags": {o.Marker}})
+	listed, err := list[novaServer](ctx, r, infra.Compute, "servers/detail", "servers", r.inProject(url.Values{"tags": {o.Marker}}))
 	var found []infra.Seen
 	for _, server := range slices.Backward(listed) { // oldest first
 		if !slices.Contains(server.Tags, o.Marker) || server.ProjectID != r.ProjectID || server.Status == "DELETED" {

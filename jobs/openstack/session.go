@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,10 +29,15 @@ type Login struct {
 	Services map[string][]infra.Service
 }
 
+// Has reports whether a region has the service.
+func (l Login) Has(region string, service infra.Service) bool {
+	return slices.Contains(l.Services[region], service)
+}
+
 // Login signs in, unless it has a token that is still good. Concurrent callers share one attempt,
 // and each waits no longer than its own ctx allows.
 func (c *Cloud) Login(ctx context.Context) (Login, error) {
-	s, err := c.session(ctx)
+	s, err := c.session(ctx, &c.account)
 	if err != nil {
 		return Login{}, err
 	}
@@ -44,20 +50,30 @@ type session struct {
 	login              Login
 	catalog            catalog
 	renewAt, expiresAt time.Time
+	// keystone is the root of the API that issued it, and domain is its project's.
+	keystone, domain string
 }
 
-func (c *Cloud) session(ctx context.Context) (*session, error) {
-	s, due, err := c.tokens.get(c.now())
+// account is someone that Slipway signs in as.
+type account struct {
+	auth cloudconfig.Auth
+	// key tells it from any other, and from itself with other roles. The portal's own is empty.
+	key    string
+	tokens tokenCache
+}
+
+func (c *Cloud) session(ctx context.Context, as *account) (*session, error) {
+	s, due, err := as.tokens.get(c.now())
 	if !due {
 		return s, err
 	}
-	renewal := c.share(ctx, "sign in", func(ctx context.Context) (any, error) {
+	renewal := c.share(ctx, "sign in "+as.key, func(ctx context.Context) (any, error) {
 		// Another attempt may have ended since this one was found due.
-		if s, due, err := c.tokens.get(c.now()); !due {
+		if s, due, err := as.tokens.get(c.now()); !due {
 			return s, err
 		}
-		s, err := c.signIn(ctx)
-		c.tokens.put(s, Classify(err), c.now())
+		s, err := c.signIn(ctx, as.auth)
+		as.tokens.put(s, Classify(err), c.now())
 		return s, err
 	})
 	if s != nil {

@@ -39,6 +39,9 @@ type callLatency struct {
 func slotNumber(t time.Time) int64 { return t.UnixNano() / int64(infra.CallSlot) }
 
 func (c *Cloud) meter(service infra.Service) *callMeter {
+	if service == infra.Identity {
+		service = "" // with the sign-ins
+	}
 	stored, ok := c.meters.Load(service)
 	if !ok {
 		stored, _ = c.meters.LoadOrStore(service, &callMeter{open: map[*time.Time]bool{}})

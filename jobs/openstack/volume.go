@@ -70,7 +70,7 @@ func getVolume(ctx context.Context, r *Region, id string) (cinderVolume, error) 
 
 func (b *reading) listVolumes(ctx context.Context) error {
 	return listOnce(b, &b.volumes, func(v cinderVolume) string { return v.ID }, func() ([]cinderVolume, error) {
-		return list[cinderVolume](ctx, b.Region, infra.Storage, "volumes/detail", "volumes", nil)
+		return list[cinderVolume](ctx, b.Region, infra.Storage, "volumes/detail", "volumes", b.inProject(url.Values{}))
 	})
 }
 
@@ -94,7 +94,7 @@ func markedVolumes(ctx context.Context, b *reading) (marked []infra.Marked, err 
 
 func findVolume(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
 	query := url.Values{"metadata": {fmt.Sprintf("{%q:%q}", markerKey, o.Marker)}}
-	listed, err := list[cinderVolume](ctx, r, infra.Storage, "volumes/detail", "volumes", query)
+	listed, err := list[cinderVolume](ctx, r, infra.Storage, "volumes/detail", "volumes", r.inProject(query))
 	var found []infra.Seen
 	for _, volume := range slices.Backward(listed) { // oldest first
 		if volume.Metadata[markerKey] == o.Marker {

@@ -37,13 +37,13 @@ type ChoreJob struct {
 // Kind implements river.JobArgs.
 func (ChoreJob) Kind() string { return "chore" }
 
-// Lane names the queue of one service of one cloud; that of its sign-ins has no service. Each lane
+// Lane names the queue of one service of one cloud; sign-ins, which name none, share Keystone's. Each lane
 // has its own workers, so that a sick service holds up no other.
 func Lane(cloud string, service infra.Service) string {
 	// River allows few characters in a queue's name, and clouds.yaml allows any.
 	sum := sha256.Sum256([]byte(cloud))
 	if service == "" {
-		service = "identity"
+		service = infra.Identity
 	}
 	return fmt.Sprintf("%s-%x", service, sum[:6])
 }

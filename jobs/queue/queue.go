@@ -113,7 +113,11 @@ func (q *Queue) Object(ctx context.Context, tx *models.Tx, object *models.Object
 
 // Chore gives a due chore a job.
 func (q *Queue) Chore(ctx context.Context, tx *models.Tx, key models.ChoreKey, lane string) error {
-	id, err := q.insert(ctx, tx, ChoreJob{key}, lane, urgent)
+	rank := urgent
+	if key.Task == models.TaskSweep && key.HomeID != "" {
+		rank = priority(floodBacklog) // those of all identities come at once, and nobody waits for them
+	}
+	id, err := q.insert(ctx, tx, ChoreJob{key}, lane, rank)
 	if err != nil {
 		return err
 	}

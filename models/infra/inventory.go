@@ -11,15 +11,24 @@ const (
 	Networking Service = "network"
 	Storage    Service = "volume"
 	Images     Service = "image"
+	Buckets    Service = "object-store"
+	Databases  Service = "database"
+	Balancers  Service = "load-balancer"
+	DNS        Service = "dns"
+	// Identity belongs to no region, and is reached where Slipway signs in.
+	Identity Service = "identity"
 )
 
-// Services lists every service that Slipway calls.
-var Services = []Service{Compute, Networking, Storage, Images}
+// Services lists the services that a region may have.
+var Services = []Service{Compute, Networking, Storage, Images, Buckets, Databases, Balancers, DNS}
+
+var products = map[Service]string{
+	Compute: "Nova", Networking: "Neutron", Storage: "Cinder", Images: "Glance",
+	Buckets: "Swift", Databases: "Trove", Balancers: "Octavia", DNS: "Designate", Identity: "Keystone",
+}
 
 // Product is the name that operators know the service by.
-func (s Service) Product() string {
-	return map[Service]string{Compute: "Nova", Networking: "Neutron", Storage: "Cinder", Images: "Glance"}[s]
-}
+func (s Service) Product() string { return products[s] }
 
 // Inventory is what one region of a cloud offers to the portal's project.
 type Inventory struct {
@@ -35,6 +44,8 @@ type Inventory struct {
 	// Routers is whether Neutron offers routers and floating addresses.
 	Routers bool    `json:"routers"`
 	Quotas  []Quota `json:"quotas"`
+	// DefaultQuota is read only by an admin of the cloud.
+	DefaultQuota map[string]int `json:"default_quota,omitempty" doc:"What a new project may hold; -1 is no limit"`
 }
 
 // Flavor is a size of server.
@@ -103,4 +114,10 @@ func (inv *Inventory) Add(service Service, part *Inventory) {
 	inv.Networks = append(inv.Networks, part.Networks...)
 	inv.Quotas = append(inv.Quotas, part.Quotas...)
 	inv.Routers = inv.Routers || part.Routers
+	for key, limit := range part.DefaultQuota {
+		if inv.DefaultQuota == nil {
+			inv.DefaultQuota = map[string]int{}
+		}
+		inv.DefaultQuota[key] = limit
+	}
 }

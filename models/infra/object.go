@@ -39,6 +39,8 @@ type Facts struct {
 	// Gateway is the ID of a router's external network.
 	Gateway string `json:"gateway,omitempty"`
 	SizeGB  int    `json:"size_gb,omitempty"`
+	// Segment is that of a physical network.
+	Segment Segment `json:"segment,omitzero"`
 	// TakesPort and TakesDisk are set on a server whose deletion may take its port or its system disk along.
 	TakesPort bool `json:"takes_port,omitempty"`
 	TakesDisk bool `json:"takes_disk,omitempty"`

@@ -5,6 +5,8 @@ var blanks = []func() Params{
 	blank[Network], blank[BorrowedNetwork], blank[Subnet], blank[Router], blank[RouterInterface],
 	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP],
 	blank[Keypair], blank[Server], blank[Volume], blank[Attachment],
+	blank[Project], blank[ProjectAccess], blank[User], blank[Grant], blank[Credential], blank[ServerGroup],
+	blankQuota(Compute), blankQuota(Storage), blankQuota(Networking),
 }
 
 func blank[T any, P interface {
@@ -24,8 +26,10 @@ func NewParams(t Type) Params {
 	return nil
 }
 
-// Network is a Neutron network.
-type Network struct{}
+// Network is a Neutron network. A Physical one is a VLAN, which the loop claims for it.
+type Network struct {
+	Physical bool `json:"physical,omitempty"`
+}
 
 // Type implements Params.
 func (*Network) Type() Type { return "network" }

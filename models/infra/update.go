@@ -59,3 +59,15 @@ func Stateless(params Params) bool {
 		return false
 	}
 }
+
+// LostWith says what goes for good with an object that a spec no longer has, or "" if nothing does.
+func LostWith(params Params) string {
+	switch params.(type) {
+	case *Volume:
+		return "all its data"
+	case *Grant:
+		return "every credential that has been handed out: Keystone revokes them at once, and a new one is issued"
+	default:
+		return ""
+	}
+}

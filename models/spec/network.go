@@ -21,6 +21,7 @@ type Network struct {
 	DNS             []string `json:"dns,omitempty" doc:"DNS servers that servers are told to use"`
 	Routed          *bool    `json:"routed,omitempty" doc:"Whether a router leads outside. True for a new network unless set; for an existing one, set it if Slipway cannot see its router"`
 	ExternalNetwork string   `json:"external_network,omitempty" doc:"Where public addresses come from, by name or ID; the cloud's default unless set"`
+	Physical        bool     `json:"physical,omitempty" doc:"Whether it is a VLAN of the data centre, from the operator's ranges"`
 }
 
 // Kind implements Spec.
@@ -47,6 +48,9 @@ func (n *Network) Validate(report Report) {
 		n.Routed = new(n.HasRouter())
 	case len(n.DNS) > 0:
 		report("dns", "cannot be set on an existing network, which is used as it is")
+	}
+	if n.Physical && n.Existing != "" {
+		report("physical", "cannot be set on an existing network, which is used as it is")
 	}
 	if n.ExternalNetwork != "" && n.Routed != nil && !*n.Routed {
 		report("external_network", "has no use on a network that is not routed")

@@ -15,6 +15,7 @@ type Kind string
 
 // The kinds.
 const (
+	KindIdentity      Kind = "identity"
 	KindNetwork       Kind = "network"
 	KindSecurityGroup Kind = "security_group"
 	KindServer        Kind = "server"
@@ -22,6 +23,7 @@ const (
 )
 
 var blanks = map[Kind]func() Spec{
+	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
 	KindSecurityGroup: func() Spec { return new(SecurityGroup) },
 	KindServer:        func() Spec { return new(Server) },

@@ -16,7 +16,8 @@ type Resource struct {
 	Labels      map[string]string `json:"labels,omitempty"`
 	Cloud       string            `json:"cloud,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
 	Region      string            `json:"region,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
-	Import      string            `json:"import,omitempty" doc:"The cloud ID of an existing object to adopt as it is. For admins"`
+	Identity    string            `json:"identity,omitempty" doc:"The identity whose project it is in. Unless set: that of the resources it names, else the team's, else the portal's own project"`
+	Import      string            `json:"import,omitempty" doc:"The cloud ID of an existing object to adopt as it is. In the portal's own project, for admins"`
 }
 
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
@@ -44,8 +45,8 @@ func (r *orderReader) resource(n *node) *intake.Item {
 	}
 	r.items = append(r.items, intake.Item{
 		Name: strings.TrimSpace(written.Name), Description: tidy(written.Description), Labels: written.Labels,
-		Cloud: written.Cloud, Region: written.Region, Import: written.Import, Spec: r.spec(typed.Kind, typed.Spec, at),
-		SpecOmitted: written.Import != "" && typed.Spec == nil,
+		Cloud: written.Cloud, Region: written.Region, Identity: written.Identity, Import: written.Import,
+		Spec: r.spec(typed.Kind, typed.Spec, at), SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
 	return &r.items[len(r.items)-1]
 }

@@ -1,0 +1,70 @@
+package intake
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+)
+
+// Upkeep that has failed, or was refused, is tried again after this long.
+const upkeepRetry = 15 * time.Minute
+
+// Tend makes, as a request of Slipway's own, the upkeep that a resource is due, or notes when it will
+// be. One that is busy is left: it is due again when it comes to rest.
+func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Resource) error {
+	upkeep := kinds.Of(resource.Kind).Upkeep
+	if resource.DueAt = nil; upkeep == nil || resource.State.Busy() || resource.Doomed || resource.ReadyAt == nil {
+		return tx.SaveResource(resource)
+	}
+	rows, err := tx.Objects(resource.ID)
+	if err != nil {
+		return err
+	}
+	action, at := upkeep(kinds.Resource{Name: resource.Name, Spec: resource.Spec, Rows: rows, Now: tx.Now})
+	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) {
+		at = retry
+	}
+	if action == "" {
+		return tx.SaveResource(resource)
+	}
+	if !at.After(tx.Now) {
+		if err := tx.SaveResource(resource); err != nil {
+			return err
+		}
+		p, err := in.ownPlanner(tx, resource, action)
+		if err == nil {
+			_, err = in.accept(ctx, tx, p)
+		}
+		if models.CodeOf(err) == "" {
+			return err
+		}
+		tx.Emit(models.Event{Type: "resource.upkeep_refused", TeamID: resource.TeamID, Resource: resource.Name, Message: err.Error()})
+		at = tx.Now.Add(upkeepRetry)
+	}
+	resource.DueAt = &at
+	return tx.SaveResource(resource)
+}
+
+// ownPlanner plans what Slipway asks of a resource by itself.
+func (in *Intake) ownPlanner(tx *models.Tx, resource *models.Resource, action models.Action) (*planner, error) {
+	teams, err := tx.TeamNames([]string{resource.TeamID})
+	return &planner{
+		actor: models.System, team: &models.Team{ID: resource.TeamID, Name: teams[resource.TeamID]}, options: in.options,
+		order: Order{Action: action, Items: []Item{itemOf(resource)}},
+	}, err
+}
+
+// checkAction says why an action cannot be asked of a resource.
+func checkAction(action models.Action, resource *models.Resource) error {
+	switch {
+	case resource.Doomed:
+		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s.", resource.Name, action)
+	case action == models.ActionRotate && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
+		return models.Invalid("action", "%s is a %s, which has nothing to %s", resource.Name, noun(resource.Kind), action)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,54 @@
+package kinds
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Declare lists the objects of a resource that has passed its kind's Check, each in its project.
+func Declare(r Resource) []Object {
+	objects := Of(r.Spec.Kind()).Objects(r)
+	if r.Identity == "" {
+		return objects
+	}
+	for i := range objects {
+		o := &objects[i]
+		// The others are built on these, and so need the project through them.
+		if o.Home = infra.NewRef(r.Identity, projectKey); len(o.Needs) == 0 && o.PartOf == "" {
+			o.Needs = []infra.Ref{infra.NewRef(r.Identity, accessKey)}
+		}
+		if service := countedBy(o.Params); service != "" {
+			o.After = append(o.After, infra.NewRef(r.Identity, quotaKey(service, r.Region)))
+		}
+	}
+	return objects
+}
+
+// countedBy is the service whose quota an identity may set for such an object.
+func countedBy(params infra.Params) infra.Service {
+	switch params.(type) {
+	case *infra.Server:
+		return infra.Compute
+	case *infra.Volume:
+		return infra.Storage
+	case *infra.FloatingIP:
+		return infra.Networking
+	default:
+		return ""
+	}
+}
+
+// mayAdminister says why Slipway cannot make what only an admin of the cloud can.
+func (r Resource) mayAdminister(what string) error {
+	switch {
+	case r.Cloud.ProjectID == "":
+		return errors.New("the cloud has not answered yet, so it is not known whether Slipway may make " + what + " there; try again in a moment")
+	case !r.Cloud.Admin:
+		return fmt.Errorf("Slipway's account on %s cannot make %s: it lacks the role admin. `slipway check` tells an admin of the portal more", //nolint:staticcheck // a name
+			r.Cloud.Name, what)
+	default:
+		return nil
+	}
+}
