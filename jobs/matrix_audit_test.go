@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -29,6 +30,16 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"server":              {"server", "/compute/v2.1/servers/"},
 	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
 	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
+
+	"project":                {"project", "/identity/v3/projects/"},
+	"project_access":         {"", "/identity/v3/projects/"},
+	"user":                   {"user", "/identity/v3/users/"},
+	"role_grant":             {"role_grant", "/identity/v3/"},
+	"application_credential": {"application_credential", "/identity/v3/users/{user}/application_credentials/"},
+	"server_group":           {"server_group", "/compute/v2.1/os-server-groups/"},
+	"compute_quota":          {"compute_quota", "/compute/v2.1/os-quota-sets/"},
+	"volume_quota":           {"volume_quota", "/volume/v3/{project}/os-quota-sets/"},
+	"network_quota":          {"network_quota", "/network/v2.0/quotas/"},
 }
 
 // standing returns the team's resources by ID, and their rows without the tombstones.
@@ -69,7 +80,12 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 		}
 		var view map[string]any
 		if row.CloudID != "" {
-			view = p.Outside(http.MethodGet, at.path+row.CloudID, "")
+			user := ids[infra.NewRef(cmp.Or(resources[row.ResourceID].Identity, row.Ref.Resource()), "user")]
+			path := strings.ReplaceAll(at.path, "{user}", user) + row.CloudID
+			if row.Type == "keypair" && user != "" {
+				path += "?user_id=" + user
+			}
+			view = p.Outside(http.MethodGet, path, "")
 		}
 		if link, ok := row.Params.(*infra.Attachment); ok && (ids[link.Server] == "" || !mentions(view["attachments"], ids[link.Server])) {
 			view = nil
@@ -96,6 +112,19 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 
 func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string) bool {
 	switch want := params.(type) {
+	case *infra.Network:
+		return want.Physical == (view["provider:network_type"] == "vlan")
+	case *infra.ProjectQuota:
+		for key, limit := range want.Limits {
+			name := map[string]string{"servers": "instances", "vcpus": "cores", "ram_gb": "ram", "volume_gb": "gigabytes", "public_ips": "floatingip"}[key]
+			if key == "ram_gb" {
+				limit *= 1024
+			}
+			if view[name] != float64(limit) {
+				return false
+			}
+		}
+		return true
 	case *infra.Subnet:
 		return view["cidr"] == want.CIDR && fmt.Sprint(view["dns_nameservers"]) == fmt.Sprint(want.DNS)
 	case *infra.Port:

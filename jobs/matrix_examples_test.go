@@ -28,6 +28,16 @@ func matrixExamples() map[string]example {
 		"network renumbered": {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
 		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
 		"security group":     {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
+		"physical network": {forms: []intake.Item{physical("net")}},
+		"identity": {forms: []intake.Item{
+			identity(func(s *spec.Identity) {
+				s.Roles, s.Quota = []string{"member", "reader"}, spec.Amounts{"vcpus": 3, "servers": 2, "volume_gb": 7, "public_ips": 1}
+			}),
+			identity(func(s *spec.Identity) { s.Quota = spec.Amounts{"vcpus": 4, "volume_gb": 8, "public_ips": 2} }),
+		}},
+		"server in an identity": {around: []intake.Item{identity(nil), within(physical("net"))}, forms: []intake.Item{
+			server("vm", func(s *spec.Server) { s.SSHKey, s.BootDiskGB = publicKey, 2 }),
+		}},
 		"volume":             {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {
@@ -70,9 +80,10 @@ func TestTheMatrixLeavesNothingOut(t *testing.T) {
 			t.Errorf("the kind %s has no example", kind)
 		}
 	}
-	for _, service := range infra.Services {
+	for _, service := range append([]infra.Service{infra.Identity}, infra.Services...) {
 		for _, of := range openstack.SweptBy(service) {
-			if !called[work{of, models.ObjectCreating}] {
+			// Access to a project is made with no call.
+			if !called[work{of, models.ObjectCreating}] && (of != "project_access" || !called[work{of, models.ObjectDeleting}]) {
 				t.Errorf("no example makes a %s", of)
 			}
 			if _, mutable := infra.NewParams(of).(infra.Mutable); mutable && !called[work{of, models.ObjectUpdating}] {

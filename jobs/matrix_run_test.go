@@ -11,7 +11,6 @@ import (
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/jobs/queue"
-	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -92,7 +91,7 @@ func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 	}
 	path := pathNoise.ReplaceAllString(r.URL.Path, "")
 	discovery := strings.Count(strings.Trim(r.URL.Path, "/"), "/") < 2
-	if len(rows) == 0 || rows[0].State == models.ObjectGone || discovery || strings.HasPrefix(r.URL.Path, "/"+simcloud.Identity) {
+	if len(rows) == 0 || rows[0].State == models.ObjectGone || discovery || strings.HasSuffix(r.URL.Path, "/auth/tokens") {
 		return call, false
 	}
 	return cloudCall{rows[0].Ref, rows[0].Type, rows[0].State, r.Method, path}, true

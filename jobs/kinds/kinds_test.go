@@ -6,6 +6,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -19,13 +20,20 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"db":     &spec.SecurityGroup{Rules: []spec.Rule{{From: "web"}}},
 		"data":   &spec.Volume{SizeGB: 1},
 		"full":   &spec.Server{Network: "net", SecurityGroups: []string{"web"}, Volumes: []string{"data"}, PublicIP: true, SSHKey: "key", BootDiskGB: 1},
+		"lab":    &spec.Identity{Roles: []string{"member", "reader"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
 		"plain":  &spec.Server{Network: "shared", PublicIP: true},
 	}
+	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
+	cloud := &models.Cloud{RegionNames: []string{"one"}, Regions: []*models.Region{{Name: "one", Inventory: inventory}}}
 	objects := map[infra.Ref]kinds.Object{}
 	uncovered := spec.Kinds()
 	for name, s := range examples {
 		uncovered = slices.DeleteFunc(uncovered, func(kind spec.Kind) bool { return kind == s.Kind() })
-		for _, object := range kinds.Of(s.Kind()).Objects(kinds.Resource{Name: name, Spec: s, Linked: examples}) {
+		resource := kinds.Resource{Name: name, Spec: s, Linked: examples, Cloud: cloud, Region: "one", Inventory: inventory}
+		if s.Kind() != spec.KindIdentity {
+			resource.Identity = "lab"
+		}
+		for _, object := range kinds.Declare(resource) {
 			if _, twice := objects[infra.NewRef(name, object.Key)]; twice {
 				t.Errorf("%s declares %s twice", name, object.Key)
 			}
@@ -42,7 +50,10 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		if objectType := object.Params.Type(); infra.NewParams(objectType) == nil || openstack.ServiceOf(objectType) == "" {
 			t.Errorf("%s is of the type %s, which cannot be stored or has no driver", ref, objectType)
 		}
-		for _, need := range slices.Concat(object.Needs, object.Uses, object.Beside) {
+		if object.Home != "" && !leadsTo(objects, ref, object.Home) {
+			t.Errorf("%s does not need its project, which could then be deleted under it", ref)
+		}
+		for _, need := range slices.Concat(object.Needs, object.Uses, object.Beside, object.After, object.Guards) {
 			needed, declared := objects[need]
 			if !declared {
 				t.Errorf("%s needs %s, which nothing declares", ref, need)
@@ -52,4 +63,10 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			}
 		}
 	}
+}
+
+func leadsTo(objects map[infra.Ref]kinds.Object, from, to infra.Ref) bool {
+	return from == to || from != "" && slices.ContainsFunc(append(slices.Clone(objects[from].Needs), objects[from].PartOf), func(need infra.Ref) bool {
+		return leadsTo(objects, need, to)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -72,7 +73,7 @@ func TestErrorCarriesTheCloudsDetails(t *testing.T) {
 		"Retry-After", "7", "X-Openstack-Request-Id", "req-1"))
 	got := Classify(s.region(t).call(t.Context(), infra.Networking, http.MethodGet, "ports", nil, nil))
 	want := Error{Service: infra.Networking, Status: 503, Type: "Busy", Message: "Later.", RequestID: "req-1", RetryAfter: 7 * time.Second}
-	if *got != want {
+	if !reflect.DeepEqual(*got, want) {
 		t.Errorf("got %#v; want %#v", *got, want)
 	}
 	wantClass(t, io.EOF, Unknown)
