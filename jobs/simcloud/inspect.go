@@ -62,7 +62,7 @@ func (c *Cloud) Census() map[string]int {
 			"subnet":              tally(s.subnets, nil),
 			"router":              tally(s.routers, nil),
 			"router_interface":    tally(s.ports, (*port).isInterface),
-			"port":                tally(s.ports, func(p *port) bool { return !p.isInterface() }),
+			"port":                tally(s.ports, func(p *port) bool { return !p.isInterface() && p.Owner != ownerOctavia }),
 			"floatingip":          tally(s.floatingIPs, nil),
 			"security_group":      tally(s.groups, func(g *group) bool { return !g.isDefault() }),
 			"security_group_rule": tally(s.rules, func(r *rule) bool { return !r.BuiltIn }),
@@ -71,6 +71,7 @@ func (c *Cloud) Census() map[string]int {
 			"attachment":          tally(s.volumes, func(v *volume) bool { return v.Attachment != nil && !v.Attachment.Root }),
 		}
 		maps.Copy(census, s.identityCensus())
+		maps.Copy(census, s.platformCensus())
 	})
 	maps.DeleteFunc(census, func(_ string, n int) bool { return n == 0 })
 	return census

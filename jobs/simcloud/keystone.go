@@ -71,7 +71,7 @@ func (s *state) catalog(origin, project string) []object {
 			for _, iface := range []string{"public", "internal"} {
 				endpoints = append(endpoints, object{
 					"id":        entity("endpoint", svc.name+region+iface).ID,
-					"interface": iface, "region": region, "region_id": region, "url": url,
+					"interface": iface, "region": region, "region_id": region, "url": strings.ReplaceAll(url, "{reseller}", resellers[region]),
 				})
 			}
 		}

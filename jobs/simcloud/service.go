@@ -14,7 +14,7 @@ type service struct {
 	name     string // its path prefix
 	project  string // its name in the catalog, such as nova
 	kind     string // its type in the catalog
-	endpoint string // its catalog URL below the prefix; may hold {project}
+	endpoint string // its catalog URL below the prefix; may hold {project} and {reseller}
 	regions  []string
 	versions *microversions
 
@@ -22,6 +22,7 @@ type service struct {
 	routes  []route
 	steps   steps
 	explain func(*refusal) any // words an error body
+	raw     http.HandlerFunc   // serves all its calls, in place of routes
 }
 
 // A route's pattern is that of [http.ServeMux], below the service's prefix.
@@ -44,6 +45,10 @@ func (s *state) add(svc *service) {
 		return
 	}
 	s.services = append(s.services, svc)
+	if svc.raw != nil {
+		s.mux.Handle("/"+svc.name+"/", svc.raw)
+		return
+	}
 	for _, rt := range svc.public {
 		s.mount(svc, rt, false)
 	}

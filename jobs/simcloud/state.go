@@ -11,6 +11,7 @@ import (
 type state struct {
 	store
 	schedule
+	platform
 	opts     Options
 	now      time.Time
 	services []*service
@@ -55,9 +56,10 @@ func newState(opts Options) *state {
 	s.servers = newTable[*server](&s.store, "server")
 	s.serverGroups = newTable[*serverGroup](&s.store, "server_group")
 	s.volumes = newTable[*volume](&s.store, "volume")
+	s.platform = newPlatform(&s.store)
 
 	s.steps = steps{stepLandCall: s.landCall}
-	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder()} {
+	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia()} {
 		s.add(svc)
 	}
 	return s
