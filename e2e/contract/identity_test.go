@@ -9,7 +9,7 @@ import (
 func TestProjects(t *testing.T) {
 	onBoth(t, func(c *cloud) {
 		admin := c.admin().keystone
-		want := obj{"name": c.name, "description": "A team's", "domain_id": "default", "tags": arr{"marker"}}
+		want := obj{"name": c.name, "description": "A team's", "domain_id": "default", "tags": arr{"marker"}, "options": obj{}}
 		project := admin.create("/projects", "project", want).is(http.StatusCreated).has(want).has(obj{"enabled": true})
 		admin.get(project.path).in("project").has(want)
 		admin.get("/projects?domain_id=default&name="+strings.ToUpper(c.name)).lists("projects", "id", project.id())

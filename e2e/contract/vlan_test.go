@@ -20,7 +20,7 @@ func TestVLANs(t *testing.T) {
 		picked := vlan(admin, nil).is(http.StatusCreated)
 		number := picked.in("provider:segmentation_id").body
 		fields := obj{"provider:segmentation_id": number}
-		vlan(admin, fields).neutronError(http.StatusConflict, "VlanIdInUse")
+		vlan(admin, obj{"provider:segmentation_id": fmt.Sprint(number)}).neutronError(http.StatusConflict, "VlanIdInUse")
 		admin.delete(picked.path).is(http.StatusNoContent)
 		network := vlan(admin, fields).is(http.StatusCreated).has(fields).
 			has(obj{"status": "ACTIVE", "mtu": 1500, "project_id": t.project, "provider:network_type": "vlan"})

@@ -32,6 +32,7 @@ func (s *state) createProject(c *call) (any, error) {
 		Domain            string `json:"domain_id"`
 		Tags              []string
 		Enabled           *bool
+		Options           struct{} // the openstack command sends it empty
 	}](c, "project")
 	if err := cmp.Or(err, checkKeystoneName(in.Name, maxName), checkDomain(in.Domain, http.StatusBadRequest)); err != nil {
 		return nil, err

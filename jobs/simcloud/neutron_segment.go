@@ -1,7 +1,9 @@
 package simcloud
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 )
@@ -16,16 +18,23 @@ const (
 
 // A segment is how a network is carried. It is zero for an overlay, which is what a member gets.
 type segment struct {
-	Type     string `json:"provider:network_type,omitempty"`
-	Physical string `json:"provider:physical_network,omitempty"`
-	Number   int    `json:"provider:segmentation_id,omitempty"`
+	Type     string   `json:"provider:network_type,omitempty"`
+	Physical string   `json:"provider:physical_network,omitempty"`
+	Number   looseInt `json:"provider:segmentation_id,omitempty"`
+}
+
+// A looseInt may come as a string, as the openstack command sends it.
+type looseInt int
+
+func (n *looseInt) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(bytes.Trim(data, `"`), (*int)(n))
 }
 
 func (g segment) String() string { return fmt.Sprint(g.Physical, "/", g.Number) }
 
 // addSegment adds the fields that only an admin sees.
 func addSegment(view object, n *network) {
-	g := cmp.Or(n.Segment, segment{Type: "vxlan", Number: 1 + int(crc32.ChecksumIEEE([]byte(n.ID))%(1<<24-1))})
+	g := cmp.Or(n.Segment, segment{Type: "vxlan", Number: 1 + looseInt(crc32.ChecksumIEEE([]byte(n.ID))%(1<<24-1))})
 	view["provider:network_type"], view["provider:physical_network"] = g.Type, nullable(g.Physical)
 	view["provider:segmentation_id"] = g.Number
 }
