@@ -3,10 +3,12 @@ package e2e
 import (
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,11 +80,15 @@ func (c *cloud) call(method, service, path string, body object, reply any) http.
 	return call(c.tb, method, c.endpoints[service]+path, header, encoded, reply)
 }
 
-func (c *cloud) list(service, path, key string) (items []object) {
+// list keeps only the items that mention each of `having`.
+func (c *cloud) list(service, path, key string, having ...string) (items []object) {
 	c.tb.Helper()
 	var reply map[string]json.RawMessage
 	c.call(http.MethodGet, service, path, nil, &reply)
 	must(c.tb, json.Unmarshal(reply[key], &items))
+	for _, text := range having {
+		items = slices.DeleteFunc(items, func(item object) bool { return !strings.Contains(fmt.Sprint(item), text) })
+	}
 	return items
 }
 
@@ -147,8 +153,8 @@ func simulator(tb testing.TB, options simcloud.Options) (*cloud, *simcloud.Cloud
 	return signIn(tb, path, "simcloud"), sim
 }
 
-// lab makes a project on the lab, with a user who is a plain member of it.
-func lab(tb testing.TB) *cloud {
+// lab makes a project on the lab, with a user who is a plain member of it, and has these roles too.
+func lab(tb testing.TB, roles ...string) *cloud {
 	tb.Helper()
 	labFile := os.Getenv("SLIPWAY_TEST_LAB")
 	if labFile == "" {
@@ -164,8 +170,10 @@ func lab(tb testing.TB) *cloud {
 		return reply[noun].ID
 	}
 	project, user := create("project", object{}), create("user", object{"password": password})
-	role := admin.list("identity", "/roles?name=member", "roles")[0]["id"].(string)
-	admin.call(http.MethodPut, "identity", "/projects/"+project+"/users/"+user+"/roles/"+role, nil, nil)
+	for _, name := range append(roles, "member") {
+		role := admin.list("identity", "/roles?name="+name, "roles")[0]["id"].(string)
+		admin.call(http.MethodPut, "identity", "/projects/"+project+"/users/"+user+"/roles/"+role, nil, nil)
+	}
 	tb.Cleanup(func() {
 		for _, group := range admin.list("network", "/security-groups?name=default&project_id="+project, "security_groups") {
 			admin.call(http.MethodDelete, "network", "/security-groups/"+group["id"].(string), nil, nil)

@@ -58,8 +58,8 @@ func credentialObjects(r Resource, needs []infra.Ref) (objects []Object) {
 			}
 		}
 	}
-	// Keystone deletes all of a user's credentials along with any of its roles. So each credential
-	// needs every role, and none is made until the roles that are to go have gone.
+	// Some Keystones delete all of a user's credentials along with any of its roles, and others leave
+	// them. So each credential needs every role, and none is made until the roles that are to go have gone.
 	declare := func(params *infra.Credential) {
 		objects = append(objects, Object{
 			Key: fmt.Sprintf("credential:%d", params.Serial), Label: fmt.Sprintf("credential no. %d", params.Serial),

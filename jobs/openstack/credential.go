@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -60,8 +61,17 @@ func createCredential(ctx context.Context, r *Region, o Object) (infra.Seen, err
 	if err != nil {
 		return infra.Seen{}, err
 	}
+	s, err := r.session(ctx)
+	if err != nil {
+		return infra.Seen{}, err
+	}
+	// A credential has only the roles that it names, and newer policies want reader, which member implies.
+	names := paramsOf[infra.Credential](o).Roles
+	if slices.Contains(s.login.Roles, "reader") && !slices.Contains(names, "reader") {
+		names = append(slices.Clone(names), "reader")
+	}
 	var roles []fields
-	for _, role := range paramsOf[infra.Credential](o).Roles {
+	for _, role := range names {
 		roles = append(roles, fields{"name": role})
 	}
 	made, err := exchange[entity](ctx, r, infra.Identity, http.MethodPost, credentialsPath(r, o), "application_credential",

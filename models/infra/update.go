@@ -66,7 +66,7 @@ func LostWith(params Params) string {
 	case *Volume:
 		return "all its data"
 	case *Grant:
-		return "every credential that has been handed out: Keystone revokes them at once, and a new one is issued"
+		return "every credential that has been handed out: they are revoked at once, and a new one is issued"
 	default:
 		return ""
 	}
