@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -55,16 +56,17 @@ func (t tagged[T, Tag]) Scan(ctx context.Context, field *schema.Field, row refle
 	if err != nil {
 		return err
 	}
-	var stored envelope[Tag, json.RawMessage]
-	if err := json.Unmarshal(encoded, &stored); err != nil {
-		return err
+	// Only Value writes the envelope, so it is cut off, which saves parsing the value twice.
+	tag, rest, found := bytes.Cut(bytes.TrimPrefix(encoded, []byte(`{"is":"`)), []byte(`","value":`))
+	if !found {
+		return fmt.Errorf("%s does not name its type", field.DBName)
 	}
-	value := any(t.blank(stored.Tag))
+	value := any(t.blank(Tag(tag)))
 	if value == nil {
-		return fmt.Errorf("%s holds the unknown type %q", field.DBName, stored.Tag)
+		return fmt.Errorf("%s holds the unknown type %q", field.DBName, tag)
 	}
 	field.ReflectValueOf(ctx, row).Set(reflect.ValueOf(value))
-	return json.Unmarshal(stored.Value, value)
+	return json.Unmarshal(bytes.TrimSuffix(rest, []byte("}")), value)
 }
 
 // sealedText stores a string that is either a secret, or a digest. A digest is sealed if its row
