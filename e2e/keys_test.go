@@ -38,8 +38,8 @@ func mustNotLeak(t *testing.T, secret, dir string, texts ...string) {
 			t.Errorf("%s holds a secret", where)
 		}
 	}
-	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		text, _ := os.ReadFile(path) // a folder, or a file that has gone since
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
+		text, _ := fs.ReadFile(os.DirFS(dir), path) // a folder, or a file that has gone since
 		search(path, text)
 		return err
 	}))

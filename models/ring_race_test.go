@@ -100,6 +100,11 @@ func TestNoRotationStrandsAReplicaWithItsOwnFolder(t *testing.T) {
 		file := keyring.FileName(ringOf(t, store.Store).Keys[0].ID)
 		errorSays(t, rotateRing(t, store.Store), "copy "+file+" to "+holder.Host+":"+holder.Dir)
 		errorSays(t, rotateRing(t, replica), "--restage")
+		justStaged := ringOf(t, store.Store).Lacking
+		store.Clock.Step(5 * time.Second)
+		if later := ringOf(t, store.Store).Lacking; len(justStaged) != 0 || len(later) != 1 {
+			t.Errorf("said to lack it: %q at once, and then %q", justStaged, later)
+		}
 
 		// A schedule minds it even while it is stopped.
 		scheduled := func(tx *models.Tx) error { _, err := tx.RotateKeysIfDue(time.Hour); return err }

@@ -9,6 +9,9 @@ import (
 	"github.com/slipway-portal/slipway/models/keyring"
 )
 
+// For this long after a key is staged, a process may just not have looked yet.
+const stagedNews = 3 * time.Second
+
 // RingStatus is the key ring as one process sees it. It holds no key material.
 type RingStatus struct {
 	Dir string
@@ -38,6 +41,9 @@ func (r Reader) RingStatus(every time.Duration) (*RingStatus, error) {
 	lacking, err3 := r.holdersLacking(keys.withRole(KeyStaged).ID, every)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
+	}
+	if r.store.Now().Sub(keys.withRole(KeyStaged).Since) < stagedNews {
+		lacking = nil
 	}
 	status := &RingStatus{Dir: r.store.ring.Dir(), Lacking: lacking, Fault: r.checkRing(keys)}
 	for _, key := range keys {

@@ -64,9 +64,6 @@ func (s *Settings) onRing(change func(tx *models.Tx, actor string) error) (err e
 	if err != nil {
 		return err
 	}
-	if change != nil {
-		status.Lacking = nil // nobody has had the time to look
-	}
 	return errors.Join(printRing(os.Stdout, status), status.Fault)
 }
 
@@ -79,11 +76,12 @@ func changeRing(ctx context.Context, store *models.Store, change func(*models.Tx
 }
 
 func printRing(out io.Writer, status *models.RingStatus) error {
-	text := fmt.Sprintf("The key ring is in %s.\n\nKEY\tROLE\tSINCE\tSEALS\tFILE\n", status.Dir)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "The key ring is in %s.\n\nKEY\tROLE\tSINCE\tSEALS\tFILE\n", status.Dir)
 	var notes []string
 	for _, key := range status.Keys {
 		file := map[bool]string{true: "present", false: "MISSING"}[key.Present]
-		text += fmt.Sprintf("%s\t%s\t%s\t%d\t%s\n", key.ID, key.Role, key.Since.UTC().Format(time.RFC3339), key.Sealed, file)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", key.ID, key.Role, key.Since.UTC().Format(time.RFC3339), key.Sealed, file)
 		if key.Role == models.KeySecondary {
 			notes = []string{"A serving portal reseals what a secondary key seals, and then drops that key."}
 		}
@@ -96,7 +94,6 @@ func printRing(out io.Writer, status *models.RingStatus) error {
 	} else {
 		notes = append(notes, "With these settings, the next rotation is due at "+status.NextRotation.Format(time.RFC3339)+".")
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, err := fmt.Fprintf(table, "%s\n%s\n", text, strings.Join(notes, "\n"))
-	return errors.Join(err, table.Flush())
+	fmt.Fprintf(table, "\n%s\n", strings.Join(notes, "\n"))
+	return table.Flush()
 }

@@ -91,7 +91,7 @@ func newKey(material []byte) (*Key, error) {
 
 // Seal returns text that opens only for the same place.
 func (k *Key) Seal(plain []byte, place string) string {
-	return Prefix + k.ID + ":" + base64.RawStdEncoding.EncodeToString(k.aead.Seal(nil, nil, plain, []byte(place))) //nolint:gosec // the AEAD draws its own nonce
+	return Prefix + k.ID + ":" + base64.RawStdEncoding.EncodeToString(k.aead.Seal(nil, nil, plain, []byte(place)))
 }
 
 // Format implements fmt.Formatter.
