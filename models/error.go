@@ -17,6 +17,7 @@ const (
 	CodeForbidden          Code = "forbidden"
 	CodeNotFound           Code = "not_found"
 	CodeResourceNotFound   Code = "resource_not_found"
+	CodeNoCredentials      Code = "no_credentials"
 	CodeConflict           Code = "conflict"
 	CodeInUse              Code = "in_use"
 	CodeDestructiveChange  Code = "destructive_change"
@@ -34,6 +35,7 @@ var statuses = map[Code]int{
 	CodeForbidden:          http.StatusForbidden,
 	CodeNotFound:           http.StatusNotFound,
 	CodeResourceNotFound:   http.StatusNotFound,
+	CodeNoCredentials:      http.StatusNotFound,
 	CodeConflict:           http.StatusConflict,
 	CodeInUse:              http.StatusConflict,
 	CodeDestructiveChange:  http.StatusConflict,

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -73,6 +74,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		}
 		return err
 	})
+	secret := c.identity(t)
 	running := c.submit(t,
 		intake.Item{Name: "secret-network", Spec: &spec.Network{CIDR: "10.42.0.0/24"}},
 		intake.Item{Name: "secret-server", Spec: &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "secret-network", UserData: userData}})
@@ -87,6 +89,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	}
 
 	c.values = strings.NewReplacer(
+		":name/credentials", "secret-identity/credentials",
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
@@ -95,7 +98,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	)
 	c.hidden = map[string]level{
 		c.team.ID: viewer, running.ID: viewer, running.StatusKey: viewer, "10.42.0.0": viewer, "secret-": viewer,
-		userData: member, "secret-invitee": owner, token.ID: owner,
+		userData: member, secret: member, "secret-invitee": owner, token.ID: owner,
 		token.SecretHash: admin + 1, invitationKey: admin + 1, link: admin + 1, c.tokens[owner]: admin + 1, "$argon2": admin + 1,
 	}
 	return c
@@ -108,6 +111,24 @@ func (c *cast) submit(t *testing.T, items ...intake.Item) *models.Request {
 		t.Fatal(err)
 	}
 	return request
+}
+
+// identity stores one that has a credential, and returns the secret. It has no work for the loop to do.
+func (c *cast) identity(t *testing.T) string {
+	t.Helper()
+	secret := infra.NewSecret()
+	c.portal.MustWrite(t, func(tx *models.Tx) error {
+		resource := &models.Resource{
+			ID: models.NewID(), TeamID: c.team.ID, Name: "secret-identity", Kind: spec.KindIdentity, Cloud: "simcloud",
+			Spec: &spec.Identity{}, State: models.ResourceReady, ReadyAt: &tx.Now,
+		}
+		params := &infra.Credential{Serial: 1}
+		return errors.Join(tx.AddResources([]*models.Resource{resource}), tx.AddObjects([]*models.Object{{
+			ID: models.NewID(), TeamID: c.team.ID, ResourceID: resource.ID, Ref: "secret-identity/credential:1", Type: params.Type(), Params: params,
+			Secret: secret, Wanted: true, State: models.ObjectReady, CloudID: models.NewID(), ReadyAt: &tx.Now,
+		}}))
+	})
+	return secret.Reveal()
 }
 
 // orphan returns the ID of a new orphan, which takes the place of any other.

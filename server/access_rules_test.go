@@ -11,6 +11,8 @@ type accessRule struct {
 	idle bool
 	// stirs is set where a request writes only to ask for a chore, and only if that is due.
 	stirs bool
+	// audited is set where a GET is recorded.
+	audited bool
 }
 
 const serverForm = "flavor=m1.small&image=debian-12&network=secret-network&user_data=" + userData
@@ -82,11 +84,15 @@ var accessRules = map[string]accessRule{
 	"GET /teams/:team/resources/:name/delete":  {least: member},
 	"POST /teams/:team/resources/:name/delete": {least: member, body: "resource=:name+$ETAG"},
 
+	"GET /api/v1/teams/:team/resources/:name/credentials": {least: member, audited: true},
+	"PATCH /api/v1/teams/:team":                           {least: admin, body: `{"limits": {"vlans": 3}}`},
+
 	"GET /api/v1/teams/:team/importable": {least: admin, stirs: true},
 	"GET /teams/:team/import":            {least: admin, stirs: true},
 	"POST /teams/:team/import":           {least: admin, body: "intent=refresh", stirs: true},
 
 	"GET /api/v1/admin/stuck":                        {least: admin},
+	"GET /api/v1/admin/vlans":                        {least: admin},
 	"GET /api/v1/admin/keys":                         {least: admin},
 	"GET /api/v1/admin/health":                       {least: admin},
 	"POST /api/v1/admin/requests/:request/retry-now": {least: admin},

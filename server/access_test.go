@@ -97,7 +97,7 @@ func checkAdmissions(t *testing.T, c *cast, route string, rule accessRule) {
 		if !rule.invited {
 			c.checkLeaks(t, level, r.URL.String(), got.text())
 		}
-		if changed := c.writes(t) != before; !rule.stirs && changed == (r.Method == http.MethodGet || rule.idle) {
+		if changed := c.writes(t) != before; !rule.stirs && changed == (r.Method == http.MethodGet && !rule.audited || rule.idle) {
 			t.Errorf("for %s, changed the database: %v", level, changed)
 		}
 		if r.Method != http.MethodGet {

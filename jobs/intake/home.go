@@ -2,7 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -127,5 +126,5 @@ func (p *planner) checkStaysOpen(e *entry, identity *spec.Identity) error {
 }
 
 func (p *planner) workable(identity *spec.Identity) bool {
-	return slices.Contains(p.options.Policy.RolesOf(identity), p.options.Policy.WorkingRole())
+	return p.options.Policy.Workable(identity)
 }

@@ -23,7 +23,7 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 	if err != nil {
 		return err
 	}
-	action, at := upkeep(kinds.Resource{Name: resource.Name, Spec: resource.Spec, Rows: rows, Now: tx.Now})
+	action, at := upkeep(kinds.Stored(resource, rows, tx.Now))
 	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) {
 		at = retry
 	}

@@ -17,6 +17,7 @@ const mostCredentials = 20
 // credential is one that has been issued, and works.
 type credential struct {
 	*infra.Credential
+	row     *models.Object
 	readyAt time.Time
 	// until is when its overlap ends. It is zero for the one that is handed out.
 	until time.Time
@@ -28,7 +29,7 @@ func liveCredentials(r Resource) (live []credential) {
 	s, _ := specs[spec.Identity](r)
 	for _, row := range r.Rows {
 		if params, ok := row.Params.(*infra.Credential); ok && row.Serves() {
-			live = append(live, credential{Credential: params, readyAt: *row.ReadyAt})
+			live = append(live, credential{Credential: params, row: row, readyAt: *row.ReadyAt})
 		}
 	}
 	slices.SortFunc(live, func(a, b credential) int { return cmp.Compare(a.Serial, b.Serial) })

@@ -99,6 +99,8 @@ type Kind struct {
 
 	// The rest may be nil.
 
+	// Credentials lists those that work, oldest first. The last is handed out.
+	Credentials func(Resource) []Credential
 	// Uses is what it counts for against its team's limits.
 	Uses func(Resource) spec.Usage
 	// Actions are what can be asked of it, besides a repair.
@@ -110,7 +112,7 @@ type Kind struct {
 var all = map[spec.Kind]Kind{
 	spec.KindIdentity: {
 		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
-		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep,
+		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Credentials: identityCredentials,
 	},
 	spec.KindNetwork: {
 		Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,
@@ -128,6 +130,11 @@ var all = map[spec.Kind]Kind{
 
 // Of returns the declaration of a kind that spec.New knows.
 func Of(kind spec.Kind) Kind { return all[kind] }
+
+// Stored is a resource as its kind's Upkeep and Credentials take it.
+func Stored(r *models.Resource, rows []*models.Object, now time.Time) Resource {
+	return Resource{Name: r.Name, Spec: r.Spec, Region: r.Region, Rows: rows, Now: now}
+}
 
 func (r Resource) ref(key string) infra.Ref { return infra.NewRef(r.Name, key) }
 

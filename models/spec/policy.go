@@ -41,6 +41,11 @@ func (p Policy) RolesOf(identity *Identity) []string {
 	return identity.Roles
 }
 
+// Workable reports whether things can be made in the identity's project.
+func (p Policy) Workable(identity *Identity) bool {
+	return slices.Contains(p.RolesOf(identity), p.WorkingRole())
+}
+
 // Ceiling is the most of a key that a member may ask for, or -1 for any amount. It is not known
 // until the cloud's default has been read.
 func (p Policy) Ceiling(key string, inventory *infra.Inventory) (most int, known bool) {

@@ -20,7 +20,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		path := paths.Replace(route.Path)
 		try := func(as portal) reply { return as.call(route.Method, path+"?wrong=1", "{wrong") }
 		try(p.anonymous()).refused(401, "unauthorized").hasHeader("WWW-Authenticate", `Bearer realm="Slipway"`)
-		if strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") {
+		if strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
 			try(p.as(models.Owner)).refused(403, "forbidden")
 			try(p).refused(422, "invalid", "wrong")
 			continue
@@ -34,7 +34,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 			allowed = len(models.Roles)
 		case manages:
 			allowed = slices.Index(models.Roles, models.Owner)
-		case route.Method != http.MethodGet:
+		case route.Method != http.MethodGet || strings.HasSuffix(path, "/credentials"):
 			allowed = slices.Index(models.Roles, models.Member)
 		}
 		for _, role := range models.Roles[:allowed] {

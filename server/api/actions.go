@@ -11,7 +11,7 @@ import (
 )
 
 type actionBody struct {
-	Action       string `json:"action" enum:"repair" doc:"repair makes again, or puts right, what has drifted"`
+	Action       string `json:"action" enum:"repair,rotate" doc:"repair makes again, or puts right, what has drifted; rotate issues an identity a new credential"`
 	AllowReplace bool   `json:"allow_replace,omitempty" doc:"Let a repair destroy data or an address"`
 	Timeout      string `json:"timeout,omitempty" example:"15m" doc:"Such as 90s, 15m or 7d; that of the kind unless set"`
 }
@@ -25,13 +25,14 @@ func (a *api) actOnResource(ctx context.Context, c *call, in *putParams) (*outco
 	if spec.CheckName(in.Name) != nil {
 		return nil, models.NoSuchResource(in.Name)
 	}
-	if models.Action(strings.TrimSpace(body.Action)) != models.ActionRepair {
-		faults.Add("action", "must be repair")
+	action := models.Action(strings.TrimSpace(body.Action))
+	if action != models.ActionRepair && action != models.ActionRotate {
+		faults.Add("action", "must be repair or rotate")
 	}
 	timeout := orderfile.Timeout(body.Timeout, &faults)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	order := intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: in.Name}}, AllowReplace: body.AllowReplace, Timeout: timeout}
+	order := intake.Order{Action: action, Items: []intake.Item{{Name: in.Name}}, AllowReplace: body.AllowReplace, Timeout: timeout}
 	return a.submit(ctx, c, order, in.Conditions)
 }

@@ -37,6 +37,10 @@ func (a *api) adminRoutes() {
 		id: "get-keys", summary: "Read the status of the key ring that seals stored secrets",
 		method: http.MethodGet, path: "/admin/keys", gate: admins,
 	}, a.getKeys)
+	register(a, route{
+		id: "get-vlans", summary: "Read the VLAN ranges, and who holds what",
+		method: http.MethodGet, path: "/admin/vlans", gate: admins,
+	}, a.getVLANs)
 	a.orphanRoutes()
 }
 
@@ -76,7 +80,7 @@ func (a *api) controlCloud(change func(*models.Tx, models.Actor, string) error) 
 				return cloudView{}, err
 			}
 			cloud := clouds.Named(in.Name)
-			return viewCloud(cloud, cloud == clouds[0], c.actor), nil
+			return a.viewCloud(cloud, cloud == clouds[0], c.actor), nil
 		})
 		return &answer[cloudView]{view}, err
 	}

@@ -46,6 +46,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.requestRoutes()
 	a.statusRoutes()
 	a.resourceRoutes()
+	a.credentialRoutes()
 	a.eventRoutes()
 	a.cloudRoutes()
 	a.teamRoutes()

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -27,6 +28,9 @@ type cloudView struct {
 	Problem   *string      `json:"problem" doc:"Why the last sign-in failed"`
 	Paused    bool         `json:"paused" doc:"Whether an admin holds back all calls to it. Requests are still accepted"`
 	Regions   []regionView `json:"regions" doc:"The default one is first"`
+
+	Identities identityOfferView `json:"identities"`
+	VLANs      vlanOfferView     `json:"vlans"`
 }
 
 type regionView struct {
@@ -65,15 +69,16 @@ func (a *api) listClouds(ctx context.Context, c *call, in *Paging) (*answer[list
 	if len(page.Items) > in.Limit {
 		page.Items, page.Next = page.Items[:in.Limit], strconv.Itoa(len(clouds)-len(page.Items)+in.Limit)
 	}
-	return listOf(page, func(cloud *models.Cloud) cloudView { return viewCloud(cloud, cloud == clouds[0], c.actor) }), nil
+	return listOf(page, func(cloud *models.Cloud) cloudView { return a.viewCloud(cloud, cloud == clouds[0], c.actor) }), nil
 }
 
-func viewCloud(cloud *models.Cloud, isDefault bool, actor models.Actor) cloudView {
+func (a *api) viewCloud(cloud *models.Cloud, isDefault bool, actor models.Actor) cloudView {
 	view := cloudView{
 		Name: cloud.Name, Default: isDefault, Simulated: cloud.Simulated, Project: orNull(cloud.ProjectName),
 		Healthy: cloud.ProjectID != "" && cloud.Problem == "", Problem: orNull(cloud.Problem), Paused: cloud.PausedAt != nil,
 		Regions: viewsOf(cloud.Regions, func(region *models.Region) regionView { return viewRegion(region, actor) }),
 	}
+	view.Identities, view.VLANs = viewOffer(kinds.OfferOf(cloud, "", a.Intake.Policy()))
 	for _, region := range view.Regions {
 		view.Healthy = view.Healthy && !slices.ContainsFunc(region.Services, func(s serviceView) bool { return !s.Healthy })
 	}

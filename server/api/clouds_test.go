@@ -13,7 +13,9 @@ var neutron = models.ChoreKey{Task: models.TaskSurvey, Cloud: "simcloud", Region
 
 func TestACloudBeforeAndAfterItIsRead(t *testing.T) {
 	p := serve(t, jobstest.On(t, storetest.SQLite(t))).as(models.Viewer)
-	p.get("/clouds").has("items", []any{object{
+	unread := p.get("/clouds").has("items.0.identities.available", false).has("items.0.vlans.available", false)
+	unread.has("items", []any{object{
+		"identities": unread.at("items.0.identities"), "vlans": unread.at("items.0.vlans"),
 		"name": "simcloud", "default": true, "simulated": true, "project": nil, "healthy": false, "paused": false, "problem": nil, "regions": []any{},
 	}})
 	p.Drain()
@@ -21,7 +23,7 @@ func TestACloudBeforeAndAfterItIsRead(t *testing.T) {
 		has("items.0.regions.0.images.*.name", []any{"debian-12", "ubuntu-24.04"}).text("items.0.regions.0.quotas.0.name")
 
 	p.MustWrite(t, func(tx *models.Tx) error { return tx.RecordSurvey(neutron, nil, "Neutron is down") })
-	p.get("/clouds").has("items.0.healthy", false).has("items.0.regions.0.services.*.problem", []any{nil, nil, "Neutron is down", nil})
+	p.get("/clouds").has("items.0.healthy", false).has("items.0.regions.0.services.*.problem", []any{nil, nil, nil, "Neutron is down", nil, nil})
 }
 
 func TestOnlyAdminsSeeTheProjectsOwnNetworks(t *testing.T) {

@@ -26,7 +26,7 @@ func (g gate) pass(ctx huma.Context, db models.Reader, c *call) (err error) {
 	case g.public:
 	case !known:
 		err = errAnonymous
-	case g.admin:
+	case g.admin && !actor.Admin:
 		err = actor.MustBeAdmin()
 	case g.team != "":
 		c.team, err = db.Team(actor, ctx.Param("team"), g.team)

@@ -59,7 +59,7 @@ func (a *api) listImportable(ctx context.Context, c *call, in *importableParams)
 
 func viewImport(item intake.Item) importView {
 	return importView{
-		orderfile.Resource{Name: item.Name, Description: item.Description, Cloud: item.Cloud, Region: item.Region, Import: item.Import},
+		orderfile.Resource{Name: item.Name, Description: item.Description, Cloud: item.Cloud, Region: item.Region, Identity: item.Identity, Import: item.Import},
 		item.Spec.Kind(), item.Spec,
 	}
 }

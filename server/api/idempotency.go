@@ -31,8 +31,14 @@ func idempotencyOf(ctx huma.Context, body []byte) (models.Idempotency, error) {
 // once commits a change that is not a request, unless the call is a repeat: that gets what the first
 // one returned. What change returns is stored for this, so it must hold no secret.
 func once[V any](ctx context.Context, store *models.Store, c *call, change func(*models.Tx) (V, error)) (view V, err error) {
+	write := store.Write
+	if c.team != nil {
+		write = func(ctx context.Context, change func(*models.Tx) error) error {
+			return store.WriteTeam(ctx, c.team.ID, change)
+		}
+	}
 	// Once begun it runs to its end: a cancelled transaction costs its connection.
-	err = store.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
+	err = write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
 		first, _, err := tx.Once(c.actor, c.idempotency, func() (string, error) {
 			made, err := change(tx)
 			if err != nil {

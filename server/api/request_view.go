@@ -12,7 +12,7 @@ import (
 type requestView struct {
 	ID         string              `json:"id"`
 	Team       string              `json:"team"`
-	Action     models.Action       `json:"action" enum:"apply,delete,repair,rollback"`
+	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,rollback" doc:"retire is Slipway's own: it removes credentials whose overlap has ended"`
 	State      models.RequestState `json:"state"`
 	CreatedBy  string              `json:"created_by"`
 	CreatedAt  time.Time           `json:"created_at"`

@@ -18,6 +18,7 @@ type resourceView struct {
 	Labels      map[string]string `json:"labels"`
 	Cloud       string            `json:"cloud"`
 	Region      *string           `json:"region" doc:"Null if it was asked for before the cloud had told its regions: it is the default one"`
+	Identity    *string           `json:"identity" doc:"The identity whose project it is in; null for the portal's own"`
 	Import      *string           `json:"import" doc:"The cloud ID of what it was adopted from; null if Slipway made it"`
 
 	ID          string               `json:"id"`
@@ -54,7 +55,7 @@ func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (f
 	return func(r *models.Resource) resourceView {
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
-			Cloud: r.Cloud, Region: orNull(r.Region), Import: orNull(r.Import),
+			Cloud: r.Cloud, Region: orNull(r.Region), Identity: orNull(r.Identity), Import: orNull(r.Import),
 			ID: r.ID, Team: c.team.Name, Owner: r.Owner, CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
 			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: orEmpty(r.Outputs),
 			Drift: models.DriftOf(byResource[r.ID]), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),

@@ -29,7 +29,7 @@ func (a *api) resourceRoutes() {
 		method: http.MethodDelete, path: path, gate: gate{team: models.Member}, tracked: true,
 	}, a.deleteResource)
 	register(a, route{
-		id: "act-on-resource", summary: "Run an action on a resource, such as a repair of its drift",
+		id: "act-on-resource", summary: "Run an action on a resource, such as a repair of its drift or a rotation of its credential",
 		method: http.MethodPost, path: path + "/actions", gate: gate{team: models.Member}, body: actionBody{}, tracked: true,
 	}, a.actOnResource)
 }

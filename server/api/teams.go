@@ -2,11 +2,13 @@ package api
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/address"
 )
 
@@ -23,6 +25,10 @@ func (a *api) teamRoutes() {
 		id: "get-team", summary: "Read a team",
 		method: http.MethodGet, path: "/teams/{team}", gate: gate{team: models.Viewer},
 	}, a.getTeam)
+	register(a, route{
+		id: "change-team", summary: "Change a team's limits or its default identity",
+		method: http.MethodPatch, path: "/teams/{team}", gate: gate{admin: true, team: models.Owner}, body: teamPatch{},
+	}, a.patchTeam)
 }
 
 type teamBody struct {
@@ -30,10 +36,13 @@ type teamBody struct {
 }
 
 type teamView struct {
-	ID        string      `json:"id"`
-	Name      string      `json:"name"`
-	Role      models.Role `json:"role" doc:"Yours. An admin is an owner of every team"`
-	CreatedAt time.Time   `json:"created_at"`
+	ID        string       `json:"id"`
+	Name      string       `json:"name"`
+	Role      models.Role  `json:"role" doc:"Yours. An admin is an owner of every team"`
+	CreatedAt time.Time    `json:"created_at"`
+	Limits    spec.Amounts `json:"limits" doc:"What is not named has no limit"`
+	Usage     spec.Usage   `json:"usage" doc:"What its resources add up to, under every key that a limit may have"`
+	Identity  *string      `json:"identity" doc:"The identity whose project new resources go in unless they say"`
 }
 
 type createdTeam struct {
@@ -41,21 +50,34 @@ type createdTeam struct {
 	Body     teamView
 }
 
-func (c *call) viewTeam(team *models.Team) teamView {
-	view := teamView{team.ID, team.Name, c.actor.Roles[team.ID], team.CreatedAt.UTC()}
+func (c *call) viewTeam(db models.Reader, team *models.Team) (teamView, error) {
+	view := teamView{team.ID, team.Name, c.actor.Roles[team.ID], team.CreatedAt.UTC(), spec.Amounts{}, spec.Usage{}, orNull(team.Identity)}
 	if c.actor.Admin {
 		view.Role = models.Owner
 	}
-	return view
+	maps.Copy(view.Limits, team.Limits)
+	used, err := db.TeamUsage(team.ID)
+	for _, key := range spec.LimitKeys {
+		view.Usage[key] = used[key]
+	}
+	return view, err
 }
 
 func (a *api) listTeams(ctx context.Context, c *call, in *Paging) (*answer[list[teamView]], error) {
-	page, err := a.Store.Read(ctx).Teams(c.actor, models.Paging(*in))
-	return listOf(page, c.viewTeam), err
+	db := a.Store.Read(ctx)
+	page, err := db.Teams(c.actor, models.Paging(*in))
+	out := listOf(page, func(team *models.Team) (view teamView) {
+		if err == nil {
+			view, err = c.viewTeam(db, team)
+		}
+		return view
+	})
+	return out, err
 }
 
-func (a *api) getTeam(_ context.Context, c *call, _ *struct{}) (*answer[teamView], error) {
-	return &answer[teamView]{c.viewTeam(c.team)}, nil
+func (a *api) getTeam(ctx context.Context, c *call, _ *struct{}) (*answer[teamView], error) {
+	view, err := c.viewTeam(a.Store.Read(ctx), c.team)
+	return &answer[teamView]{view}, err
 }
 
 func (a *api) createTeam(ctx context.Context, c *call, _ *struct{}) (*createdTeam, error) {
@@ -68,7 +90,7 @@ func (a *api) createTeam(ctx context.Context, c *call, _ *struct{}) (*createdTea
 		if err != nil {
 			return teamView{}, err
 		}
-		return c.viewTeam(team), nil
+		return c.viewTeam(tx.Reader, team)
 	})
 	return &createdTeam{address.Path(ctx, root+"/teams/"+view.Name), view}, err
 }

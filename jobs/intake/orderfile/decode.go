@@ -20,6 +20,8 @@ var quotableKey = regexp.MustCompile(`^[\pL\pM\pN_./-]{1,40}$`)
 type decoder struct {
 	faults models.Faults
 	lines  lines
+	// nulls has the location of each field that is given as null.
+	nulls []string
 }
 
 // targets holds where each key of a mapping goes. A key with the zero Value is passed over.
@@ -140,7 +142,9 @@ func (d *decoder) eachField(n *node, at string, visit func(f field, at string)) 
 			d.faults.Add(location, "is given twice, first on line %d", line)
 			continue
 		}
-		first[f.key] = f.line
+		if first[f.key] = f.line; f.value.shape == null {
+			d.nulls = append(d.nulls, location)
+		}
 		visit(f, location)
 	}
 }

@@ -76,11 +76,17 @@ func ReadOne(data []byte, name string) (*File, error) {
 // Decode reads any other body, in the same manner, into the struct that target points to. An empty
 // body sets nothing.
 func Decode(data []byte, target any) error {
+	_, err := DecodePatch(data, target)
+	return err
+}
+
+// DecodePatch is Decode for a body in which null removes something. It returns where the nulls are.
+func DecodePatch(data []byte, target any) (nulls []string, err error) {
 	document, err := parseOne(data)
 	if err != nil || document == nil {
-		return err
+		return nil, err
 	}
 	d := newDecoder()
 	d.decode(document, "", reflect.ValueOf(target).Elem())
-	return (&File{lines: d.lines}).Locate(d.faults.Err())
+	return d.nulls, (&File{lines: d.lines}).Locate(d.faults.Err())
 }

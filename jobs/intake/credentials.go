@@ -1,0 +1,84 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/intake/authfile"
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+)
+
+// Handout is a credential whose reading has been recorded.
+type Handout struct {
+	kinds.Credential
+	// File is nil unless a format was asked for.
+	File *authfile.File
+}
+
+// Credentials hands a member the newest working credential of a resource, in whatever state that is.
+// The read is committed as an event first, so none goes unrecorded. The format may be empty.
+func (in *Intake) Credentials(ctx context.Context, actor models.Actor, teamName, name string, format authfile.Format) (*Handout, error) {
+	team, err := in.store.Read(ctx).Team(actor, teamName, models.Member)
+	if err != nil {
+		return nil, err
+	}
+	if format != "" && !slices.Contains(authfile.Formats, format) {
+		return nil, models.Invalid("format", "%q is not clouds.yaml or openrc; leave it out for JSON", infra.Clip(string(format)))
+	}
+	var handout Handout
+	_, err = in.once(ctx, actor, team.ID, models.Idempotency{}, func(tx *models.Tx) (*models.Request, error) {
+		if handout.Credential, err = served(tx.Reader, team.ID, name); err != nil {
+			return nil, err
+		}
+		if format != "" && !authfile.Fits(handout.Fields) {
+			return nil, models.Invalid("format", "is only for credentials that sign in to the cloud, which those of %s do not", name)
+		} else if format != "" {
+			handout.File = authfile.Write(format, name, handout.Fields)
+		}
+		tx.Emit(models.Event{
+			Type: "credentials.read", TeamID: team.ID, Actor: actor.Name, Resource: name,
+			Message: fmt.Sprintf("Read %s of %s as %s", handout.Label(), name, cmp.Or(format, "JSON")),
+		})
+		return nil, nil //nolint:nilnil // it takes its turn among the accepts, and is no request
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &handout, nil
+}
+
+func served(db models.Reader, teamID, name string) (none kinds.Credential, err error) {
+	resource, err := db.Resource(teamID, name)
+	if err != nil {
+		return none, err
+	}
+	if kinds.Of(resource.Kind).Credentials == nil {
+		return none, models.Errorf(models.CodeNoCredentials, "%s is a %s, which has no credentials.", name, noun(resource.Kind))
+	}
+	rows, err := db.Objects(resource.ID)
+	if err != nil {
+		return none, err
+	}
+	if issued := kinds.Of(resource.Kind).Credentials(kinds.Stored(resource, rows, db.Time())); len(issued) > 0 {
+		return issued[len(issued)-1], nil
+	}
+	return none, models.Errorf(models.CodeConflict, "%s", WhyNoCredential(resource))
+}
+
+// WhyNoCredential says why a resource that issues credentials has none that works, and what to do.
+func WhyNoCredential(r *models.Resource) string {
+	switch {
+	case r.Doomed:
+		return r.Name + " is being deleted, and its credentials have been revoked."
+	case r.State.Busy():
+		return "The credential of " + r.Name + " is still being issued. It is ready when its request has succeeded."
+	case r.State == models.ResourceFailed:
+		return r.Name + " has failed, and has no credential that works. Retry its last request."
+	default:
+		return "The credential of " + r.Name + " is no longer in the cloud. Rotate it to get a new one or, if more has been lost, repair it."
+	}
+}

@@ -1,0 +1,38 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+// Credential is one that a resource has issued, and that works.
+type Credential struct {
+	// Serial counts a resource's credentials from 1.
+	Serial   int
+	IssuedAt time.Time
+	// RetiresAt is zero for the one that is handed out.
+	RetiresAt time.Time
+	// Fields is what it takes to use it, secrets included.
+	Fields map[string]string
+}
+
+// Label names it in a sentence.
+func (c Credential) Label() string { return fmt.Sprintf("credential no. %d", c.Serial) }
+
+func identityCredentials(r Resource) (issued []Credential) {
+	for _, c := range liveCredentials(r) {
+		var userID string
+		for _, row := range r.Rows {
+			if row.Ref == c.User && (userID == "" || row.Serves()) {
+				userID = row.CloudID
+			}
+		}
+		issued = append(issued, Credential{c.Serial, c.readyAt, c.until, map[string]string{
+			"auth_type": "v3applicationcredential", "auth_url": c.row.Facts.Address, "region_name": cmp.Or(r.Region, c.row.Region),
+			"project_id": c.row.ProjectID, "user_id": userID,
+			"application_credential_id": c.row.CloudID, "application_credential_secret": c.row.Secret.Reveal(),
+		}})
+	}
+	return issued
+}
