@@ -21,16 +21,10 @@ func (c *cloud) lookUp(kind, region string) service {
 	return service{}
 }
 
-// asOperator is the same service with the token of an admin, in another project or in the test's own.
+// asOperator is the same service with an admin's token.
 func (s service) asOperator() service {
-	c := s.cloud
-	c.Helper()
-	user, project := "admin", "admin"
-	if c.simulated() {
-		user, project = "demo", "demo"
-	}
-	login := c.login(byPassword(obj{"name": user, "domain": obj{"id": "default"}, "password": c.account.Password}), c.scope(project))
-	return s.with("X-Auth-Token", login.is(http.StatusCreated).token())
+	s.cloud.Helper()
+	return s.with("X-Auth-Token", s.cloud.admin().keystone.header["X-Auth-Token"])
 }
 
 // asStranger is the same service with a token of another project: on the lab, even an admin's.

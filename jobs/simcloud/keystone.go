@@ -2,7 +2,6 @@ package simcloud
 
 import (
 	"net/http"
-	"strings"
 )
 
 func (s *state) keystone() *service {
@@ -19,7 +18,7 @@ func (s *state) keystone() *service {
 			{"GET /v3", http.StatusOK, func(c *call) (any, error) { return object{"version": keystoneVersion(c)}, nil }},
 			{"POST /v3/auth/tokens", http.StatusCreated, s.issueToken},
 		},
-		routes: []route{
+		routes: append(s.catalogRoutes(), []route{
 			{"GET /v3/auth/tokens", http.StatusOK, s.showToken},
 			{"DELETE /v3/auth/tokens", http.StatusNoContent, s.revokeToken},
 			{"GET /v3/auth/projects", http.StatusOK, s.listOwnProjects},
@@ -44,7 +43,7 @@ func (s *state) keystone() *service {
 			{"GET " + credentials, http.StatusOK, adminOrSelf("list_application_credentials", s.listCredentials)},
 			{"GET " + credentials + "/{id}", http.StatusOK, s.showCredential},
 			{"DELETE " + credentials + "/{id}", http.StatusNoContent, s.deleteCredential},
-		},
+		}...),
 		steps: steps{stepExpireToken: s.tokens.delete},
 	}
 }
@@ -61,20 +60,4 @@ func listRegions(*call) (any, error) {
 	return object{"regions": mapped([]string{regionOne, regionTwo}, func(id string) object {
 		return object{"id": id, "description": "", "parent_region_id": nil}
 	})}, nil
-}
-
-func (s *state) catalog(origin, project string) []object {
-	return mapped(s.services, func(svc *service) object {
-		url := origin + "/" + svc.name + strings.ReplaceAll(svc.endpoint, "{project}", project)
-		var endpoints []object
-		for _, region := range svc.regions {
-			for _, iface := range []string{"public", "internal"} {
-				endpoints = append(endpoints, object{
-					"id":        entity("endpoint", svc.name+region+iface).ID,
-					"interface": iface, "region": region, "region_id": region, "url": strings.ReplaceAll(url, "{reseller}", resellers[region]),
-				})
-			}
-		}
-		return object{"id": entity("service", svc.name).ID, "name": svc.project, "type": svc.kind, "endpoints": endpoints}
-	})
 }

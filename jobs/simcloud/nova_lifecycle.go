@@ -32,13 +32,14 @@ func (s *state) placeServer(v *server) {
 	if v.Status != serverBuild {
 		return
 	}
-	if v.Flavor.Disk > hostDiskGB && v.Image != "" {
+	open := s.zonesWithRoom(v.Zone)
+	if len(open) == 0 || v.Flavor.Disk > hostDiskGB && v.Image != "" {
 		v.Fault = noValidHost
 		s.setStatus(v, serverError, "")
 		return
 	}
 	// Like the real scheduler it spreads servers out, so a client can't count on one zone.
-	emptiest := slices.MinFunc(zones, func(a, b string) int { return s.servers.count("zone", a) - s.servers.count("zone", b) })
+	emptiest := slices.MinFunc(open, func(a, b string) int { return s.servers.count("zone", a) - s.servers.count("zone", b) })
 	v.Zone, v.Placed = cmp.Or(v.Zone, emptiest), true
 	if err := s.plug(v); err != nil {
 		s.abortBuild(v, "Failed to allocate the network(s), not rescheduling: "+err.Error())

@@ -14,6 +14,9 @@ type balancer struct {
 	Provider      string
 	Network, Port string
 	VIP           fixedIP
+	// Stuck is a balancer that came with listeners. Zed's amphora drivers accept such a tree, then fail
+	// before their first step, so that it stays PENDING_CREATE and can't be deleted.
+	Stuck bool
 }
 
 func (b *balancer) charge() (string, amounts) { return b.chargeOne("Load Balancer") }
@@ -45,7 +48,7 @@ func (s *state) createBalancer(c *call) (*balancer, error) {
 	id := uuid.NewString()
 	b := &balancer{
 		lbPart:   lbPart{ID: id, Balancer: id, Project: cmp.Or(in.Project, c.project), Created: s.now},
-		Provider: cmp.Or(in.Provider, lbProviders[0]),
+		Provider: cmp.Or(in.Provider, lbProviders[0]), Stuck: len(in.Listeners) > 0,
 	}
 	sub, unknownSubnet := s.balancerSubnet(c, in.Subnet)
 	switch {

@@ -77,6 +77,9 @@ func putAll[T row](t *table[T], rows []T) {
 // settleBalancer ends whatever is pending. What is deleted takes its children along, but a pool is the
 // balancer's child, and outlives its listener.
 func (s *state) settleBalancer(b *balancer) {
+	if b.Stuck {
+		return
+	}
 	outcome := lbActive
 	if b.Status == pendingDelete {
 		outcome = pendingDelete

@@ -4,9 +4,10 @@ package simcloud
 const (
 	ObjectStore  = "object-store"
 	LoadBalancer = "load-balancer"
+	DNS          = "dns"
 )
 
-// platform holds the tables of those services.
+// platform holds the tables of those services, and what admins add to the catalog.
 type platform struct {
 	containers *table[*container]
 	blobs      *table[*blob]
@@ -15,6 +16,10 @@ type platform struct {
 	lbPools    *table[*lbPool]
 	members    *table[*member]
 	monitors   *table[*monitor]
+	recordsets *table[*recordset]
+
+	catalogServices *table[*catalogService]
+	endpoints       *table[*endpoint]
 }
 
 func newPlatform(s *store) platform {
@@ -26,16 +31,23 @@ func newPlatform(s *store) platform {
 		lbPools:    newTable[*lbPool](s, "lb_pool"),
 		members:    newTable[*member](s, "member"),
 		monitors:   newTable[*monitor](s, "healthmonitor"),
+		recordsets: newTable[*recordset](s, "recordset"),
+
+		catalogServices: newTable[*catalogService](s, "catalog_service"),
+		endpoints:       newTable[*endpoint](s, "catalog_endpoint"),
 	}
 }
 
 func (p *platform) platformCensus() map[string]int {
 	return map[string]int{
-		"container":     tally(p.containers, nil),
-		"loadbalancer":  tally(p.balancers, nil),
-		"listener":      tally(p.listeners, nil),
-		"lb_pool":       tally(p.lbPools, nil),
-		"member":        tally(p.members, nil),
-		"healthmonitor": tally(p.monitors, nil),
+		"container":        tally(p.containers, nil),
+		"loadbalancer":     tally(p.balancers, nil),
+		"listener":         tally(p.listeners, nil),
+		"lb_pool":          tally(p.lbPools, nil),
+		"member":           tally(p.members, nil),
+		"healthmonitor":    tally(p.monitors, nil),
+		"recordset":        tally(p.recordsets, func(r *recordset) bool { return !r.Managed }),
+		"catalog_service":  len(p.catalogServices.entries),
+		"catalog_endpoint": len(p.endpoints.entries),
 	}
 }

@@ -35,7 +35,7 @@ var defaultQuotas = amounts{
 	{Network, "router"}: 10, {Network, "floatingip"}: 50,
 	{Network, "security_group"}: 10, {Network, "security_group_rule"}: 100,
 	{LoadBalancer, "load_balancer"}: -1, {LoadBalancer, "listener"}: -1, {LoadBalancer, "pool"}: -1,
-	{LoadBalancer, "member"}: -1, {LoadBalancer, "health_monitor"}: -1,
+	{LoadBalancer, "member"}: -1, {LoadBalancer, "health_monitor"}: -1, zoneRecordsets: 500,
 }
 
 // A quota overrides a default for one project.

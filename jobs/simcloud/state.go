@@ -16,6 +16,7 @@ type state struct {
 	now      time.Time
 	services []*service
 	mux      *http.ServeMux
+	full     map[string]bool // zones with no room
 
 	quotas       *table[*quota]
 	projects     *table[*project]
@@ -37,7 +38,7 @@ type state struct {
 }
 
 func newState(opts Options) *state {
-	s := &state{store: newStore(), opts: opts, now: opts.Now().UTC(), mux: http.NewServeMux()}
+	s := &state{store: newStore(), opts: opts, now: opts.Now().UTC(), mux: http.NewServeMux(), full: map[string]bool{}}
 	s.tasks = newTable[*task](&s.store, "task")
 	s.quotas = newTable[*quota](&s.store, "quota")
 	s.projects = newTable[*project](&s.store, "project")
@@ -59,7 +60,7 @@ func newState(opts Options) *state {
 	s.platform = newPlatform(&s.store)
 
 	s.steps = steps{stepLandCall: s.landCall}
-	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia()} {
+	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia(), s.designate()} {
 		s.add(svc)
 	}
 	return s
@@ -76,6 +77,7 @@ func (s *state) open(dir string) error {
 	s.upgrade()
 	s.seedIdentities()
 	s.seedNetworks()
+	s.seedDNS()
 	return s.commit()
 }
 
