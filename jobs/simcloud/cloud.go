@@ -69,7 +69,7 @@ type Cloud struct {
 // New starts a cloud, from the state in opts.Dir if there is any. Only one cloud at a time can use a folder.
 func New(opts Options) (*Cloud, error) {
 	for _, name := range opts.Without {
-		if !slices.Contains([]string{Routers, Image, Network, Compute, Volume, ObjectStore, LoadBalancer, DNS}, name) {
+		if !slices.Contains([]string{Routers, Image, Network, Compute, Volume, ObjectStore, LoadBalancer, DNS, Database}, name) {
 			return nil, fmt.Errorf("simcloud: cannot leave out %q", name)
 		}
 	}

@@ -32,8 +32,13 @@ func (c *call) digest(secret string) digest {
 	return digestOf(secret)
 }
 
-// hashSecrets makes the body of a Keystone call fit to be saved.
+// hashSecrets makes the body of a call to Keystone or Trove fit to be saved.
 func hashSecrets(body []byte) []byte {
+	var items []json.RawMessage
+	if json.Unmarshal(body, &items) == nil && items != nil {
+		hashed, _ := json.Marshal(mapped(items, func(item json.RawMessage) json.RawMessage { return hashSecrets(item) })) // as below
+		return hashed
+	}
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(body, &fields) != nil {
 		return body

@@ -26,7 +26,7 @@ type checkedToken struct{}
 
 func (s *state) postpone(r *http.Request, body []byte, delay time.Duration) {
 	t, _ := s.validToken(r.Header.Get("X-Auth-Token"))
-	if strings.HasPrefix(r.URL.Path, "/"+Identity+"/") {
+	if strings.HasPrefix(r.URL.Path, "/"+Identity+"/") || strings.HasPrefix(r.URL.Path, "/"+Database+"/") {
 		body = hashSecrets(body)
 	}
 	late := lateCall{r.Method, originOf(r) + r.URL.RequestURI(), r.Header, body, t}

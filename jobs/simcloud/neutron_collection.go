@@ -20,7 +20,8 @@ type collection[T neutronRow] struct {
 
 	adminOnly []string // fields that nobody else is shown, though anybody may filter by them
 
-	shared func(T) bool // whether other projects see a row; nil if they never do
+	shared func(T) bool   // whether other projects see a row; nil if they never do
+	host   func(T) string // a second project that sees a row; nil if there is none
 	view   func(T) object
 	create func(*call) (T, error)
 	update func(*call, T) error // nil if rows never change
@@ -45,7 +46,7 @@ func (k collection[T]) routes() []route {
 }
 
 func (k collection[T]) visible(c *call, r T) bool {
-	return c.reaches(r.attributes().Project) || k.shared != nil && k.shared(r)
+	return c.reaches(r.attributes().Project) || k.shared != nil && k.shared(r) || k.host != nil && c.reaches(k.host(r))
 }
 
 // shown is a row as the caller may see it.

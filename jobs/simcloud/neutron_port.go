@@ -54,6 +54,10 @@ func (s *state) portAPI() collection[*port] {
 		filters: []string{"name", "status", "device_owner", "mac_address", "fixed_ips", "admin_state_up"},
 		missing: refusal{kind: "PortNotFound", message: "Port %s could not be found."},
 		view:    (*port).view, create: s.createPort, update: s.updatePort, remove: s.removePort,
+		host: func(p *port) string { // a network's owner sees every port on it
+			n, _ := s.networks.get(p.Network)
+			return n.Project
+		},
 	}
 }
 

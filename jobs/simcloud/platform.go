@@ -5,6 +5,7 @@ const (
 	ObjectStore  = "object-store"
 	LoadBalancer = "load-balancer"
 	DNS          = "dns"
+	Database     = "database"
 )
 
 // platform holds the tables of those services, and what admins add to the catalog.
@@ -17,6 +18,7 @@ type platform struct {
 	members    *table[*member]
 	monitors   *table[*monitor]
 	recordsets *table[*recordset]
+	databases  *table[*database]
 
 	catalogServices *table[*catalogService]
 	endpoints       *table[*endpoint]
@@ -32,6 +34,7 @@ func newPlatform(s *store) platform {
 		members:    newTable[*member](s, "member"),
 		monitors:   newTable[*monitor](s, "healthmonitor"),
 		recordsets: newTable[*recordset](s, "recordset"),
+		databases:  newTable[*database](s, "database_instance"),
 
 		catalogServices: newTable[*catalogService](s, "catalog_service"),
 		endpoints:       newTable[*endpoint](s, "catalog_endpoint"),
@@ -40,14 +43,15 @@ func newPlatform(s *store) platform {
 
 func (p *platform) platformCensus() map[string]int {
 	return map[string]int{
-		"container":        tally(p.containers, nil),
-		"loadbalancer":     tally(p.balancers, nil),
-		"listener":         tally(p.listeners, nil),
-		"lb_pool":          tally(p.lbPools, nil),
-		"member":           tally(p.members, nil),
-		"healthmonitor":    tally(p.monitors, nil),
-		"recordset":        tally(p.recordsets, func(r *recordset) bool { return !r.Managed }),
-		"catalog_service":  len(p.catalogServices.entries),
-		"catalog_endpoint": len(p.endpoints.entries),
+		"container":         tally(p.containers, nil),
+		"loadbalancer":      tally(p.balancers, nil),
+		"listener":          tally(p.listeners, nil),
+		"lb_pool":           tally(p.lbPools, nil),
+		"member":            tally(p.members, nil),
+		"healthmonitor":     tally(p.monitors, nil),
+		"recordset":         tally(p.recordsets, func(r *recordset) bool { return !r.Managed }),
+		"database_instance": tally(p.databases, nil),
+		"catalog_service":   len(p.catalogServices.entries),
+		"catalog_endpoint":  len(p.endpoints.entries),
 	}
 }

@@ -35,7 +35,7 @@ var defaultQuotas = amounts{
 	{Network, "router"}: 10, {Network, "floatingip"}: 50,
 	{Network, "security_group"}: 10, {Network, "security_group_rule"}: 100,
 	{LoadBalancer, "load_balancer"}: -1, {LoadBalancer, "listener"}: -1, {LoadBalancer, "pool"}: -1,
-	{LoadBalancer, "member"}: -1, {LoadBalancer, "health_monitor"}: -1, zoneRecordsets: 500,
+	{LoadBalancer, "member"}: -1, {LoadBalancer, "health_monitor"}: -1, zoneRecordsets: 500, databaseCount: 10, databaseGB: 40,
 }
 
 // A quota overrides a default for one project.
@@ -55,6 +55,9 @@ func quotaID(project string, r resource) string { return project + "/" + r.servi
 //	compute  instances, cores, ram, key_pairs, server_groups, server_group_members
 //	volume   volumes, gigabytes, per_volume_gigabytes
 //	network  network, subnet, port, router, floatingip, security_group, security_group_rule
+//	load-balancer  load_balancer, listener, pool, member, health_monitor
+//	dns      zone_recordsets
+//	database instances, volumes (in GB)
 //
 // It panics on a name that the service doesn't have.
 func (c *Cloud) SetQuota(service, name string, limit int) {

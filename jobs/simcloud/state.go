@@ -60,7 +60,7 @@ func newState(opts Options) *state {
 	s.platform = newPlatform(&s.store)
 
 	s.steps = steps{stepLandCall: s.landCall}
-	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia(), s.designate()} {
+	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia(), s.designate(), s.trove()} {
 		s.add(svc)
 	}
 	return s
