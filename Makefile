@@ -32,7 +32,7 @@ bench:
 	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
 
 lab:
-	e2e/lab/lab up
+	e2e/lab/lab up trove
 
 image:
 	docker build --tag slipway .

@@ -90,9 +90,10 @@ func TestTempURLsAndPublicContainers(t *testing.T) {
 		swift := c.lookUp("object-store", "RegionOne")
 		path := c.container(swift.with(meta+"Temp-URL-Key", "one").with(meta+"Temp-URL-Key-2", "two"), "")
 		other, anyone, soon := c.container(swift, "-2"), swift.anonymous(), time.Now().Add(time.Hour).Unix()
+		_, account, _ := strings.Cut(swift.url, "/v1/")
 		signed := func(method, path, key string, expires int64) string {
 			mac := hmac.New(sha256.New, []byte(key))
-			_, _ = fmt.Fprintf(mac, "%s\n%d\n%s", method, expires, swift.url[strings.Index(swift.url, "/v1/"):]+path)
+			_, _ = fmt.Fprintf(mac, "%s\n%d\n%s", method, expires, "/v1/"+account+path)
 			return fmt.Sprintf("%s?temp_url_sig=%x&temp_url_expires=%d", path, mac.Sum(nil), expires)
 		}
 		anyone.send(http.MethodPut, signed("PUT", path+"/a", "one", soon), "hello").is(http.StatusCreated)

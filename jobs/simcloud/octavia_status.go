@@ -112,7 +112,7 @@ func (s *state) poolStatus(p *lbPool) object {
 }
 
 func statusNode(view object, more ...string) object {
-	kept := append(more, "id", "name", "provisioning_status", "operating_status")
+	kept := append([]string{"id", "name", "provisioning_status", "operating_status"}, more...)
 	maps.DeleteFunc(view, func(name string, _ any) bool { return !slices.Contains(kept, name) })
 	return view
 }

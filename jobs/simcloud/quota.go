@@ -52,12 +52,12 @@ func quotaID(project string, r resource) string { return project + "/" + r.servi
 
 // SetQuota sets a limit of [Project]; -1 lifts it. The names are those of the services:
 //
-//	compute  instances, cores, ram, key_pairs, server_groups, server_group_members
-//	volume   volumes, gigabytes, per_volume_gigabytes
-//	network  network, subnet, port, router, floatingip, security_group, security_group_rule
+//	compute        instances, cores, ram, key_pairs, server_groups, server_group_members
+//	volume         volumes, gigabytes, per_volume_gigabytes
+//	network        network, subnet, port, router, floatingip, security_group, security_group_rule
 //	load-balancer  load_balancer, listener, pool, member, health_monitor
-//	dns      zone_recordsets
-//	database instances, volumes (in GB)
+//	dns            zone_recordsets
+//	database       instances, volumes (in GB)
 //
 // It panics on a name that the service doesn't have.
 func (c *Cloud) SetQuota(service, name string, limit int) {

@@ -61,7 +61,7 @@ func (s *state) serveSwift(w http.ResponseWriter, r *http.Request) {
 	}
 	w.WriteHeader(c.status)
 	if r.Method != http.MethodHead {
-		_, _ = w.Write(c.reply) //nolint:gosec // an object store serves what it was given
+		_, _ = w.Write(c.reply) // w is a buffer
 	}
 }
 
