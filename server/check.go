@@ -12,11 +12,12 @@ import (
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // checkClouds signs in to each cloud and prints what Slipway may do there, or the cause and the next
 // step. It changes nothing. A cloud fails if its sign-in does, or a service of its default region.
-func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Config, callTimeout time.Duration) error {
+func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Config, policy spec.Policy, callTimeout time.Duration) error {
 	if len(configs) == 0 {
 		_, err := fmt.Fprintln(out, "No cloud is configured, so Slipway will use its simulated one.\n"+
 			"To use a real cloud, pass --cloud NAME or --openrc FILE, or set the OS_* variables.")
@@ -24,7 +25,7 @@ func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Confi
 	}
 	var failed []string
 	for i, cfg := range configs {
-		var r checkReport
+		r := checkReport{policy: policy}
 		if i > 0 {
 			r.text.WriteByte('\n')
 		}
@@ -42,7 +43,10 @@ func checkClouds(ctx context.Context, out io.Writer, configs []cloudconfig.Confi
 }
 
 // checkReport is the text about one cloud.
-type checkReport struct{ text strings.Builder }
+type checkReport struct {
+	text   strings.Builder
+	policy spec.Policy
+}
 
 func (r *checkReport) row(label, text string) { fmt.Fprintf(&r.text, "  %-18s%s\n", label, text) }
 
@@ -79,6 +83,7 @@ func (r *checkReport) cloud(ctx context.Context, cfg cloudconfig.Config, callTim
 	if slices.Equal(login.Roles, []string{"reader"}) {
 		r.row("Warning", "most clouds let a reader create nothing; ask for the role member")
 	}
+	r.administration(ctx, cloud, login)
 
 	fmt.Fprintf(&r.text, "\nRegion %s of %s (default)\n", login.Regions[0], cfg.Name)
 	ok = r.region(cfg, readRegion(ctx, cloud, login, login.Regions[0]))

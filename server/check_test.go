@@ -17,6 +17,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // cloudToCheck returns a simulated cloud and a server for it that is not started yet.
@@ -42,7 +43,7 @@ func expectCheck(t *testing.T, url string, env []string, passes bool, says ...st
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := checkClouds(t.Context(), &out, configs, time.Minute); (err == nil) != passes {
+	if err := checkClouds(t.Context(), &out, configs, spec.Policy{}, time.Minute); (err == nil) != passes {
 		t.Errorf("checkClouds = %v; want it to pass: %t", err, passes)
 	}
 	report := strings.Join(strings.Fields(out.String()), " ")
@@ -68,6 +69,7 @@ func TestCheckReports(t *testing.T) {
 	}{
 		"a whole cloud": {passes: true, says: []string{
 			"Project demo", "User demo", "RegionOne", "Servers yes", "with routers", "Public addresses yes", "Volumes yes", "servers 0/",
+			"Identities yes", "VLANs no: no --vlan-range",
 		}},
 		"a small one": {without: []string{simcloud.Routers, simcloud.Volume}, passes: true, says: []string{
 			"Servers yes", "without routers", "Public addresses no", "there is no Cinder",
@@ -80,6 +82,7 @@ func TestCheckReports(t *testing.T) {
 			prepare: func(c *simcloud.Cloud) { c.Inject(simcloud.Fault{Service: simcloud.Volume}) },
 			says:    []string{"Servers yes", "Cinder answered 503", "Next step"},
 		},
+		"a plain member":   {env: []string{"OS_USERNAME=member"}, passes: true, says: []string{"Identities no: member lacks the role admin"}},
 		"a wrong password": {env: []string{"OS_PASSWORD=out-of-date"}, says: []string{"password of user demo", "Next step Check the password"}},
 		"a wrong region":   {env: []string{"OS_REGION_NAME=Mars"}, says: []string{"no region Mars", "RegionOne"}},
 	} {
@@ -96,7 +99,7 @@ func TestCheckReports(t *testing.T) {
 
 func TestCheckWithNoCloud(t *testing.T) {
 	var out strings.Builder
-	if err := checkClouds(t.Context(), &out, nil, time.Minute); err != nil || !strings.Contains(out.String(), "simulated") {
+	if err := checkClouds(t.Context(), &out, nil, spec.Policy{}, time.Minute); err != nil || !strings.Contains(out.String(), "simulated") {
 		t.Errorf("checkClouds = %v, and printed %q", err, &out)
 	}
 }

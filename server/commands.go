@@ -45,7 +45,7 @@ func (c *checkCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	return checkClouds(context.Background(), os.Stdout, configs, c.CallTimeout)
+	return checkClouds(context.Background(), os.Stdout, configs, c.policy, c.CallTimeout)
 }
 
 type signInLinkCommand struct {
