@@ -15,7 +15,7 @@ func (p *pass) claimVLAN(c *call, o *models.Object, region string) (err error) {
 	if c.brief.Segment, err = p.tx.ClaimVLAN(o, region, ranges); err != nil || c.brief.Segment.VLAN != 0 {
 		return err
 	}
-	problem := &openstack.Error{Class: openstack.Quota, Message: "Slipway was started without a --vlan-range"}
+	problem := &openstack.Error{Class: openstack.Quota, Message: "there is no VLAN to give: Slipway was started without a --vlan-range"}
 	if len(ranges) > 0 {
 		names := make([]string, len(ranges))
 		for i, r := range ranges {

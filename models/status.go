@@ -2,6 +2,7 @@ package models
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -38,6 +39,10 @@ type Wait struct {
 
 // Troubled reports whether the wait is more than work taking its time.
 func (w Wait) Troubled() bool { return w.rank() > Wait{Reason: ReasonCloud}.rank() }
+
+// ForVLAN reports whether the quota that it waits for is the operator's range of VLANs. Neutron's own
+// refusals for quota never use the word, and names have no capitals.
+func (w Wait) ForVLAN() bool { return w.Reason == ReasonQuota && strings.Contains(w.Detail, "VLAN") }
 
 // Worse returns the wait that a person would rather hear of: the graver, or else the older.
 func (w Wait) Worse(other Wait) Wait {

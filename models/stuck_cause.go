@@ -13,6 +13,8 @@ type CauseKey struct {
 	Reason        Reason
 	Cloud, Region string
 	Service       infra.Service
+	// VLAN is a wait for one to be freed, and Occupied is a project that cannot go for what is in it.
+	VLAN, Occupied bool
 }
 
 // Cause is one thing that holds requests up.
@@ -42,6 +44,11 @@ func (c *Cause) Detail() string {
 
 // Title says the cause in a few words.
 func (k CauseKey) Title() string {
+	if k.VLAN {
+		return "No VLAN is free"
+	} else if k.Occupied {
+		return "An identity's project is not empty"
+	}
 	switch product := k.Service.Product(); k.Reason {
 	case ReasonBackoff:
 		return product + " is failing"
@@ -64,6 +71,13 @@ func (k CauseKey) Title() string {
 
 // Advice tells an admin what to do about it.
 func (k CauseKey) Advice() string {
+	if k.VLAN {
+		return "The page of VLANs shows who holds each. Have a physical network deleted, or restart the portal with another --vlan-range. " +
+			"The requests go on by themselves once one is free."
+	} else if k.Occupied {
+		return "Ask the team to remove what the message lists: the identity's credentials still work for that. " +
+			"Slipway never touches what it did not make, and goes on by itself once the project is empty."
+	}
 	switch product := k.Service.Product(); k.Reason {
 	case ReasonBackoff:
 		return "Show the cloud's operator what " + product + " answered, with its request ID. Slipway keeps trying, and makes nothing twice. " +
@@ -73,10 +87,11 @@ func (k CauseKey) Advice() string {
 			"If it will never finish, roll the request back, or abandon it."
 	case ReasonQuota:
 		return "Have the cloud's operator raise the project's quota, or delete what is no longer needed, orphans first. " +
+			"The quota of an identity's project is raised by editing the identity. " +
 			"The requests go on by themselves once there is room."
 	case ReasonBlocked:
-		return "Remove in the cloud what the message names: Slipway never touches what it did not make. " +
-			"The requests go on by themselves once it is gone."
+		return "Remove, or put right, in the cloud what the message names: Slipway never touches what it did not make. " +
+			"The requests go on by themselves once that is done."
 	case ReasonCredentials:
 		return "Run “slipway check” with the portal's settings, mend the credentials that it finds at fault, and restart the portal. " +
 			"The requests then go on by themselves."

@@ -36,8 +36,9 @@ var obstacles = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlo
 // waitGraph scans its rows itself, as there may be tens of thousands.
 func (r Reader) waitGraph() (*waitGraph, error) {
 	rows, err := r.db.Raw(`
-		SELECT request_id, id, objects.resource_id, cloud, region, type, watched_by, wanted, job_id IS NOT NULL, wait_reason, wait_since
-		FROM steps JOIN objects ON id = object_id WHERE outcome = '' AND wait_reason IN ?`, obstacles).Rows()
+		SELECT request_id, id, objects.resource_id, cloud, region, type, watched_by, wanted, job_id IS NOT NULL, wait_reason, wait_since,
+			CASE WHEN wait_reason = ? THEN wait_detail ELSE '' END
+		FROM steps JOIN objects ON id = object_id WHERE outcome = '' AND wait_reason IN ?`, ReasonQuota, obstacles).Rows()
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func (r Reader) waitGraph() (*waitGraph, error) {
 		var requestID string
 		w := new(waiter)
 		if err := rows.Scan(&requestID, &w.id, &w.resourceID, &w.cloud, &w.region, &w.kind, &w.watchedBy,
-			&w.wanted, &w.calling, &w.wait.Reason, &w.wait.Since); err != nil {
+			&w.wanted, &w.calling, &w.wait.Reason, &w.wait.Since, &w.wait.Detail); err != nil {
 			return nil, err
 		}
 		w = cmp.Or(g.byID[w.id], w) // requests may share an object
@@ -147,5 +148,7 @@ func (w *waiter) cause(m Monitor, clouds Clouds) CauseKey {
 	if cloud := clouds.Named(w.cloud); cloud != nil && key.Region == "" {
 		key.Region = cloud.DefaultRegion()
 	}
+	key.VLAN = w.wait.ForVLAN()
+	key.Occupied = key.Reason == ReasonBlocked && !w.wanted && (w.kind == new(infra.ProjectAccess).Type() || w.kind == new(infra.Project).Type())
 	return key
 }

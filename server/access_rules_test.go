@@ -85,6 +85,9 @@ var accessRules = map[string]accessRule{
 	"POST /teams/:team/resources/:name/delete": {least: member, body: "resource=:name+$ETAG"},
 
 	"GET /api/v1/teams/:team/resources/:name/credentials": {least: member, audited: true},
+	"GET /teams/:team/resources/:name/credentials":        {least: member},
+	"POST /teams/:team/resources/:name/credentials":       {least: member, body: "format=openrc"},
+	"POST /teams/:team/settings/limits":                   {least: admin, body: "limits.vlans=3"},
 	"PATCH /api/v1/teams/:team":                           {least: admin, body: `{"limits": {"vlans": 3}}`},
 
 	"GET /api/v1/teams/:team/importable": {least: admin, stirs: true},
@@ -108,6 +111,7 @@ var accessRules = map[string]accessRule{
 	"POST /admin/health":                             {least: admin, body: "intent=resume&cloud=:cloud"},
 	"GET /admin/orphans":                             {least: admin},
 	"POST /admin/orphans":                            {least: admin, body: "intent=remove&confirmed=on&orphan=:orphan"},
+	"GET /admin/vlans":                               {least: admin},
 	"GET /admin/audit":                               {least: admin},
 	"GET /admin/simulator":                           {least: admin},
 	"POST /admin/simulator":                          {least: admin, body: "inject=tokens-expire"},

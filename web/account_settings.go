@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/address"
 )
 
@@ -15,6 +16,9 @@ type settingsView struct {
 	members     models.Page[*models.Membership]
 	invitations models.Page[*models.Invitation]
 	tokens      models.Page[*models.Token]
+	used        spec.Usage
+	// identities names those that can be the default.
+	identities []string
 	answer
 }
 
@@ -42,7 +46,7 @@ func (a answer) secretOf(topic string) string {
 	return a.secret
 }
 
-func (*site) settings(v *visit) error { return v.showSettings(answer{}) }
+func (s *site) settings(v *visit) error { return s.showSettings(v, answer{}) }
 
 func (s *site) setMember(v *visit) error {
 	return s.changeSettings(v, "members", func(tx *models.Tx, f *form) (string, error) {
@@ -100,21 +104,31 @@ func (s *site) changeSettings(v *visit, topic string, change func(*models.Tx, *f
 		if !f.Has("role") {
 			f.Set("role", string(models.Member))
 		}
-		return v.showSettings(answer{topic: topic, sent: f})
+		return s.showSettings(v, answer{topic: topic, sent: f})
 	case err != nil:
 		return err
 	case secret != "":
-		return v.showSettings(answer{topic: topic, secret: secret})
+		return s.showSettings(v, answer{topic: topic, secret: secret})
 	case v.Param("user") == v.actor.Name && !v.actor.Admin:
 		return v.redirect("/") // they have left the team
 	}
 	return v.redirect(teamRoute(v.team.Name, "settings"))
 }
 
-func (v *visit) showSettings(a answer) (err error) {
+func (s *site) showSettings(v *visit, a answer) (err error) {
 	view := settingsView{lists: v.lists(teamRoute(v.team.Name, "settings")), team: v.team, actor: v.actor, owner: v.can(models.Owner), answer: a}
 	if view.members, err = v.db.Members(v.team.ID, view.paging("members")); err != nil {
 		return err
+	}
+	if view.used, err = v.db.TeamUsage(v.team.ID); err != nil {
+		return err
+	}
+	identities, err := workableIdentities(v.db, v.team.ID, s.Intake.Policy())
+	if err != nil {
+		return err
+	}
+	for _, identity := range identities {
+		view.identities = append(view.identities, identity.Name)
 	}
 	if view.owner {
 		if view.invitations, err = v.db.Invitations(v.team.ID, view.paging("invitations")); err != nil {

@@ -12,6 +12,7 @@ const (
 	stuckRoute     = "/admin/stuck"
 	healthRoute    = "/admin/health"
 	orphansRoute   = "/admin/orphans"
+	vlansRoute     = "/admin/vlans"
 	auditRoute     = "/admin/audit"
 	simulatorRoute = "/admin/simulator"
 )
@@ -26,6 +27,7 @@ func (s *site) mountConsole(router *gin.Engine) {
 	router.POST(healthRoute, s.inConsole(s.controlHealth))
 	router.GET(orphansRoute, s.inConsole(s.orphans))
 	router.POST(orphansRoute, s.inConsole(s.controlOrphans))
+	router.GET(vlansRoute, s.inConsole(s.vlans))
 	router.GET(auditRoute, s.inConsole(s.audit))
 	router.GET(simulatorRoute, s.inConsole(s.simulator))
 	router.POST(simulatorRoute, s.inConsole(s.controlSimulator))
@@ -42,7 +44,7 @@ func (s *site) inConsole(handle handler) gin.HandlerFunc {
 func (f *frame) adminPlaces() []place {
 	places := []place{
 		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
-		{"trash", "Orphans", orphansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
+		{"trash", "Orphans", orphansRoute}, {"vlan", "VLANs", vlansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
 	}
 	if f.simulated() {
 		places = append(places, place{"terminal", "Simulator", simulatorRoute})

@@ -18,6 +18,8 @@ type deleteView struct {
 	doomed []doomedResource
 	// kept names what they use, which stays.
 	kept []string
+	// counted is set if they count against a limit, so that only an admin may leave them in the cloud.
+	counted bool
 }
 
 type doomedResource struct {
@@ -78,11 +80,16 @@ func (v deleteView) order(route string) intake.Order {
 }
 
 func (s *site) listDoomed(v *visit, view *deleteView) error {
-	plan, err := s.Intake.DryRun(v.ctx, v.actor, v.team.Name, intake.Order{
+	order := intake.Order{
 		Action: models.ActionDelete, Items: []intake.Item{{Name: v.Param("name")}}, Cascade: true, MustExist: true,
 		// The list is the same either way, and only a forgetting is planned on a cloud that the portal has lost.
 		Keep: true,
-	})
+	}
+	plan, err := s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	if view.counted = models.CodeOf(err) == models.CodeForbidden; view.counted {
+		order.Keep = false
+		plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	}
 	if err != nil {
 		return err
 	}
@@ -129,6 +136,8 @@ func (r doomedResource) loss() string {
 		return ""
 	}
 	switch s := r.Spec.(type) {
+	case *spec.Identity:
+		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
 	case *spec.Server:

@@ -42,7 +42,7 @@ type editor struct {
 
 // editResource shows the form, previews it or submits it.
 func (s *site) editResource(v *visit) error {
-	e, err := openEditor(v)
+	e, err := openEditor(v, s.Intake.Policy())
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (s *site) editResource(v *visit) error {
 	return v.show(status, e.title(), editorPage(e))
 }
 
-func openEditor(v *visit) (e *editor, err error) {
+func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
 	e = &editor{form: newForm(nil), kind: spec.Kind(v.Param("kind")), route: v.Request.URL.Path}
 	if name := v.Param("name"); name != "" {
 		if e.stored, err = v.db.Resource(v.team.ID, name); err != nil {
@@ -90,13 +90,17 @@ func openEditor(v *visit) (e *editor, err error) {
 		e.submitted = e.Get("intent") == ""
 	}
 	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds)
-	if e.surroundings, err = survey(v, e.where()); err != nil {
+	project, err := e.chooseProject(v)
+	if err != nil {
+		return nil, err
+	}
+	if e.surroundings, err = survey(v, e.where(), project, policy); err != nil {
 		return nil, err
 	}
 	if !posted {
 		return e, e.start(v)
 	}
-	// The choices that were made for another region, or before this one was read, mean nothing here.
+	// The choices that were made for another region or project, or before this one was read, mean nothing here.
 	if e.stored == nil && !e.submitted && e.Has("basis") && e.Get("basis") != e.basis() {
 		kindForms[e.kind].suggest(e)
 	}

@@ -32,7 +32,7 @@ func (e *editor) draft() (*draft, error) {
 		// Without its ETag a form matches nothing, where an empty condition would match anything.
 		item.IfMatch = e.or("etag", `""`)
 	} else {
-		item.IfNoneMatch, item.Cloud, item.Region = "*", e.cloud.Name, e.region
+		item.IfNoneMatch, item.Cloud, item.Region, item.Identity = "*", e.cloud.Name, e.region, e.project
 	}
 	d.items = []intake.Item{item}
 	return d, kindForms[e.kind].read(e, d)
@@ -47,7 +47,7 @@ func (d *draft) order() intake.Order {
 func (e *editor) addOnTheWay(d *draft, field, name string, s spec.Spec) (string, error) {
 	name, err := e.freeName(name, d.items)
 	d.askedBy = append(d.askedBy, field)
-	d.items = append(d.items, intake.Item{Name: name, Spec: s, Cloud: e.cloud.Name, Region: e.region, IfNoneMatch: "*"})
+	d.items = append(d.items, intake.Item{Name: name, Spec: s, Cloud: e.cloud.Name, Region: e.region, Identity: e.project, IfNoneMatch: "*"})
 	return name, err
 }
 
@@ -98,6 +98,11 @@ func (d *draft) locate(err error) error {
 	case refusal.Code == models.CodePreconditionFailed && d.items[0].IfNoneMatch != "":
 		located.Message = "That name is taken. Nothing was stored."
 		located.Faults = []models.Fault{{Location: "name", Message: refusal.Message}}
+	case refusal.Code == models.CodeLimitExceeded:
+		for _, fault := range refusal.Faults {
+			label := amountLabels[strings.TrimPrefix(fault.Location, "limits.")]
+			located.Faults = append(located.Faults, models.Fault{Message: label + ": " + fault.Message + ". An admin of the portal can raise the team's limit"})
+		}
 	default:
 		for _, fault := range refusal.Faults {
 			located.Faults = append(located.Faults, models.Fault{Location: d.fieldAt(fault.Location), Message: fault.Message})
@@ -117,7 +122,7 @@ func (d *draft) fieldAt(location string) string {
 			return field
 		case path == "cloud" || path == "region":
 			return "location"
-		case strings.HasPrefix(path, "rules["):
+		case strings.HasPrefix(path, "rules[") || strings.HasPrefix(path, "quota."):
 			return path
 		default: // one control holds a whole list or map
 			return path[:strings.IndexAny(path+".", ".[")]
@@ -131,6 +136,10 @@ func fieldLabel(name string) string {
 	labels := map[string]string{
 		"boot_disk_gb": "System disk", "cidr": "Address range", "dns": "DNS", "flavor": "Size", "size_gb": "Size",
 		"ssh_key": "SSH key", "volume_gb": "New volume", "existing": "Shared network", "public_ip": "Public address",
+		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
+	}
+	if key, ok := strings.CutPrefix(name, "quota."); ok {
+		return amountLabels[key]
 	}
 	name = name[strings.LastIndex(name, ".")+1:]
 	return cmp.Or(labels[name], capital(strings.ReplaceAll(name, "_", " ")))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -24,20 +25,35 @@ type surroundings struct {
 	admin  bool
 	cloud  *models.Cloud
 	region string
+	// project names the identity whose project it is, or is empty for the portal's own.
+	project string
 	// offer is never nil. Until the cloud has answered, all its services are unread.
 	offer *infra.Inventory
 	owned map[spec.Kind][]*models.Resource
 	// holders maps each attached volume to its server.
 	holders map[string]string
+
+	policy spec.Policy
+	// special is what the cloud allows of identities and VLANs, and used is what counts against the team's limits.
+	special    kinds.Offer
+	used       spec.Usage
+	identities []*models.Resource
 }
 
-func survey(v *visit, where string) (*surroundings, error) {
+func survey(v *visit, where, project string, policy spec.Policy) (s *surroundings, err error) {
 	name, region, _ := strings.Cut(where, locationSeparator)
-	s := &surroundings{db: v.db, team: v.team, admin: v.actor.Admin}
+	s = &surroundings{db: v.db, team: v.team, admin: v.actor.Admin, project: project, policy: policy}
 	// Intake refuses a cloud that the portal does not have.
 	s.cloud = cmp.Or(v.clouds.Named(name), &models.Cloud{Name: name})
 	s.region = cmp.Or(region, s.cloud.DefaultRegion())
 	s.offer = cmp.Or(s.cloud.Inventory(region), &infra.Inventory{Services: infra.Services, Unread: infra.Services})
+	s.special = kinds.OfferOf(s.cloud, region, policy)
+	if s.used, err = v.db.TeamUsage(v.team.ID); err != nil {
+		return nil, err
+	}
+	if s.identities, err = workableIdentities(v.db, v.team.ID, policy); err != nil {
+		return nil, err
+	}
 	return s, s.loadOwned()
 }
 
@@ -55,7 +71,7 @@ func locationsWith(service infra.Service, clouds models.Clouds) (options []optio
 			options = append(options, option{cloud.Name, cloud.Name})
 		}
 		for _, region := range cloud.RegionNames {
-			if !cloud.Inventory(region).Lacks(service) {
+			if service == infra.Identity || !cloud.Inventory(region).Lacks(service) {
 				options = append(options, option{location(cloud.Name, region), location(cloud.Name, region)})
 			}
 		}
@@ -65,7 +81,7 @@ func locationsWith(service infra.Service, clouds models.Clouds) (options []optio
 
 // basis changes when a form's choices are no longer the same ones.
 func (s *surroundings) basis() string {
-	return fmt.Sprint(location(s.cloud.Name, s.region), s.offer.Unread)
+	return fmt.Sprint(location(s.cloud.Name, s.region), s.offer.Unread, s.project)
 }
 
 // loadOwned reads what a form can link to.
@@ -77,7 +93,7 @@ func (s *surroundings) loadOwned() error {
 			return err
 		}
 		s.owned[kind] = slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
-			return r.Doomed || r.Cloud != s.cloud.Name || cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region
+			return r.Doomed || r.Identity != s.project || r.Cloud != s.cloud.Name || cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region
 		})
 	}
 	var volumeIDs []string
@@ -98,7 +114,7 @@ func (s *surroundings) loadOwned() error {
 
 // sharedNetworks lists the cloud's networks that the person may join.
 func (s *surroundings) sharedNetworks() []infra.ExistingNetwork {
-	return slices.DeleteFunc(s.offer.JoinableNetworks(), func(n infra.ExistingNetwork) bool { return !n.Shared && !s.admin })
+	return slices.DeleteFunc(s.offer.JoinableNetworks(), func(n infra.ExistingNetwork) bool { return !n.Shared && (!s.admin || s.project != "") })
 }
 
 // canRoute is taken on trust while the cloud's networks are unread.

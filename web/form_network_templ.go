@@ -39,6 +39,7 @@ func (networkForm) fill(e *editor) {
 	e.Set("dns", strings.Join(s.DNS, ", "))
 	e.Set("external_network", s.ExternalNetwork)
 	e.tick("routed", s.HasRouter())
+	e.tick("physical", s.Physical)
 	e.tick("has_router", s.Existing != "" && s.Routed != nil && *s.Routed)
 }
 
@@ -47,6 +48,7 @@ func (networkForm) read(e *editor, d *draft) error {
 	// No control says that a shared network has no router, so only a stored spec can.
 	unrouted := s.Existing == e.Get("existing") && s.Routed != nil && !*s.Routed
 	s.Existing, s.ExternalNetwork, s.CIDR, s.DNS = e.Get("existing"), e.Get("external_network"), "", nil
+	s.Physical = s.Existing == "" && e.Has("physical")
 	switch {
 	case s.Existing == "":
 		s.CIDR, s.Routed = e.Get("cidr"), new(e.Has("routed"))
@@ -77,6 +79,13 @@ func (e *editor) externalNetworks() []option {
 	return options
 }
 
+func (e *editor) vlanHint() string {
+	if full := e.atLimit("vlans"); full != "" && !storedSpec[spec.Network](e).Physical {
+		return full
+	}
+	return "For reaching equipment outside the cloud. Slipway picks a free VLAN, and waits if there is none."
+}
+
 // The style sheet shows the fields of whichever sort of network is chosen, with no script.
 func (networkForm) fields(e *editor) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -102,7 +111,7 @@ func (networkForm) fields(e *editor) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 73, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 82, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -128,6 +137,12 @@ func (networkForm) fields(e *editor) templ.Component {
 			hint: "Makes a router, so that servers can reach the internet and have public addresses."}, ticked).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
+		}
+		if e.special.NoVLANs == nil || e.Has("physical") || storedSpec[spec.Network](e).Physical {
+			templ_7745c5c3_Err = checkbox(e.form, field{name: "physical", label: "Put it on a VLAN of the data centre", hint: e.vlanHint()}, ticked).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div><div class=\"for-shared\">")
 		if templ_7745c5c3_Err != nil {
@@ -190,7 +205,7 @@ func (networkForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 92, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 104, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {

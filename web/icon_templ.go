@@ -88,6 +88,7 @@ const ring = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0"
 
 // icons holds strokes on a grid of 24. Each kind of resource has one under its name.
 var icons = map[string]string{
+	"identity":       "M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM7 10.5a2 2 0 1 0 4 0 2 2 0 1 0-4 0M6 16a3 2 0 0 1 6 0M15 10h3M15 14h3",
 	"network":        "M9 3h6v6H9zM3 16h6v5H3zM15 16h6v5h-6zM12 9v3.5M6 16v-3.5h12V16",
 	"security_group": "M12 3 4.5 6v6c0 4.5 3.5 7.5 7.5 9 4-1.5 7.5-4.5 7.5-9V6z",
 	"server":         "M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2zM3 12h18M7 8h1M7 16h1",
@@ -99,6 +100,7 @@ var icons = map[string]string{
 	"person":    "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5 21a7 5.5 0 0 1 14 0",
 	"requests":  "M4 6h8M8 12h9M13 18h7",
 	"resources": "m12 3 8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
+	"vlan":      "M4 6h16v9h-4v4H8v-4H4zM8 6v3M12 6v3M16 6v3",
 	"settings":  "M4 7h8M17 7h3M4 17h3M12 17h8M12 7a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0M7 17a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
 
 	"alert":   "M12 3.5 2.5 20h19zM12 10v4M12 17v.1",

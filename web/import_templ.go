@@ -488,7 +488,7 @@ func importChoices(v importView, count int) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = panel(capital(noun(kind))+"s").Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = panel(capital(plural(kind))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -28,6 +28,7 @@ type kindForm interface {
 }
 
 var kindForms = map[spec.Kind]kindForm{
+	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
 	spec.KindSecurityGroup: groupForm{},
 	spec.KindServer:        serverForm{},
@@ -35,8 +36,15 @@ var kindForms = map[spec.Kind]kindForm{
 }
 
 // shownKinds has the kinds in the order that people look for them.
-var shownKinds = []spec.Kind{spec.KindServer, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup}
+var shownKinds = []spec.Kind{spec.KindServer, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity}
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
+
+func plural(kind spec.Kind) string {
+	if stem, ok := strings.CutSuffix(noun(kind), "y"); ok {
+		return stem + "ies"
+	}
+	return noun(kind) + "s"
+}
 
 func newRoute(team string, kind spec.Kind) string { return teamRoute(team, "new", string(kind)) }

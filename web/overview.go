@@ -21,10 +21,14 @@ type overviewView struct {
 	// Unfinished requests are either held up by something that needs a person, or running.
 	heldUp, running []*models.Request
 	events          []models.Event
+	limits          []quotaRow
+	// home is the team's default identity, if it has one.
+	home   *spec.Identity
+	policy spec.Policy
 }
 
-func (*site) overview(v *visit) (err error) {
-	view, few := overviewView{frame: v.frame}, models.Paging{Limit: glance}
+func (s *site) overview(v *visit) (err error) {
+	view, few := overviewView{frame: v.frame, policy: s.Intake.Policy()}, models.Paging{Limit: glance}
 	if view.census, err = v.db.CountResources(v.team.ID); err != nil {
 		return err
 	}
@@ -35,6 +39,9 @@ func (*site) overview(v *visit) (err error) {
 		return err
 	}
 	if view.drift, err = driftByResource(v.db, view.ailing.Items); err != nil {
+		return err
+	}
+	if err := view.loadBounds(v.db); err != nil {
 		return err
 	}
 	unfinished, err := v.db.Requests(models.RequestFilter{TeamID: v.team.ID, Unfinished: true})
@@ -52,12 +59,26 @@ func (*site) overview(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	// The lists above already show where each resource stands.
+	// The lists above already show where each resource stands, and a program may read credentials all day.
 	events = slices.DeleteFunc(events, func(e models.Event) bool {
-		return strings.HasPrefix(e.Type, "resource.") || inPassing(e)
+		return strings.HasPrefix(e.Type, "resource.") || e.Type == "credentials.read" || inPassing(e)
 	})
 	view.heldUp, view.running, view.events = firstFew(view.heldUp), firstFew(view.running), firstFew(events)
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
+}
+
+// loadBounds reads what holds the team's growth back.
+func (v *overviewView) loadBounds(db models.Reader) error {
+	used, err := db.TeamUsage(v.team.ID)
+	if err != nil {
+		return err
+	}
+	v.limits = slices.DeleteFunc(limitRows(v.team, used), func(row quotaRow) bool { return row.Limit <= 0 })
+	homes, err := db.ResourcesNamed(v.team.ID, []string{v.team.Identity})
+	if len(homes) > 0 {
+		v.home, _ = homes[0].Spec.(*spec.Identity)
+	}
+	return err
 }
 
 func driftByResource(db models.Reader, resources []*models.Resource) (map[string]string, error) {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -16,9 +17,11 @@ type resourceView struct {
 	objects      []*models.Object
 	uses, usedBy []*models.Resource
 	history      []*models.Request
+	credentials  []kinds.Credential
+	policy       spec.Policy
 }
 
-func (*site) resource(v *visit) error {
+func (s *site) resource(v *visit) error {
 	r, err := v.db.Resource(v.team.ID, v.Param("name"))
 	if models.CodeOf(err) == models.CodeResourceNotFound {
 		return v.showDeleted(v.Param("name"), err)
@@ -28,10 +31,11 @@ func (*site) resource(v *visit) error {
 	if !v.can(models.Member) {
 		r.Spec = spec.Redacted(r.Spec)
 	}
-	view := resourceView{frame: v.frame, Resource: r}
+	view := resourceView{frame: v.frame, Resource: r, policy: s.Intake.Policy()}
 	if view.objects, err = v.db.Objects(r.ID); err != nil {
 		return err
 	}
+	view.credentials = liveCredentials(v, r, view.objects)
 	if view.uses, err = v.db.ResourcesNamed(v.team.ID, linkedNames(r)); err != nil {
 		return err
 	}

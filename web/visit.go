@@ -59,14 +59,18 @@ func (s *site) signedIn(handle handler) gin.HandlerFunc {
 
 // inTeam serves a page of the route's :team to those who have at least this role in it.
 func (s *site) inTeam(role models.Role, handle handler) gin.HandlerFunc {
-	return s.signedIn(func(v *visit) error {
+	return s.signedIn(enteringTeam(role, handle))
+}
+
+func enteringTeam(role models.Role, handle handler) handler {
+	return func(v *visit) error {
 		team, err := v.db.Team(v.actor, v.Param("team"), role)
 		if err != nil {
 			return err
 		}
 		v.enter(team)
 		return handle(v)
-	})
+	}
 }
 
 // asAdmin serves a page to admins of the portal.

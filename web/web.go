@@ -47,6 +47,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/edit", s.inTeam(models.Member, s.editResource))
 	team.Match(form, "/resources/:name/delete", s.inTeam(models.Member, s.deleteResource))
 	team.Match(form, "/resources/:name/repair", s.inTeam(models.Member, s.repairResource))
+	team.Match(form, "/resources/:name/credentials", s.inTeam(models.Member, s.credentials))
 	team.Match(form, "/import", s.asAdmin(s.importResources))
 
 	router.GET("/requests/:id", s.signedIn(s.request))
