@@ -82,7 +82,10 @@ func (p *pass) advance(ctx context.Context, resourceID string) error {
 	if err := p.letGo(s); err != nil {
 		return err
 	}
-	if err := p.judge(s); err != nil || reflect.DeepEqual(&was, s.resource) {
+	if err := p.judge(s); err != nil {
+		return err
+	}
+	if err := p.visitFamily(s.resource, &was); err != nil || reflect.DeepEqual(&was, s.resource) {
 		return err
 	}
 	return p.tx.SaveResource(s.resource)
@@ -122,6 +125,9 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 		o.WatchedBy = openstack.WatcherOf(o.Type)
 		working(o, m.action, now)
 	case search, adopt, create, update, remove:
+		if m.action == create {
+			s.place(o) // its job signs in to that region
+		}
 		working(o, m.action, now)
 		return p.queue.Object(ctx, p.tx, o, p.lane(o.Cloud, openstack.ServiceOf(o.Type)))
 	}

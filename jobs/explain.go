@@ -78,7 +78,7 @@ func lingering(o *models.Object, seen infra.Seen) string {
 }
 
 func retrying(o *models.Object) string {
-	return sentence("try %d of %d. %s", o.Discards+1, maxTries, o.LastFault.Message)
+	return sentence("try %d of %d. %s", o.Discards+1, tries(o), o.LastFault.Message)
 }
 
 func refused(o *models.Object, a action, problem *openstack.Error) *models.Failure {

@@ -26,9 +26,12 @@ func (p *pass) failIfBroken(s *scene) error {
 // judge derives a resource's outputs, wait and state from its objects.
 func (p *pass) judge(s *scene) error {
 	resource := s.resource
+	if kinds.Of(resource.Kind).Brood != nil {
+		return p.foster(s)
+	}
 	seen := map[string]infra.Seen{}
 	var wait models.Wait
-	settled, started, damaged := true, false, false
+	settled, started, damaged, declared := true, false, false, false
 	for _, o := range s.own {
 		if o.MayExist() && o.Damage != models.DamageLost { // a newer row for the key comes later
 			seen[o.Key()] = infra.Seen{ID: o.CloudID, Facts: o.Facts}
@@ -36,6 +39,8 @@ func (p *pass) judge(s *scene) error {
 		if !o.Settled() {
 			settled, wait = false, wait.Worse(o.Waiting)
 		}
+		p.notePlacement(resource, o)
+		declared = declared || o.Wanted
 		damaged = damaged || o.Drift() != ""
 		started = started || o.MayExist() || o.JobID != nil
 	}
@@ -46,6 +51,8 @@ func (p *pass) judge(s *scene) error {
 	switch {
 	case settled && resource.Doomed:
 		return p.bringToRest(s, models.ResourceDeleted, nil)
+	case settled && !declared:
+		return p.bringToRest(s, models.ResourceDeferred, nil)
 	case settled && damaged:
 		return p.bringToRest(s, models.ResourceDegraded, nil)
 	case settled:

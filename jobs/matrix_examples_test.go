@@ -28,7 +28,7 @@ func matrixExamples() map[string]example {
 		"network renumbered": {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
 		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
 		"security group":     {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
-		"physical network": {forms: []intake.Item{physical("net")}},
+		"physical network":   {forms: []intake.Item{physical("net")}},
 		"identity": {forms: []intake.Item{
 			identity(func(s *spec.Identity) {
 				s.Roles, s.Quota = []string{"member", "reader"}, spec.Amounts{"vcpus": 3, "servers": 2, "volume_gb": 7, "public_ips": 1}
@@ -38,7 +38,8 @@ func matrixExamples() map[string]example {
 		"server in an identity": {around: []intake.Item{identity(nil), within(physical("net"))}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) { s.SSHKey, s.BootDiskGB = publicKey, 2 }),
 		}},
-		"volume":             {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
+		"pool":   {around: []intake.Item{network()}, forms: []intake.Item{pool(1, nil), pool(1, onUbuntu)}},
+		"volume": {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {
 				s.SecurityGroups, s.Volumes, s.PublicIP, s.SSHKey, s.BootDiskGB = []string{"web"}, []string{"data"}, true, publicKey, 2

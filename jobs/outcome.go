@@ -124,13 +124,16 @@ func startOver(o *models.Object, now time.Time) {
 	o.State, o.CloudID, o.Facts = models.ObjectPending, "", infra.Facts{}
 	switch {
 	case !o.Wanted:
-	case o.Discards >= maxTries:
+	case o.Discards >= tries(o):
 		fail(o, o.LastFault)
 	case o.Discards > 0:
 		o.Attempts = o.Discards
 		holdBack(o, models.ReasonBackoff, retrying(o), nil, now)
 	}
 }
+
+// tries leaves each of an object's zones a try.
+func tries(o *models.Object) int { return max(maxTries, len(o.Zones)) }
 
 func proceed(o *models.Object) { o.Attempts, o.RetryAt = 0, nil }
 

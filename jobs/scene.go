@@ -65,9 +65,6 @@ func (n neighbourhood) brief(o *models.Object) openstack.Object {
 	for _, edge := range n.from[o.ID] {
 		if peer := n.objects[edge.TargetID]; !edge.Stale {
 			brief.Peers[peer.Ref] = infra.Seen{ID: peer.CloudID, Facts: peer.Facts, Shared: peer.Shared}
-			if edge.Kind == models.EdgePlacedBy {
-				brief.Zone = peer.Facts.Zone
-			}
 		}
 	}
 	return brief
@@ -134,8 +131,8 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 	for _, edge := range s.from[o.ID] {
 		target := s.objects[edge.TargetID]
 		switch {
-		case edge.Stale || edge.Kind == models.EdgeGuards:
-		case edge.Kind == models.EdgePlacedBy || edge.Kind == models.EdgeAfter:
+		case edge.Stale || edge.Kind == models.EdgeGuards || edge.Kind == models.EdgePlacedBy:
+		case edge.Kind == models.EdgeAfter:
 			at.placers = append(at.placers, target)
 		case edge.Kind == models.EdgePartOf:
 			at.whole = target
@@ -143,6 +140,9 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		default:
 			at.needs = append(at.needs, target)
 		}
+	}
+	if placer := s.placer(o); placer != nil {
+		at.placers = append(at.placers, placer)
 	}
 	for _, edge := range s.to[o.ID] {
 		holder := s.objects[edge.ObjectID]

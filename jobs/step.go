@@ -87,7 +87,15 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 	if err != nil {
 		return nil, err
 	}
-	if c.brief = s.brief(o); clouds.Named(o.Cloud) != nil {
+	placed := *o
+	if c.action == create {
+		// Again, as a request may have had it look afresh since its job was queued.
+		if s.place(&placed); misplaced(&placed) != nil {
+			c.err = misplaced(&placed)
+			return c, nil
+		}
+	}
+	if c.brief = s.brief(&placed); clouds.Named(o.Cloud) != nil {
 		c.brief.Inventory = clouds.Named(o.Cloud).Inventory(region.Name)
 	}
 	c.brief.Doomed = s.resource.Doomed
@@ -95,6 +103,7 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 		return c, err
 	}
 	return c, p.edit(o, s.resource, func() error {
+		o.Zone, o.PlacedBy = placed.Zone, placed.PlacedBy
 		intend(o, m.action, region, p.tx.Now)
 		return nil
 	})

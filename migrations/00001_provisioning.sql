@@ -68,6 +68,8 @@ CREATE TABLE resources (
     cloud           TEXT NOT NULL,
     region          TEXT NOT NULL,
     identity        TEXT NOT NULL,
+    parent          TEXT NOT NULL,
+    parent_id       TEXT NOT NULL,
     import          TEXT NOT NULL,
     owner           TEXT NOT NULL,
     description     TEXT NOT NULL,
@@ -82,6 +84,8 @@ CREATE TABLE resources (
     wait_detail     TEXT NOT NULL,
     wait_since      $TIME NOT NULL,
     failure         TEXT,
+    placement       TEXT,
+    scale           INTEGER NOT NULL,
     outputs         TEXT,
     search          TEXT NOT NULL,
     last_request_id TEXT NOT NULL,
@@ -91,6 +95,7 @@ CREATE TABLE resources (
     due_at          $TIME,
     removed_at      $TIME
 );
+CREATE INDEX resources_by_parent ON resources (parent_id) WHERE parent_id <> '' AND removed_at IS NULL;
 CREATE INDEX resources_due ON resources (due_at) WHERE due_at IS NOT NULL;
 CREATE UNIQUE INDEX resources_by_name ON resources (team_id, name) WHERE removed_at IS NULL;
 
@@ -112,6 +117,7 @@ CREATE TABLE changes (
     proposed    TEXT,
     previous    TEXT,
     own         BOOLEAN NOT NULL,
+    along       BOOLEAN NOT NULL,
     ended       BOOLEAN NOT NULL,
     failure     TEXT,
     PRIMARY KEY (request_id, position)
@@ -129,6 +135,8 @@ CREATE TABLE objects (
     params       TEXT NOT NULL,
     secret       TEXT NOT NULL,
     zone         TEXT NOT NULL,
+    zones        TEXT,
+    placed_by    TEXT NOT NULL,
     import       TEXT NOT NULL,
     home_id      TEXT NOT NULL,
     wanted       BOOLEAN NOT NULL,

@@ -11,7 +11,7 @@ const (
 	EdgeNeeds EdgeKind = "needs"
 	// EdgePartOf is EdgeNeeds, but when its target is deleted it goes too, with no call of its own.
 	EdgePartOf EdgeKind = "part_of"
-	// EdgePlacedBy is made after its target, in its zone. It has no say in deletion.
+	// EdgePlacedBy is made where the first of such targets to be ready is. It has no say in deletion.
 	EdgePlacedBy EdgeKind = "placed_by"
 	// EdgeAfter is made once its target has settled, be it made or gone. It has no say in deletion.
 	EdgeAfter EdgeKind = "after"

@@ -69,6 +69,10 @@ type Object struct {
 	Secret infra.Secret `gorm:"serializer:secret"`
 	// Zone is where it should go to meet its neighbours, if its params name no zone.
 	Zone string
+	// Zones are those that it may go to: it tries them in turn, unless another object places it.
+	Zones []string `gorm:"serializer:json"`
+	// PlacedBy names the resource whose place it has taken for its own.
+	PlacedBy string
 	// Import is the cloud ID of its resource's main object, for as long as it is to be adopted and not made.
 	Import string
 	// HomeID is the row of the identity's project that it is in, or empty for the portal's own.

@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,13 +21,18 @@ const (
 	// ActionRotate issues a new credential, and ActionRetire removes those whose overlap has ended.
 	ActionRotate Action = "rotate"
 	ActionRetire Action = "retire"
+	// ActionHeal replaces children that are lost, and ActionScale changes their number.
+	ActionHeal  Action = "heal"
+	ActionScale Action = "scale"
 	// ActionRollback undoes another request.
 	ActionRollback Action = "rollback"
 )
 
 // Tends reports whether the action works on a resource as it is: it changes no generation, and
 // supersedes nothing.
-func (a Action) Tends() bool { return a == ActionRotate || a == ActionRetire }
+func (a Action) Tends() bool { return slices.Contains(tending, a) }
+
+var tending = []Action{ActionRotate, ActionRetire, ActionHeal, ActionScale}
 
 // RequestState is where a request stands.
 type RequestState string
@@ -105,13 +111,21 @@ type Change struct {
 	Proposed spec.Spec `gorm:"serializer:spec"`
 	Previous spec.Spec `gorm:"serializer:spec"`
 	// Own is set if the generation is this request's doing, or that of one that it retries.
-	Own     bool
+	Own bool
+	// Along is set if the request only brings it about: it is a child, or follows from another
+	// change. The request waits for it, and is judged by the others.
+	Along   bool
 	Ended   bool
 	Failure *Failure `gorm:"serializer:json"`
 }
 
 // Ended reports whether the request is over.
 func (r *Request) Ended() bool { return r.FinishedAt != nil }
+
+// asked returns the changes that it is judged by.
+func (r *Request) asked() []*Change {
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool { return c.Along })
+}
 
 // RollingBack reports whether the request has failed or been cancelled, and is being undone.
 func (r *Request) RollingBack() bool { return r.Failure != nil && !r.Ended() }
@@ -121,7 +135,7 @@ func (r *Request) Title() string {
 	verb, names := VerbNone, []string{}
 	for _, change := range r.Changes {
 		switch {
-		case change.Verb == VerbNone:
+		case change.Verb == VerbNone || change.Along:
 			continue
 		case verb == VerbNone:
 			verb = change.Verb
@@ -133,14 +147,16 @@ func (r *Request) Title() string {
 	if len(names) == 0 {
 		verb = Verb(r.Action)
 		for _, change := range r.Changes {
-			names = append(names, change.Name)
+			if !change.Along {
+				names = append(names, change.Name)
+			}
 		}
 	}
 	switch {
 	case r.Keep:
 		verb = "forget"
-	case r.Action == ActionRepair:
-		verb = "repair"
+	case r.Action == ActionRepair || r.Action == ActionHeal || r.Action == ActionScale:
+		verb = Verb(r.Action)
 	case r.Action == ActionRotate:
 		verb = "rotate the credential of"
 	case r.Action == ActionRetire:
@@ -187,8 +203,8 @@ func (tx *Tx) TellOfRequest(request *Request, what, actor string) {
 		Type: "request." + what, TeamID: request.TeamID, Actor: actor, RequestID: request.ID,
 		State: string(request.State), Message: request.Title(),
 	}
-	if len(request.Changes) == 1 {
-		event.Resource = request.Changes[0].Name
+	if asked := request.asked(); len(asked) == 1 {
+		event.Resource = asked[0].Name
 	}
 	if request.Failure != nil {
 		event.Message += ": " + request.Failure.Message

@@ -16,7 +16,7 @@ func (tx *Tx) EndChanges(resourceID string, failure *Failure) error {
 		if err := tx.endChange(change, failure); err != nil {
 			return err
 		}
-		if err := tx.reviewRequest(change.RequestID, failure); err != nil {
+		if err := tx.reviewRequest(change); err != nil {
 			return err
 		}
 	}
@@ -133,7 +133,11 @@ func (tx *Tx) endChange(change *Change, failure *Failure) error {
 
 // reviewRequest follows the end of one change. A request that rolls back gives up at its first
 // failure, since all that it went on to make would be undone.
-func (tx *Tx) reviewRequest(id string, failure *Failure) error {
+func (tx *Tx) reviewRequest(ended *Change) error {
+	id, failure := ended.RequestID, ended.Failure
+	if ended.Along {
+		failure = nil
+	}
 	var open int64
 	if err := tx.db.Model(&Change{}).Where("request_id = ? AND NOT ended", id).Count(&open).Error; err != nil || open > 0 && failure == nil {
 		return err
@@ -148,8 +152,17 @@ func (tx *Tx) reviewRequest(id string, failure *Failure) error {
 	case open > 0:
 		return nil
 	default:
-		return tx.EndRequest(request, rootCause(request.Changes), "")
+		return tx.EndRequest(request, request.outcome(), "")
 	}
+}
+
+// outcome is the failure of a request whose changes have all ended, or nil.
+func (r *Request) outcome() *Failure {
+	cause := rootCause(r.asked())
+	if cause != nil && cause.Code == FailureDependency {
+		return rootCause(r.Changes)
+	}
+	return cause
 }
 
 // rootCause picks the failure that explains the others.

@@ -100,8 +100,8 @@ func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 		SELECT DISTINCT later.resource_id FROM changes mine
 		JOIN changes later ON later.resource_id = mine.resource_id AND later.request_id > mine.request_id
 		JOIN requests ON requests.id = later.request_id
-		WHERE mine.request_id = ? AND mine.resource_id <> '' AND requests.action NOT IN ?`,
-		requestID, []Action{ActionRepair, ActionRotate, ActionRetire}).Scan(&ids).Error
+		WHERE mine.request_id = ? AND mine.resource_id <> '' AND NOT later.along AND requests.action NOT IN ?`,
+		requestID, append([]Action{ActionRepair}, tending...)).Scan(&ids).Error
 	return ids, err
 }
 

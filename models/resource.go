@@ -14,7 +14,9 @@ type ResourceState string
 
 // The states of a resource.
 const (
-	ResourcePending      ResourceState = "pending"
+	ResourcePending ResourceState = "pending"
+	// ResourceDeferred has nothing in the cloud, until a server names it.
+	ResourceDeferred     ResourceState = "deferred"
 	ResourceProvisioning ResourceState = "provisioning"
 	ResourceReady        ResourceState = "ready"
 	ResourceUpdating     ResourceState = "updating"
@@ -28,7 +30,7 @@ const (
 
 // ResourceStates lists the states that a resource can be read in.
 var ResourceStates = []ResourceState{
-	ResourcePending, ResourceProvisioning, ResourceReady, ResourceUpdating, ResourceDegraded, ResourceFailed, ResourceDeleting,
+	ResourcePending, ResourceDeferred, ResourceProvisioning, ResourceReady, ResourceUpdating, ResourceDegraded, ResourceFailed, ResourceDeleting,
 }
 
 // Busy reports whether a request is at work on the resource.
@@ -37,7 +39,9 @@ func (s ResourceState) Busy() bool {
 }
 
 // Built reports whether all that was asked of the resource has been done.
-func (s ResourceState) Built() bool { return s == ResourceReady || s == ResourceDegraded }
+func (s ResourceState) Built() bool {
+	return s == ResourceReady || s == ResourceDegraded || s == ResourceDeferred
+}
 
 // Resource is what a person asks for: desired state, changed only by requests.
 type Resource struct {
@@ -50,6 +54,8 @@ type Resource struct {
 	Region string
 	// Identity names the identity whose project it is in, or is empty for the portal's own.
 	Identity string
+	// Parent names the resource that has made it and alone changes it, if any.
+	Parent, ParentID string
 	// Import is the cloud ID of what it was adopted from, if Slipway did not make it.
 	Import      string
 	Owner       string
@@ -64,9 +70,13 @@ type Resource struct {
 	// Doomed is set while what is wanted is its deletion, even if that has failed.
 	Doomed bool
 
-	State         ResourceState
-	Waiting       Wait              `gorm:"embedded;embeddedPrefix:wait_"`
-	Failure       *Failure          `gorm:"serializer:json"`
+	State   ResourceState
+	Waiting Wait     `gorm:"embedded;embeddedPrefix:wait_"`
+	Failure *Failure `gorm:"serializer:json"`
+	// Placement is set once a resource that waited for its first consumer has been made.
+	Placement *Placement `gorm:"serializer:json"`
+	// Scale is how many children it is to have, where its spec leaves that open.
+	Scale         int
 	Outputs       map[string]string `gorm:"serializer:json"`
 	Search        string
 	LastRequestID string
@@ -80,19 +90,30 @@ type Resource struct {
 	RemovedAt *time.Time
 }
 
+// Placement is where a deferred resource went, and who decided that. It never changes.
+type Placement struct {
+	// Consumer is empty if it was made before its spec said to wait.
+	Consumer string    `json:"consumer,omitempty"`
+	Zone     string    `json:"zone,omitempty"`
+	Region   string    `json:"region"`
+	At       time.Time `json:"at"`
+}
+
 // Link records that one resource's spec names another.
 type Link struct {
 	ResourceID string `gorm:"primaryKey"`
 	TargetID   string `gorm:"primaryKey"`
 }
 
-// Names lists the resources that it links to, its identity too.
+// Names lists the resources that it links to, its identity and its parent too.
 func (r *Resource) Names() (names []string) {
 	for _, link := range r.Spec.Links() {
 		names = append(names, link.Name)
 	}
-	if r.Identity != "" {
-		names = append(names, r.Identity)
+	for _, name := range []string{r.Identity, r.Parent} {
+		if name != "" {
+			names = append(names, name)
+		}
 	}
 	return names
 }

@@ -99,3 +99,13 @@ func jsonString(text string) string {
 	encoded, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
 	return string(encoded)
 }
+
+// Children returns, oldest first, the resources that these have made.
+func (r Reader) Children(ids ...string) ([]*Resource, error) {
+	return among[*Resource](r.db.Where("parent_id <> '' AND removed_at IS NULL").Order("id"), "parent_id IN ?", ids)
+}
+
+// Targets returns the resources that one names.
+func (r Reader) Targets(id string) ([]*Resource, error) {
+	return all[*Resource](r.db.Where("id IN (SELECT target_id FROM links WHERE resource_id = ?)", id).Order("name"))
+}

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models"
 )
@@ -57,7 +58,11 @@ func (in *Intake) abandon(ctx context.Context, tx *models.Tx, request *models.Re
 	if err != nil {
 		return err
 	}
-	for _, resource := range resources {
+	children, err := tx.Children(lost...)
+	if err != nil {
+		return err
+	}
+	for _, resource := range slices.Concat(resources, slices.DeleteFunc(children, func(c *models.Resource) bool { return slices.Contains(lost, c.ID) })) {
 		if err := forget(tx, resource, failure); err != nil {
 			return err
 		}
@@ -74,7 +79,7 @@ func forgettable(db models.Reader, request *models.Request) ([]string, error) {
 	var items []Item
 	ids := map[string]string{}
 	for _, c := range changes {
-		if !c.Ended && (c.resource.Doomed || c.resource.ReadyAt == nil) {
+		if !c.Ended && (c.resource.Doomed || c.resource.ReadyAt == nil && (!c.Along || c.resource.Parent != "")) {
 			items, ids[c.Name] = append(items, Item{Name: c.Name, remove: true}), c.ResourceID
 		}
 	}

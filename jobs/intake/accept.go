@@ -57,7 +57,7 @@ func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 	for i, e := range p.entries {
 		slowest = max(slowest, e.timeout())
 		change := &models.Change{
-			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Ended: !e.open(),
+			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Along: e.along, Ended: !e.open(),
 		}
 		if !e.deleting {
 			change.Proposed = e.Spec
@@ -66,7 +66,7 @@ func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 			change.Previous, change.Generation = e.stored.Spec, e.stored.Generation
 		}
 		if change.Own = e.newGeneration(); change.Own {
-			change.Generation++
+			change.Generation, change.Own = change.Generation+1, !e.along
 		} else if e.retried != nil {
 			change.Previous, change.Own = e.retried.Previous, e.retried.Own
 		}
@@ -121,6 +121,8 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	}
 	if e.stored != nil {
 		resource = *e.stored
+	} else if e.parent != nil {
+		resource.Parent, resource.ParentID, resource.Owner = e.parent.Name, e.parent.ID, e.parent.Owner
 	}
 	if e.edited() {
 		resource.Revision++

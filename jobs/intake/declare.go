@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -48,6 +49,9 @@ func (p *planner) declare() error {
 		if e.resource, err = p.inSurroundings(e, specs); err != nil {
 			return err
 		}
+		if err := errors.Join(p.findConsumers(e), p.findMembers(e)); err != nil {
+			return err
+		}
 		p.check(e)
 	}
 	if err := p.checkExclusive(applied); err != nil {
@@ -58,6 +62,7 @@ func (p *planner) declare() error {
 	}
 	for _, e := range applied {
 		e.declared = kinds.Declare(e.resource)
+		e.broods = kinds.Of(e.kind()).Brood != nil && (e.newGeneration() || e.tended || p.order.Action == models.ActionRepair)
 	}
 	return nil
 }
@@ -76,22 +81,37 @@ func (p *planner) checkTarget(e *entry) {
 
 // leadersFirst sorts entries so that each comes after those whose place it may follow: a server
 // after its network, and that after its identity.
-func leadersFirst(entries []*entry) []*entry {
-	rank := func(e *entry) int {
-		if e.Spec.Kind() == spec.KindIdentity {
-			return -1
-		}
-		return len(e.Spec.Links())
+func (p *planner) leadersFirst(entries []*entry) (sorted []*entry) {
+	waiting := make(map[*entry]bool, len(entries))
+	for _, e := range entries {
+		waiting[e] = true
 	}
-	return slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(rank(a), rank(b)) })
+	var add func(*entry)
+	add = func(e *entry) {
+		if !waiting[e] {
+			return
+		}
+		waiting[e] = false
+		for _, link := range append(e.Spec.Links(), spec.Link{Name: e.Identity}) {
+			add(p.byName[link.Name])
+		}
+		sorted = append(sorted, e)
+	}
+	for _, e := range entries {
+		add(e)
+	}
+	return sorted
 }
 
 // locate gives each entry its cloud and region.
 func (p *planner) locate(entries []*entry) {
-	for _, e := range leadersFirst(entries) {
+	for _, e := range p.leadersFirst(entries) {
 		if e.stored != nil {
 			p.stayPut(e)
 			continue
+		}
+		if d := spec.DeferralOf(e.Spec); d != nil && d.ByRegion && len(d.Allowed) > 0 {
+			e.Region = cmp.Or(e.Region, d.Allowed[0]) // until a consumer decides
 		}
 		for _, link := range append(p.soundLinks(e), spec.Link{Name: e.Identity}) {
 			if target, ok := p.target(link.Name); ok && target.Cloud != "" && cmp.Or(e.Cloud, target.Cloud) == target.Cloud {
@@ -142,6 +162,7 @@ func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) (resourc
 	resource = kinds.Resource{
 		Name: e.Name, Spec: e.Spec, Linked: linked, Cloud: p.clouds.Named(e.Cloud), Region: e.Region, Identity: e.Identity,
 		Policy: p.options.Policy, Admin: p.actor.Admin, Action: p.order.Action, Now: p.db.Time(),
+		Labels: e.Labels, Parent: e.parentName(), Stored: e.stored,
 	}
 	if e.stored != nil {
 		resource.Was = e.stored.Spec

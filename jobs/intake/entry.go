@@ -34,13 +34,40 @@ type entry struct {
 	mended bool
 	// tended is set when the order only acts on it, as it is.
 	tended bool
+	// along is set when the order only brings it about. See models.Change.Along.
+	along bool
+	// broods is set when its kind is to be asked what becomes of its children.
+	broods bool
+	// unbound is set while it waits for a consumer to place it, and consumers names those that it has.
+	unbound   bool
+	consumers []string
+	// shed is whether any of its rows is no longer wanted.
+	shed bool
 	// uses is what it will count for against the team's limits.
 	uses spec.Usage
 }
 
 // takenAlong makes an entry of a resource as it is.
 func takenAlong(resource *models.Resource) *entry {
-	return &entry{Item: itemOf(resource), stored: resource, id: resource.ID}
+	return &entry{Item: itemOf(resource), stored: resource, id: resource.ID, along: resource.Parent != ""}
+}
+
+// following makes an entry of a resource that is to be declared again, because others have changed.
+func following(resource *models.Resource) *entry {
+	e := takenAlong(resource)
+	e.tended, e.along = true, true
+	return e
+}
+
+func (e *entry) parentName() string {
+	switch {
+	case e.stored != nil:
+		return e.stored.Parent
+	case e.parent != nil:
+		return e.parent.Name
+	default:
+		return ""
+	}
 }
 
 func itemOf(r *models.Resource) Item {
@@ -103,7 +130,7 @@ func (e *entry) open() bool {
 	if e.stored == nil {
 		return !e.deleting
 	}
-	return e.deleting || !e.stored.State.Built() || len(e.unsettled()) > 0
+	return e.deleting || e.broods || !e.stored.State.Built() || len(e.unsettled()) > 0
 }
 
 func (e *entry) unsettled() []*models.Object {
@@ -126,9 +153,9 @@ func (e *entry) verb() models.Verb {
 		return models.VerbCreate
 	case e.replaced:
 		return models.VerbReplace
-	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil:
+	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil || e.unbound && len(e.declared) > 0:
 		return models.VerbCreate
-	case e.edited() || e.stored.State == models.ResourceFailed || e.tended && len(e.unsettled()) > 0:
+	case e.edited() || e.stored.State == models.ResourceFailed || e.broods || e.tended && len(e.unsettled()) > 0:
 		return models.VerbUpdate
 	default:
 		return models.VerbNone

@@ -36,9 +36,9 @@ type graph struct {
 // node is a declared object and, once it is matched, its row.
 type node struct {
 	kinds.Object
-	entry    *entry
-	row      *models.Object
-	placedBy *models.Object
+	entry   *entry
+	row     *models.Object
+	placers []*models.Object
 }
 
 type loss struct {
@@ -58,7 +58,7 @@ func buildGraph(p *planner) (*graph, error) {
 		return nil, err
 	}
 	for _, e := range p.entries {
-		e.objects, e.remade, e.newRows, e.replaced, e.mended = nil, nil, false, false, false
+		e.objects, e.remade, e.newRows, e.replaced, e.mended, e.shed = nil, nil, false, false, false, false
 		for _, object := range e.declared {
 			g.nodes[infra.NewRef(e.Name, object.Key)] = &node{Object: object, entry: e}
 		}
@@ -75,7 +75,7 @@ func buildGraph(p *planner) (*graph, error) {
 		for _, row := range rows[e.id] {
 			if !slices.Contains(wanted, row) {
 				if row.Wanted && !e.deleting {
-					g.dropped = append(g.dropped, row.ID)
+					g.dropped, e.shed = append(g.dropped, row.ID), true
 					g.countDropped(row, e)
 				}
 				row.Wanted, row.Fate, e.objects = false, p.fateOf(row, e), append(e.objects, row)
@@ -184,7 +184,9 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 	for _, need := range slices.Concat(n.Needs, n.Uses) {
 		add(g.rowOf(need), models.EdgeNeeds)
 	}
-	add(n.placedBy, models.EdgePlacedBy)
+	for _, placer := range n.placers {
+		add(placer, models.EdgePlacedBy)
+	}
 	for _, earlier := range n.After {
 		add(cmp.Or(g.rowOf(earlier), g.leaving[earlier]), models.EdgeAfter)
 	}

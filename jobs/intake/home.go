@@ -30,7 +30,7 @@ func (p *planner) house() error {
 		return err
 	}
 	housed := map[string]bool{}
-	for _, e := range leadersFirst(applied) {
+	for _, e := range p.leadersFirst(applied) {
 		switch {
 		case e.Spec.Kind() == spec.KindIdentity && e.Identity != "":
 			p.faults.Add(e.location("identity"), "an identity is a project of its own, and cannot be in another's")

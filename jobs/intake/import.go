@@ -49,7 +49,12 @@ func (p *planner) checkImports() error {
 }
 
 func unimportable(s spec.Spec) string {
+	if spec.DeferralOf(s) != nil {
+		return "what is imported has its place already: leave binding out"
+	}
 	switch s := s.(type) {
+	case *spec.Pool:
+		return "a pool cannot be imported: it makes its own servers"
 	case *spec.Identity:
 		return "an identity cannot be imported: Slipway must choose its secrets"
 	case *spec.Network:

@@ -55,12 +55,13 @@ func (p *planner) count(e *entry, added spec.Usage) error {
 	if e.uses = had; e.deleting {
 		return p.checkKept(e)
 	}
-	if uses := kinds.Of(e.kind()).Uses; uses != nil {
-		e.uses = uses(e.resource)
+	// A parent counts for its children.
+	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && e.parentName() == "" && !e.resource.Deferred {
+		e.uses = kinds.Of(e.kind()).Uses(e.resource)
 	}
 	for _, key := range spec.LimitKeys {
 		if e.uses[key] == kinds.Unknown {
-			if _, limited := p.team.Limits[key]; limited && (e.stored == nil || e.replaced) {
+			if _, limited := p.team.Limits[key]; limited && (e.stored == nil || e.replaced || e.broods && !e.tended) {
 				p.faults.Add(e.location("kind"), "the team has a limit on %s, and the cloud has not yet told how much this takes; try again in a moment", key)
 			}
 			e.uses[key] = had[key]

@@ -45,9 +45,12 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 				return nil, err
 			}
 		case target.Spec == nil: // its kind has a fault of its own
-		case target.Spec.Kind() != link.Kind:
-			p.faults.Add(at, "%s is a %s, not a %s", link.Name, noun(target.Spec.Kind()), noun(link.Kind))
-		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region:
+		case !link.Accepts(target.Spec.Kind()):
+			p.faults.Add(at, "%s is a %s, not a %s", link.Name, noun(target.Spec.Kind()), nouns(link))
+		case p.stored[link.Name] != nil && p.stored[link.Name].Parent != "":
+			p.faults.Add(at, "%s belongs to %s, and may go at any time: name that instead", link.Name, p.stored[link.Name].Parent)
+		// A bucket is reached by its URL, from any region.
+		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region && target.Spec.Kind() != spec.KindBucket:
 			p.faults.Add(at, "%s is in %s %s, and %s is in %s %s", link.Name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
 		case target.Identity != e.Identity && !p.faults.Covers(e.location("identity")):
 			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectOf(target), e.Name, projectOf(e.Item))
@@ -58,13 +61,25 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 	return specs, nil
 }
 
+func nouns(link spec.Link) string {
+	if link.Or != "" {
+		return noun(link.Kind) + " or " + noun(link.Or)
+	}
+	return noun(link.Kind)
+}
+
 func (p *planner) reportMissing(at string, link spec.Link) error {
 	if p.faults.Covers(at) {
 		return nil
 	}
 	names, err := p.db.ResourceNames(p.team.ID, link.Kind)
+	if link.Or != "" && err == nil {
+		var more []string
+		more, err = p.db.ResourceNames(p.team.ID, link.Or)
+		names = append(names, more...)
+	}
 	for _, e := range p.entries {
-		if e.stored == nil && e.Spec != nil && e.kind() == link.Kind {
+		if e.stored == nil && e.Spec != nil && link.Accepts(e.kind()) {
 			names = append(names, e.Name)
 		}
 	}
@@ -72,7 +87,7 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 	if hint == "" {
 		hint = "; add it to this request, or make it first"
 	}
-	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind), link.Name, hint)
+	p.faults.Add(at, "the team has no %s named %q%s", nouns(link), link.Name, hint)
 	return err
 }
 

@@ -67,6 +67,9 @@ type Item struct {
 	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
 	IfMatch, IfNoneMatch string
 
+	// parent is set on a child that its parent asks for, and zones are where that should go, the best first.
+	parent *models.Resource
+	zones  []string
 	// A rollback or a retry deletes some resources and applies others.
 	remove bool
 	// retried is the change that a retry goes on with.

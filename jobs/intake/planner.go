@@ -2,6 +2,7 @@ package intake
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models"
 )
@@ -14,6 +15,8 @@ type planner struct {
 	options Options
 	// undoes is the ID of the request that a rollback is for.
 	undoes string
+	// followers are declared again, whatever the order holds.
+	followers []*models.Resource
 
 	db      models.Reader
 	clouds  models.Clouds
@@ -51,8 +54,15 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.enterCascade(); err != nil {
 		return err
 	}
+	for _, resource := range p.followers {
+		p.stored[resource.Name] = resource
+		p.enter(following(resource))
+	}
 	// What is built on a replaced object is rebuilt with it, so each round may add entries.
 	for {
+		if err := p.enterDeferred(); err != nil {
+			return err
+		}
 		if err := p.declare(); err != nil {
 			return err
 		}
@@ -104,7 +114,10 @@ func (p *planner) enterOrder() error {
 		if err := item.checkPreconditions(e.stored); err != nil {
 			return err
 		}
+		e.along = item.parent != nil
 		switch {
+		case e.parentName() != "" && item.parent == nil && p.order.Action != models.ActionRepair:
+			return ownedByParent(e.stored)
 		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
 			if err := checkAction(p.order.Action, e.stored); err != nil {
 				return err
@@ -143,11 +156,27 @@ func (p *planner) enterCascade() error {
 				p.enter(e)
 			}
 		}
-		if users := p.entries[done:]; len(users) > 0 && !p.order.Cascade {
+		// Children go with their parent, and in no other way.
+		users := slices.DeleteFunc(slices.Clone(p.entries[done:]), p.goesWithParent)
+		if len(users) > 0 && !p.order.Cascade {
 			return inUse(names, users)
 		}
 	}
+	for _, e := range p.entries {
+		if e.at == "" && e.parentName() != "" && !p.goesWithParent(e) {
+			return ownedByParent(e.stored)
+		}
+	}
 	return nil
+}
+
+func (p *planner) goesWithParent(e *entry) bool {
+	parent := p.byName[e.parentName()]
+	return e.parentName() != "" && parent != nil && parent.deleting
+}
+
+func ownedByParent(child *models.Resource) error {
+	return models.Errorf(models.CodeConflict, "%s belongs to %s, which alone changes and deletes it. Change or delete %[2]s instead.", child.Name, child.Parent)
 }
 
 func inUse(names []string, users []*entry) error {

@@ -87,7 +87,7 @@ func undoing(db models.Reader, request *models.Request) ([]Item, error) {
 	changes, err := changesOf(db, request.ID)
 	var items []Item
 	for _, c := range changes {
-		if c.Own && c.current() && !c.claimed {
+		if c.Own && !c.Along && c.current() && !c.claimed {
 			item := itemOf(c.resource)
 			if item.remove = c.Previous == nil; !item.remove {
 				item.Spec = c.Previous
@@ -122,7 +122,7 @@ func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) 
 		used := map[string]bool{}
 		for _, user := range users {
 			for _, name := range user.Names() {
-				used[name] = used[name] || !inOrder[user.Name]
+				used[name] = used[name] || !inOrder[user.Name] && !slices.Contains(names, user.Parent)
 			}
 		}
 		count := len(items)
@@ -160,6 +160,10 @@ func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
 	for _, c := range changes {
 		item := itemOf(c.resource)
 		switch {
+		// Whatever else is along comes along again. To delete it, as a retried delete would, was never asked.
+		case c.resource.Parent != "" && request.Action != models.ActionRepair,
+			c.Along && (request.Action != models.ActionApply || c.resource.Placement == nil):
+			continue
 		case request.RollbackID != "" && c.resource.LastRequestID == request.RollbackID:
 			if item.Spec = c.Proposed; c.resource.RemovedAt != nil {
 				item.IfNoneMatch = "*" // the name may have gone to another

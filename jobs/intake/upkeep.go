@@ -19,18 +19,18 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 	if resource.DueAt = nil; upkeep == nil || resource.State.Busy() || resource.Doomed || resource.ReadyAt == nil {
 		return tx.SaveResource(resource)
 	}
-	rows, err := tx.Objects(resource.ID)
+	r, err := in.surroundings(tx.Reader, resource)
 	if err != nil {
 		return err
 	}
-	action, at := upkeep(kinds.Stored(resource, rows, tx.Now))
+	action, at := upkeep(r)
 	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) {
 		at = retry
 	}
 	if action == "" {
 		return tx.SaveResource(resource)
 	}
-	if !at.After(tx.Now) {
+	if !at.After(r.Now) {
 		if err := tx.SaveResource(resource); err != nil {
 			return err
 		}
@@ -46,6 +46,23 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 	}
 	resource.DueAt = &at
 	return tx.SaveResource(resource)
+}
+
+// surroundings is a stored resource as its kind's Upkeep and Brood see it.
+func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r kinds.Resource, err error) {
+	r = kinds.Stored(resource, nil, db.Time())
+	clouds, err := db.Clouds()
+	if err != nil {
+		return r, err
+	}
+	if r.Policy, r.Cloud = in.options.Policy, clouds.Named(resource.Cloud); r.Cloud != nil {
+		r.Inventory = r.Cloud.Inventory(resource.Region)
+	}
+	if r.Rows, err = db.Objects(resource.ID); err != nil {
+		return r, err
+	}
+	r.Children, err = childrenOf(db, resource.ID)
+	return r, err
 }
 
 // ownPlanner plans what Slipway asks of a resource by itself.

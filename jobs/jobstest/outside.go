@@ -15,17 +15,7 @@ import (
 // "ports", or nil for a 404. "{project}" in the path stands for the project's ID.
 func (p *Portal) Outside(method, path, body string) map[string]any {
 	p.tb.Helper()
-	clouds, err := p.Read(p.ctx).Clouds()
-	p.must(err)
-	path = strings.ReplaceAll(path, "{project}", clouds.Named(CloudName).ProjectID)
-	reply := p.send(method, path, body)
-	if reply.Code == http.StatusUnauthorized {
-		p.token = p.send(http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
-			"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
-			"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project,
-		)).Header().Get("X-Subject-Token")
-		reply = p.send(method, path, body)
-	}
+	reply := p.signedIn(method, path, body)
 	switch {
 	case reply.Code == http.StatusNotFound:
 		return nil
@@ -44,6 +34,28 @@ func (p *Portal) Outside(method, path, body string) map[string]any {
 		}
 	}
 	return map[string]any{}
+}
+
+// OutsideInto is Outside for a GET whose whole reply is wanted.
+func (p *Portal) OutsideInto(path string, reply any) {
+	p.tb.Helper()
+	p.must(json.Unmarshal(p.signedIn(http.MethodGet, path, "").Body.Bytes(), reply))
+}
+
+func (p *Portal) signedIn(method, path, body string) *httptest.ResponseRecorder {
+	p.tb.Helper()
+	clouds, err := p.Read(p.ctx).Clouds()
+	p.must(err)
+	path = strings.ReplaceAll(path, "{project}", clouds.Named(CloudName).ProjectID)
+	reply := p.send(method, path, body)
+	if reply.Code == http.StatusUnauthorized {
+		p.token = p.send(http.MethodPost, "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {
+			"identity": {"methods": ["password"], "password": {"user": {"name": %q, "password": %q, "domain": {"id": "default"}}}},
+			"scope": {"project": {"name": %q, "domain": {"id": "default"}}}}}`, simcloud.User, simcloud.Password, simcloud.Project,
+		)).Header().Get("X-Subject-Token")
+		reply = p.send(method, path, body)
+	}
+	return reply
 }
 
 func (p *Portal) send(method, path, body string) *httptest.ResponseRecorder {

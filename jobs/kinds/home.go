@@ -9,6 +9,9 @@ import (
 
 // Declare lists the objects of a resource that has passed its kind's Check, each in its project.
 func Declare(r Resource) []Object {
+	if r.Deferred {
+		return nil
+	}
 	objects := Of(r.Spec.Kind()).Objects(r)
 	if r.Identity == "" {
 		return objects

@@ -64,12 +64,23 @@ type Resource struct {
 	// Admin is whether an admin of the portal is asking.
 	Admin bool
 
+	// Labels are its own, and Parent names the resource that has made it, if any.
+	Labels map[string]string
+	Parent string
+	// Deferred is set while it waits for a consumer, and has none.
+	Deferred bool
+	// Members has, for a kind that Follows, the ready children of each resource that it names.
+	Members map[string]map[string]*spec.Server
+
 	// Only a kind with Upkeep is given the rest.
 
-	// Rows are the objects that it has now.
+	// Stored is its row, and Rows are the objects that it has now.
+	Stored *models.Resource
 	Rows   []*models.Object
-	Action models.Action
-	Now    time.Time
+	// Children is given to Upkeep and to Brood.
+	Children []Child
+	Action   models.Action
+	Now      time.Time
 }
 
 // Report takes what is wrong with one field of a spec, or with the whole if field is empty.
@@ -95,6 +106,7 @@ type Kind struct {
 	// Objects lists what it is made of. The resource has passed Check.
 	Objects func(Resource) []Object
 	// Outputs picks what its user wants to know from its objects, by key. Empty values are dropped.
+	// It is nil for a kind whose Brood gives them.
 	Outputs func(map[string]infra.Seen) map[string]string
 
 	// The rest may be nil.
@@ -107,6 +119,11 @@ type Kind struct {
 	Actions []models.Action
 	// Upkeep says which request Slipway is to make of it next, and when; "" is none.
 	Upkeep func(Resource) (models.Action, time.Time)
+	// Brood says what is to happen next to its children, while a request is at work on it. `joining`
+	// is whether a follower has yet to take in one that is ready.
+	Brood func(r Resource, joining bool) Brood
+	// Follows has it declared again whenever the children of a resource that it names change.
+	Follows bool
 }
 
 var all = map[spec.Kind]Kind{
@@ -116,6 +133,10 @@ var all = map[spec.Kind]Kind{
 	},
 	spec.KindNetwork: {
 		Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,
+	},
+	spec.KindPool: {
+		Timeouts: minutes(45, 180, 30), Check: checkPool, Objects: func(Resource) []Object { return nil }, Uses: poolUses,
+		Upkeep: poolUpkeep, Brood: poolBrood,
 	},
 	spec.KindSecurityGroup: {
 		Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,
@@ -133,7 +154,7 @@ func Of(kind spec.Kind) Kind { return all[kind] }
 
 // Stored is a resource as its kind's Upkeep and Credentials take it.
 func Stored(r *models.Resource, rows []*models.Object, now time.Time) Resource {
-	return Resource{Name: r.Name, Spec: r.Spec, Region: r.Region, Rows: rows, Now: now}
+	return Resource{Name: r.Name, Spec: r.Spec, Region: r.Region, Stored: r, Rows: rows, Now: now}
 }
 
 func (r Resource) ref(key string) infra.Ref { return infra.NewRef(r.Name, key) }

@@ -21,6 +21,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"data":   &spec.Volume{SizeGB: 1},
 		"full":   &spec.Server{Network: "net", SecurityGroups: []string{"web"}, Volumes: []string{"data"}, PublicIP: true, SSHKey: "key", BootDiskGB: 1},
 		"lab":    &spec.Identity{Roles: []string{"member", "reader"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
+		"fleet":  &spec.Pool{Server: spec.Server{Network: "net"}},
 		"plain":  &spec.Server{Network: "shared", PublicIP: true},
 	}
 	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
@@ -39,7 +40,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			}
 			objects[infra.NewRef(name, object.Key)] = object
 		}
-		if _, ok := objects[infra.NewRef(name, string(s.Kind()))]; !ok {
+		if _, ok := objects[infra.NewRef(name, string(s.Kind()))]; !ok && kinds.Of(s.Kind()).Brood == nil {
 			t.Errorf("%s has no main object", name)
 		}
 	}

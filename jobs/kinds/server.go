@@ -13,6 +13,9 @@ func serverObjects(r Resource) []Object {
 	s, _ := specs[spec.Server](r)
 	network, _ := r.Linked[s.Network].(*spec.Network)
 	params := &infra.Server{Flavor: s.Flavor, Image: s.Image, Zone: s.Zone, UserData: s.UserData, Port: r.ref("port")}
+	if r.Parent != "" {
+		params.ConfigHash = r.Labels[ConfigHash]
+	}
 	server := Object{Key: "server", Label: "server", Params: params, Holds: "all that is on its system disk"}
 	objects := []Object{portObject(s, network)}
 	if s.SSHKey != "" {

@@ -153,6 +153,9 @@ func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 	}.set("availability_zone", zoneFor(o, o.Inventory.Zones)).
 		set("key_name", o.Peers[p.Keypair].ID).
 		set("user_data", base64.StdEncoding.EncodeToString([]byte(p.UserData)))
+	if p.ConfigHash != "" {
+		body["metadata"] = fields{"config_hash": p.ConfigHash}
+	}
 	if p.BootVolume != "" {
 		body["block_device_mapping_v2"] = []fields{{
 			"boot_index": 0, "uuid": o.Peers[p.BootVolume].ID, "source_type": "volume", "destination_type": "volume",

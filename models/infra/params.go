@@ -119,10 +119,12 @@ func (*Keypair) Type() Type { return "keypair" }
 
 // Server is a Nova server. It boots from BootVolume or, without one, from Image.
 type Server struct {
-	Flavor     string `json:"flavor"`
-	Image      string `json:"image"`
-	Zone       string `json:"zone,omitempty"`
-	UserData   string `json:"user_data,omitempty" secret:"true"`
+	Flavor   string `json:"flavor"`
+	Image    string `json:"image"`
+	Zone     string `json:"zone,omitempty"`
+	UserData string `json:"user_data,omitempty" secret:"true"`
+	// ConfigHash is that of its pool's spec, for its metadata.
+	ConfigHash string `json:"config_hash,omitempty"`
 	Port       Ref    `json:"port"`
 	Keypair    Ref    `json:"keypair,omitempty"`
 	BootVolume Ref    `json:"boot_volume,omitempty"`

@@ -22,6 +22,7 @@ type Server struct {
 	Zone           string   `json:"zone,omitempty" doc:"Unless set: that of its volumes, else the cloud's choice"`
 	PublicIP       bool     `json:"public_ip,omitempty" doc:"Whether it has a public address"`
 	Volumes        []string `json:"volumes,omitempty" doc:"Volumes of the team to attach"`
+	Uses           []string `json:"uses,omitempty" doc:"Buckets and databases of the team that it is told how to reach"`
 	BootDiskGB     int      `json:"boot_disk_gb,omitempty" minimum:"1" doc:"Boot from a volume of this size, which is deleted with the server"`
 }
 
@@ -37,6 +38,9 @@ func (s *Server) Links() []Link {
 	for i, name := range s.Volumes {
 		links = append(links, Link{Field: indexed("volumes", i), Kind: KindVolume, Name: name, Exclusive: true})
 	}
+	for i, name := range s.Uses {
+		links = append(links, Link{Field: indexed("uses", i), Kind: KindBucket, Or: KindDatabase, Name: name})
+	}
 	return links
 }
 
@@ -51,6 +55,7 @@ func (s *Server) Validate(report Report) {
 	}
 	resourceNames(report, "security_groups", s.SecurityGroups, maxServerLinks)
 	resourceNames(report, "volumes", s.Volumes, maxServerLinks)
+	resourceNames(report, "uses", s.Uses, maxServerLinks)
 	diskSize(report, "boot_disk_gb", s.BootDiskGB)
 	if key, err := ParseSSHKey(s.SSHKey); err != nil {
 		report("ssh_key", "%v", err)

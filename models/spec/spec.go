@@ -15,6 +15,9 @@ type Kind string
 
 // The kinds.
 const (
+	KindBucket        Kind = "bucket"
+	KindDatabase      Kind = "database"
+	KindPool          Kind = "pool"
 	KindIdentity      Kind = "identity"
 	KindNetwork       Kind = "network"
 	KindSecurityGroup Kind = "security_group"
@@ -25,6 +28,7 @@ const (
 var blanks = map[Kind]func() Spec{
 	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
+	KindPool:          func() Spec { return new(Pool) },
 	KindSecurityGroup: func() Spec { return new(SecurityGroup) },
 	KindServer:        func() Spec { return new(Server) },
 	KindVolume:        func() Spec { return new(Volume) },
@@ -46,11 +50,15 @@ type Report func(field, format string, args ...any)
 // Link is a mention of another resource of the team.
 type Link struct {
 	Field string
-	Kind  Kind
-	Name  string
+	// Kind is what it must be, unless it is Or.
+	Kind, Or Kind
+	Name     string
 	// Exclusive is set when no other resource may link to the same one in this way.
 	Exclusive bool
 }
+
+// Accepts reports whether the link may name a resource of the kind.
+func (l Link) Accepts(kind Kind) bool { return kind == l.Kind || kind == l.Or }
 
 // New returns an empty spec of the kind, or nil if there is no such kind.
 func New(kind Kind) Spec {

@@ -1,5 +1,7 @@
 package spec
 
+import "github.com/slipway-portal/slipway/models/infra"
+
 const maxDiskGB = 1 << 20
 
 // Volume is a disk that outlives the servers that it is attached to.
@@ -7,6 +9,9 @@ type Volume struct {
 	SizeGB int    `json:"size_gb" minimum:"1" doc:"It can grow, and never shrinks"`
 	Type   string `json:"type,omitempty" doc:"A volume type of the cloud; its default unless set"`
 	Zone   string `json:"zone,omitempty" doc:"Unless set: that of a server which takes it in the same request, else the cloud's default"`
+
+	Binding      string   `json:"binding,omitempty" enum:"immediate,wait_for_first_consumer" doc:"Whether it is made at once, or in the zone of the first server that takes it"`
+	AllowedZones []string `json:"allowed_zones,omitempty" doc:"Where it may go, if it waits; anywhere unless set"`
 }
 
 // Kind implements Spec.
@@ -23,7 +28,13 @@ func (v *Volume) Validate(report Report) {
 	diskSize(report, "size_gb", v.SizeGB)
 	cloudName(report, "type", &v.Type, false)
 	cloudName(report, "zone", &v.Zone, false)
+	v.waiting().validate(report, &v.Binding, v.Zone)
 }
+
+// Deferral is nil if it is made at once.
+func (v *Volume) Deferral() *Deferral { return v.waiting().when(v.Binding) }
+
+func (v *Volume) waiting() Deferral { return Deferral{Service: infra.Storage, Allowed: v.AllowedZones} }
 
 func diskSize(report Report, field string, gb int) {
 	if gb < 0 || gb > maxDiskGB {

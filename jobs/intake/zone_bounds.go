@@ -1,0 +1,73 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// bound is the zones that one deferred resource allows a consumer, which names it in field.
+type bound struct {
+	name, field string
+	zones       []string
+}
+
+type bounds []bound
+
+// boundsOf returns what the resources that an entry would place ask of its zone, and reports those
+// that cannot be met whatever its zone.
+func (p *planner) boundsOf(e *entry) (all bounds) {
+	for _, link := range e.Spec.Links() {
+		switch d, at := p.deferralOf(link.Name), e.location("spec."+link.Field); {
+		case d == nil || !d.ByRegion && len(d.Allowed) == 0:
+		case !d.ByRegion:
+			if earlier := all.candidates(nil); len(all) > 0 && !slices.ContainsFunc(earlier, d.Allows) {
+				p.faults.Add(at, "%s is allowed only in %s, and %s only in %s, so %s has no zone to go to",
+					link.Name, either(d.Allowed), all.names(), either(earlier), e.Name)
+				continue
+			}
+			all = append(all, bound{link.Name, link.Field, d.Allowed})
+		case !d.Allows(e.Region):
+			p.faults.Add(at, "%s is allowed only in %s, and %s is in %s", link.Name, either(d.Allowed), e.Name, e.Region)
+		case e.resource.Inventory.Lacks(d.Service):
+			p.faults.Add(at, "%s would be made in %s, where %s is, and that region does not run %s", link.Name, e.Region, e.Name, d.Service.Product())
+		}
+	}
+	if pool, ok := e.Spec.(*spec.Pool); ok {
+		all.check(p, e, pool.Server.Zone)
+	}
+	return all
+}
+
+// candidates returns the zones that all allow, in the order of those preferred, or those if none has a say.
+func (all bounds) candidates(preferred []string) []string {
+	if len(all) == 0 {
+		return preferred
+	}
+	zones := slices.Clone(all[0].zones)
+	for _, b := range all {
+		zones = slices.DeleteFunc(zones, func(zone string) bool { return !slices.Contains(b.zones, zone) })
+	}
+	slices.SortStableFunc(zones, func(a, b string) int { return cmp.Compare(slices.Index(preferred, a), slices.Index(preferred, b)) })
+	return zones
+}
+
+func (all bounds) check(p *planner, e *entry, zone string) {
+	for _, b := range all {
+		if zone != "" && !slices.Contains(b.zones, zone) {
+			p.faults.Add(e.location("spec."+b.field), "%s is allowed only in %s, and %s is in %s", b.name, either(b.zones), e.Name, zone)
+		}
+	}
+}
+
+func (all bounds) names() string {
+	var names []string
+	for _, b := range all {
+		names = append(names, b.name)
+	}
+	return models.Enumerate(names, len(names))
+}
+
+func either(places []string) string { return models.Enumerate(places, len(places)) }

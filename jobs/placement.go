@@ -1,0 +1,74 @@
+package jobs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// placer returns the object whose place another is to take: the first of its placers to be ready,
+// or else one to wait for. It is nil if there is none, or the place has been taken.
+func (s *scene) placer(o *models.Object) (best *models.Object) {
+	rank := func(other *models.Object) int {
+		switch {
+		case other.Settled():
+			return 0
+		case !s.halted[other.ResourceID]:
+			return 1
+		default:
+			return 2
+		}
+	}
+	for _, edge := range s.from[o.ID] {
+		other := s.objects[edge.TargetID]
+		if edge.Kind != models.EdgePlacedBy || edge.Stale || o.PlacedBy != "" {
+			continue
+		}
+		if best == nil || rank(other) < rank(best) || rank(other) == 0 && other.ReadyAt != nil && best.ReadyAt != nil && other.ReadyAt.Before(*best.ReadyAt) {
+			best = other
+		}
+	}
+	return best
+}
+
+// place says where an object that is about to be made goes: with its placer, which is read only
+// once, or else to the next of its zones.
+func (s *scene) place(o *models.Object) {
+	switch placer := s.placer(o); {
+	case placer != nil:
+		o.Zone, o.Region, o.PlacedBy = placer.Facts.Zone, cmp.Or(placer.Region, o.Region), placer.Ref.Resource()
+	case o.PlacedBy == "" && len(o.Zones) > 0:
+		o.Zone = o.Zones[o.Discards%len(o.Zones)]
+	}
+}
+
+// misplaced refuses a zone that could not be known when the request was accepted.
+func misplaced(o *models.Object) error {
+	if len(o.Zones) == 0 || slices.Contains(o.Zones, o.Zone) {
+		return nil
+	}
+	return &openstack.Error{Class: openstack.Refused, Message: fmt.Sprintf(
+		"it is allowed only in %s, and %s has landed in %s", models.Enumerate(o.Zones, len(o.Zones)), o.PlacedBy, o.Zone)}
+}
+
+// notePlacement binds a resource that waited for a consumer, once the cloud has made it.
+func (p *pass) notePlacement(resource *models.Resource, o *models.Object) {
+	d := spec.DeferralOf(resource.Spec)
+	if d == nil || resource.Placement != nil || o.Key() != string(resource.Kind) || !o.MayExist() || o.CloudID == "" {
+		return
+	}
+	resource.Placement, resource.Region = &models.Placement{Consumer: o.PlacedBy, Region: o.Region, At: p.tx.Now}, o.Region
+	if !d.ByRegion {
+		resource.Placement.Zone = cmp.Or(o.Facts.Zone, o.Zone)
+	}
+	if o.PlacedBy != "" {
+		p.tx.Emit(models.Event{
+			Type: "resource.bound", TeamID: resource.TeamID, RequestID: resource.LastRequestID, Resource: resource.Name, State: string(resource.State),
+			Message: fmt.Sprintf("%s goes to %s, where %s is", resource.Name, cmp.Or(resource.Placement.Zone, o.Region), o.PlacedBy),
+		})
+	}
+}
