@@ -20,7 +20,7 @@ func wantAllReady(t *testing.T, p *jobstest.Portal) {
 	t.Helper()
 	resources, _ := standing(t, p)
 	for _, resource := range resources {
-		if resource.State != models.ResourceReady {
+		if resource.State != models.ResourceReady && resource.State != models.ResourceDeferred {
 			t.Errorf("%s is %s", resource.Name, resource.State)
 		}
 	}

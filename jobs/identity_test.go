@@ -45,6 +45,11 @@ func TestAnIdentityComesAndGoesWithAllThatIsInIt(t *testing.T) {
 	})
 }
 
+func TestAServerMayComeBeforeItsIdentityInARequest(t *testing.T) {
+	m := tenanted(t, identity(nil), within(network()))
+	m.Succeed(m.Apply(server("vm", nil), quota(spec.Amounts{"vcpus": 3})))
+}
+
 func TestEachObjectWaitsOnlyForItsOwnNeeds(t *testing.T) {
 	m := meddled{jobstest.New(t), t}
 	mend := m.Cloud.Inject(simcloud.Fault{Service: simcloud.Volume})

@@ -143,6 +143,12 @@ func TestALostServerIsReplacedEvenInAnotherZone(t *testing.T) {
 	}
 }
 
+func TestAPoolsServersAreRebuiltWithTheirNetwork(t *testing.T) {
+	m := tenanted(t, network(), pool(2, nil))
+	m.Succeed(m.Submit(intake.Order{Items: []intake.Item{item("net", &spec.Network{CIDR: "10.7.0.0/24"})}, AllowReplace: true}))
+	m.wantFleet(2)
+}
+
 func TestAPoolsServersAreItsOwn(t *testing.T) {
 	m := tenanted(t, network(), pool(1, nil))
 	child := m.Resource("fleet").Outputs["servers"]

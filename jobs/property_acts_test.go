@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app"}
+var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet"}
 
 // act is one thing that a person does.
 func (h *history) act() {
@@ -25,6 +25,8 @@ func (h *history) act() {
 		h.apply()
 	case roll < 67:
 		h.submit(intake.Order{Action: models.ActionDelete, Cascade: h.dice.IntN(3) > 0, Items: []intake.Item{{Name: anyOf(h.dice, historyNames...)}}})
+	case roll < 68:
+		h.submit(intake.Order{Action: models.ActionRotate, Items: []intake.Item{{Name: "lab"}}})
 	case roll < 70:
 		h.submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: anyOf(h.dice, historyNames...)}}})
 	case roll < 76:
@@ -56,9 +58,12 @@ func (h *history) apply() {
 			continue
 		}
 		next := h.invent(wanted[i])
+		if h.housed && next.Name != "lab" {
+			next = within(next)
+		}
 		order.Items = append(order.Items, next)
-		for _, link := range next.Spec.Links() {
-			if !has[link.Name] {
+		for _, link := range append(next.Spec.Links(), spec.Link{Name: next.Identity}) {
+			if !has[link.Name] && link.Name != "" {
 				wanted = append(wanted, link.Name)
 			}
 		}
@@ -69,14 +74,32 @@ func (h *history) apply() {
 func (h *history) invent(name string) intake.Item {
 	rarely := func() bool { return h.dice.IntN(5) == 0 }
 	switch name {
+	case "lab":
+		return identity(func(s *spec.Identity) {
+			s.Roles, s.Quota = anyOf(h.dice, nil, []string{"member", "reader"}), anyOf(h.dice, nil, spec.Amounts{"vcpus": 15}, spec.Amounts{"volume_gb": 99})
+			s.RotateEvery, s.RotationOverlap = anyOf(h.dice, "", "10m"), anyOf(h.dice, "", "5s")
+		})
+	case "fleet":
+		return pool(h.dice.IntN(3), func(s *spec.Pool) {
+			s.Server.SecurityGroups = anyOf(h.dice, nil, []string{"web"})
+			if rarely() {
+				unplaceable(s)
+			}
+		})
 	case "net":
 		return item(name, &spec.Network{
 			CIDR: anyOf(h.dice, "10.1.0.0/24", "10.1.0.0/24", "10.2.0.0/24"), DNS: anyOf(h.dice, nil, []string{"192.0.2.53"}), Routed: new(!rarely()),
+			Physical: h.housed && !rarely(),
 		})
 	case "web", "db":
 		rules := []spec.Rule{{Ports: "22"}, {Ports: "443"}, {From: "web"}, {From: "db"}}
 		return item(name, &spec.SecurityGroup{Rules: []spec.Rule{anyOf(h.dice, rules...), anyOf(h.dice, rules...)}})
-	case "data", "logs":
+	case "logs":
+		if !rarely() {
+			return deferred(name, anyOf(h.dice, nil, []string{"zone-a"})...)
+		}
+		fallthrough
+	case "data":
 		return volume(name, 1+h.dice.IntN(3))
 	default:
 		return server(name, func(s *spec.Server) {

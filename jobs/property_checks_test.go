@@ -64,7 +64,8 @@ func (h *history) checkCall(r *http.Request) {
 	}
 	for _, row := range rows {
 		neverReady := row.State == models.ObjectDiscarding
-		asked := !row.Wanted && (h.spent[row.ID] || h.spent[row.ResourceID] || h.spent[row.CloudID])
+		ofAPool := strings.HasPrefix(string(row.Ref), "fleet-")
+		asked := !row.Wanted && (ofAPool || h.spent[row.ID] || h.spent[row.ResourceID] || h.spent[row.CloudID])
 		if row.Type == holder && !neverReady && !asked {
 			h.t.Errorf("%s (%s) was destroyed unasked", row.Title(), row.CloudID)
 		}
@@ -104,7 +105,7 @@ func (h *history) checkEnd(request *models.Request) {
 	}
 	resources, _ := standing(h.t, h.Portal)
 	for _, resource := range resources {
-		changed := slices.ContainsFunc(request.Changes, func(c *models.Change) bool { return c.ResourceID == resource.ID })
+		changed := slices.ContainsFunc(request.Changes, func(c *models.Change) bool { return c.ResourceID == resource.ID && !c.Along })
 		if changed && resource.LastRequestID == request.ID && !resource.State.Built() {
 			h.t.Errorf("%s has succeeded, and %s is %s", request.Title(), resource.Name, resource.State)
 		}

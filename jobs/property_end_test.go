@@ -20,6 +20,12 @@ func (h *history) mendEverything() {
 		if s, ok := resource.Spec.(*spec.Server); ok {
 			s.Flavor = "m1.small"
 		}
+		if s, ok := resource.Spec.(*spec.Pool); ok {
+			s.Server.Flavor = "m1.tiny"
+		}
+		if resource.Parent != "" {
+			continue
+		}
 		if resource.Doomed {
 			remove.Items = append(remove.Items, intake.Item{Name: resource.Name})
 		} else {

@@ -32,6 +32,8 @@ type history struct {
 	requests []*models.Request
 	// mayAbandon is set in some histories only, as orphans blunt the check for leaks.
 	mayAbandon, paused bool
+	// housed puts all in an identity's project.
+	housed bool
 	ledger
 }
 
@@ -44,7 +46,7 @@ func TestAnyHistory(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			h := &history{Portal: mortalPortal(t), t: t, dice: rand.New(rand.NewPCG(seed, 0)), ledger: newLedger()}
+			h := &history{Portal: mortalPortal(t), t: t, dice: rand.New(rand.NewPCG(seed, 0)), ledger: newLedger(), housed: seed%2 == 0}
 			defer func() {
 				if t.Failed() {
 					t.Logf("%s\nTo repeat: go test ./jobs -run TestAnyHistory -seed %d -seeds 1", strings.Join(h.story, "\n"), seed)

@@ -117,10 +117,7 @@ func (in *Intake) planChildren(tx *models.Tx, parent *models.Resource, followers
 		return nil, err
 	}
 	p.order.Items, p.followers = items, followers
-	if err := p.plan(tx.Reader); err != nil {
-		return nil, err
-	}
-	return p, p.load([]string{parent.Name})
+	return p, p.plan(tx.Reader)
 }
 
 // graft stores a plan as part of the requests that are waiting for the parent.

@@ -64,12 +64,15 @@ func (p *planner) usualIdentity(e *entry, housed map[string]bool) string {
 	return p.team.Identity
 }
 
-// loadHomes reads the identities that the entries are in.
+// loadHomes reads the identities that the entries are in, and the parents that they belong to.
 func (p *planner) loadHomes(entries []*entry) error {
 	var names []string
 	for _, e := range entries {
 		if e.Identity != "" && !p.faults.Covers(e.location("identity")) {
 			names = append(names, e.Identity)
+		}
+		if e.parentName() != "" {
+			names = append(names, e.parentName())
 		}
 	}
 	return p.load(names)

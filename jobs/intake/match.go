@@ -21,7 +21,10 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 	case n.row != nil:
 		return n.row, nil
 	}
-	for _, needed := range n.needs() {
+	for _, needed := range append(n.needs(), n.Home) {
+		if needed == "" {
+			continue
+		}
 		if _, err := g.match(needed); err != nil {
 			return nil, err
 		}
