@@ -13,7 +13,7 @@ import (
 
 // amountLabels names the keys of quotas and limits.
 var amountLabels = map[string]string{
-	"servers": "Servers", "vcpus": "vCPUs", "ram_gb": "Memory in GB", "volume_gb": "Volume storage in GB",
+	"servers": "Servers", "vcpus": "vCPUs", "ram_gb": "Memory in GB", "volume_gb": "Volumes in GB",
 	"public_ips": "Public addresses", "identities": "Identities", "vlans": "VLANs",
 }
 

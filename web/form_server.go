@@ -29,7 +29,7 @@ func (serverForm) suggest(e *editor) {
 		e.Set("flavor", e.modestFlavor())
 	}
 	e.Set("network", e.usualNetwork())
-	e.tick("public_ip", e.canRoute())
+	e.tick("public_ip", e.canRoute() && e.atLimit("public_ips") == "")
 	e.Del("volumes")
 	e.Del("zone")
 	e.Del("security_groups")

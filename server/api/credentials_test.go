@@ -83,3 +83,19 @@ func TestARotationServesTheOldCredentialUntilTheNewIsReady(t *testing.T) {
 	p.Settle()
 	p.get(credentials).has("serial", 3.0)
 }
+
+func TestALostCredentialIsNotServedAndARotationReplacesIt(t *testing.T) {
+	p := newPortal(t)
+	p.make("lab", identity)
+	lost := p.get(credentials)
+	p.Outside("DELETE", "/identity/v3/users/"+lost.text("user_id")+"/application_credentials/"+lost.text("application_credential_id"), "")
+	p.call("POST", "/admin/sweep", "").is(202)
+	p.RunFor(time.Minute)
+	if got := p.call("GET", credentials, "").refused(409, "conflict").text("detail"); !strings.Contains(got, "Rotate") {
+		t.Errorf("once it is lost: %s", got)
+	}
+	p.call("POST", resources+"/lab/actions", `{"action": "rotate"}`).is(202)
+	p.Settle()
+	p.get(credentials).has("serial", 2.0)
+	p.get(resources+"/lab").has("state", "ready")
+}

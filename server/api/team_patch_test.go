@@ -26,6 +26,7 @@ func TestAdminsSetLimits(t *testing.T) {
 	p.call("PATCH", team, `{"limits": {"vlan": null, "servers": -1, "vcpus": 1}}`).refused(422, "invalid", "limits.servers", "limits.vlan")
 	p.call("PATCH", team, `{"limits": {"servers": "many"}, "name": "x"}`).refused(422, "invalid", "limits.servers", "name")
 	p.get(team).has("limits", object{})
+	p.get("/openapi.json").has("components.schemas.TeamPatch.properties.limits.additionalProperties.type", []any{"integer", "null"})
 }
 
 func TestTheDefaultIdentityTakesNewResources(t *testing.T) {
