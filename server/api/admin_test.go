@@ -92,8 +92,8 @@ func TestACloudIsPausedAndResumed(t *testing.T) {
 func TestHealthIsToldForEachService(t *testing.T) {
 	p := monitoredPortal(t)
 	p.call("PUT", resources+"/data", volume).is(202)
-	p.get("/admin/health").has("clouds.0.services.*.name", []any{"identity", "compute", "network", "volume", "image", "object-store", "load-balancer"}).
-		has("clouds.0.services.*.condition", []any{"healthy", "healthy", "healthy", "failing", "healthy", "healthy", "healthy"}).
+	p.get("/admin/health").has("clouds.0.services.*.name", []any{"identity", "compute", "network", "volume", "image", "object-store", "database", "load-balancer", "dns"}).
+		has("clouds.0.services.*.condition", []any{"healthy", "healthy", "healthy", "failing", "healthy", "healthy", "healthy", "healthy", "healthy"}).
 		has("clouds.0.services.3.error_rate", 1.0).has("clouds.0.services.3.median_seconds", 1.0).has("portal_lane.waiting", 1.0)
 }
 

@@ -23,7 +23,7 @@ func TestACloudBeforeAndAfterItIsRead(t *testing.T) {
 		has("items.0.regions.0.images.*.name", []any{"debian-12", "ubuntu-24.04"}).text("items.0.regions.0.quotas.0.name")
 
 	p.MustWrite(t, func(tx *models.Tx) error { return tx.RecordSurvey(neutron, nil, "Neutron is down") })
-	p.get("/clouds").has("items.0.healthy", false).has("items.0.regions.0.services.*.problem", []any{nil, nil, nil, "Neutron is down", nil, nil})
+	p.get("/clouds").has("items.0.healthy", false).has("items.0.regions.0.services.*.problem", []any{nil, nil, nil, nil, nil, "Neutron is down", nil, nil})
 }
 
 func TestOnlyAdminsSeeTheProjectsOwnNetworks(t *testing.T) {

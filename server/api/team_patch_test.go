@@ -3,7 +3,9 @@ package api_test
 import (
 	"testing"
 
+	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/storetest"
 )
 
 const (
@@ -48,11 +50,16 @@ func TestTheDefaultIdentityTakesNewResources(t *testing.T) {
 	p.call("PATCH", team, `{"identity": null}`).is(200).has("identity", nil)
 }
 
-func TestAdminsSeeWhoHoldsEachVLAN(t *testing.T) {
-	p := newPortal(t)
+func TestAdminsSeeWhoHoldsEachVLAN(t *testing.T) { storetest.OnBoth(t, seeWhoHoldsEachVLAN) }
+
+func seeWhoHoldsEachVLAN(t *testing.T, store storetest.Store) {
+	p := serve(t, jobstest.On(t, store))
+	p.Drain()
+	p.call("PATCH", team, `{"limits": {"vlans": 1}}`).is(200)
 	p.get("/clouds").has("items.0.vlans.available", true).has("items.0.identities.available", true).has("items.0.identities.roles.0", "member")
 	p.get("/admin/vlans").has("ranges.0.free", 25.0).has("held", []any{})
 	p.make("wire", physical)
+	p.call("PUT", resources+"/more", physical).refused(409, "limit_exceeded", "limits.vlans")
 	p.get("/admin/vlans").has("ranges.0.free", 24.0).has("held.*.vlan", []any{100.0}).has("held.0.team", "default").has("held.0.resource", "wire")
 
 	p.call("DELETE", resources+"/wire?keep=true", "")
