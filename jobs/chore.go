@@ -63,6 +63,11 @@ func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration
 		if record.Admin = !errors.Is(err, openstack.ErrNoAdmin); err == nil || !record.Admin {
 			record.RoleNames = roles
 		}
+		if err == nil {
+			if types, err := cloud.ServiceTypes(ctx, e.store.Installation()); err == nil {
+				record.ServiceTypes = types
+			}
+		}
 	}
 	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSignIn(record, login.Services, e.options.SweepInterval) })
 }

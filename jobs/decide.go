@@ -50,7 +50,7 @@ type situation struct {
 	paused bool
 	// needs must be ready before it is made or changed; placers, before it is made.
 	needs, placers []*models.Object
-	// holders must be gone before it is deleted, and predecessors before it is made.
+	// holders must let go before it is deleted, and predecessors before it is made.
 	holders, predecessors []*models.Object
 	// whole is the object that it is part of, or nil.
 	whole *models.Object

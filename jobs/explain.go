@@ -47,6 +47,8 @@ func awaiting(o, other *models.Object) string {
 		return sentence("%s waits for the old one to be deleted", o.Title())
 	case o.Wanted:
 		return sentence("%s waits for %s", o.Title(), other.Title())
+	case other.Wanted && other.Type == o.Type:
+		return sentence("%s stays until %s is ready", o.Title(), other.Title())
 	case other.Wanted:
 		return sentence("%s is still used by %s", o.Title(), other.Title())
 	default:

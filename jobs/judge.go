@@ -45,6 +45,9 @@ func (p *pass) judge(s *scene) error {
 		started = started || o.MayExist() || o.JobID != nil
 	}
 	resource.Outputs = kinds.Of(resource.Kind).Outputs(seen)
+	if publishes := kinds.Of(resource.Kind).Publishes; publishes != nil {
+		maps.Copy(resource.Outputs, publishes(resource.Spec, seen))
+	}
 	maps.DeleteFunc(resource.Outputs, func(_, value string) bool { return value == "" })
 
 	// A resource that timed out also ends here, if the cloud finishes what it had been sent.

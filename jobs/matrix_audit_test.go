@@ -31,6 +31,15 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
 	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
 
+	"load_balancer":    {"loadbalancer", "/load-balancer/v2/lbaas/loadbalancers/"},
+	"listener":         {"listener", "/load-balancer/v2/lbaas/listeners/"},
+	"balancer_pool":    {"lb_pool", "/load-balancer/v2/lbaas/pools/"},
+	"health_monitor":   {"healthmonitor", "/load-balancer/v2/lbaas/healthmonitors/"},
+	"member":           {"member", "/load-balancer/v2/lbaas/pools/{parent}/members/"},
+	"dns_record":       {"recordset", "/dns/v2/zones/{parent}/recordsets/"},
+	"catalog_service":  {"catalog_service", "/identity/v3/services/"},
+	"catalog_endpoint": {"catalog_endpoint", "/identity/v3/endpoints/"},
+
 	"project":                {"project", "/identity/v3/projects/"},
 	"project_access":         {"", "/identity/v3/projects/"},
 	"user":                   {"user", "/identity/v3/users/"},
@@ -81,7 +90,7 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 		var view map[string]any
 		if row.CloudID != "" {
 			user := ids[infra.NewRef(cmp.Or(resources[row.ResourceID].Identity, row.Ref.Resource()), "user")]
-			path := strings.ReplaceAll(at.path, "{user}", user) + row.CloudID
+			path := strings.NewReplacer("{user}", user, "{parent}", row.Facts.Parent).Replace(at.path) + row.CloudID
 			if row.Type == "keypair" && user != "" {
 				path += "?user_id=" + user
 			}
@@ -98,7 +107,7 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 		case resources[row.ResourceID].State != models.ResourceReady:
 		case view == nil:
 			findings = append(findings, fmt.Sprintf("missing: %s (%s)", row.Ref, row.CloudID))
-		case !row.Settled() || !asAsked(row.Params, view, ids):
+		case !row.Settled() || !asAsked(row.Params, view, ids) || !routesAsAsked(row.Params, view, rows):
 			findings = append(findings, fmt.Sprintf("differs: %s is %s, wants %+v and has %v", row.Ref, row.State, row.Params, view))
 		}
 	}
@@ -131,8 +140,6 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 		groups, _ := view["security_groups"].([]any)
 		return len(groups) == max(1, len(want.Groups)) &&
 			!slices.ContainsFunc(want.Groups, func(group infra.Ref) bool { return !mentions(groups, ids[group]) })
-	case *infra.FloatingIP:
-		return view["port_id"] == ids[want.Port]
 	case *infra.Server:
 		return view["status"] == "ACTIVE"
 	case *infra.Volume:

@@ -18,12 +18,16 @@ type example struct {
 	// around is what it names, which is made once and with no fault.
 	around []intake.Item
 	forms  []intake.Item
+	// spared is a service whose calls another example strikes.
+	spared infra.Service
 }
 
 func matrixExamples() map[string]example {
 	unrouted := func(cidr string) intake.Item { return item("net", &spec.Network{CIDR: cidr, Routed: new(false)}) }
 	rules := func(rules ...spec.Rule) intake.Item { return item("web", &spec.SecurityGroup{Rules: rules}) }
 	return map[string]example{
+		"endpoint":           balancerExample(),
+		"endpoint's names":   namesExample(),
 		"network":            {forms: []intake.Item{network(), item("net", &spec.Network{CIDR: "10.42.0.0/24", DNS: []string{"192.0.2.53"}})}},
 		"network renumbered": {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
 		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
@@ -90,7 +94,8 @@ func TestTheMatrixLeavesNothingOut(t *testing.T) {
 			if _, mutable := infra.NewParams(of).(infra.Mutable); mutable && !called[work{of, models.ObjectUpdating}] {
 				t.Errorf("no example updates a %s in place", of)
 			}
-			if changed[work{of, models.ObjectCreating}] && !changed[work{of, models.ObjectDeleting}] {
+			// No spec drops a health monitor and keeps its pool.
+			if of != "health_monitor" && changed[work{of, models.ObjectCreating}] && !changed[work{of, models.ObjectDeleting}] {
 				t.Errorf("no example deletes a %s with a call of its own", of)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/jobstest"
+	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
@@ -53,7 +54,7 @@ func newMatrixRun(t *testing.T, e example) *matrixRun {
 	for _, order := range m.orders {
 		var calls []cloudCall
 		m.Proxy = func(w http.ResponseWriter, r *http.Request) {
-			if call, ok := m.identify(r); ok && !slices.Contains(calls, call) {
+			if call, ok := m.identify(r); ok && !slices.Contains(calls, call) && openstack.ServiceOf(call.of) != e.spared {
 				calls = append(calls, call)
 			}
 			m.Cloud.ServeHTTP(w, r)

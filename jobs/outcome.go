@@ -53,6 +53,14 @@ func (c *call) concludeError(o *models.Object, problem *openstack.Error, now tim
 	if problem.Taken != nil {
 		return // the next try asks for another, at once
 	}
+	if problem.Class == openstack.Busy {
+		// Waiting its turn is no setback.
+		if o.Attempts, o.RetryAt = 0, new(now.Add(shortestPause)); o.Waiting.Troubled() {
+			o.Waiting = models.Wait{}
+		}
+		working(o, c.action, now)
+		return
+	}
 	reason, waits := reasons[problem.Class]
 	if !waits {
 		fail(o, refused(o, c.action, problem))

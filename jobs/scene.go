@@ -131,9 +131,7 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 	for _, edge := range s.from[o.ID] {
 		target := s.objects[edge.TargetID]
 		switch {
-		case edge.Stale || edge.Kind == models.EdgeGuards || edge.Kind == models.EdgePlacedBy:
-		case edge.Kind == models.EdgeAfter:
-			at.placers = append(at.placers, target)
+		case edge.Stale || edge.Kind == models.EdgeRelieves || edge.Kind == models.EdgeGuards || edge.Kind == models.EdgePlacedBy:
 		case edge.Kind == models.EdgePartOf:
 			at.whole = target
 			fallthrough
@@ -146,7 +144,8 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 	}
 	for _, edge := range s.to[o.ID] {
 		holder := s.objects[edge.ObjectID]
-		if holder.MayExist() && (edge.Kind == models.EdgeNeeds || edge.Kind == models.EdgeGuards && !holder.Wanted) {
+		if holder.MayExist() && (edge.Kind == models.EdgeNeeds || edge.Kind == models.EdgeGuards && !holder.Wanted) ||
+			edge.Kind == models.EdgeRelieves && !edge.Stale && holder.Wanted && !holder.Settled() {
 			at.holders = append(at.holders, holder)
 		}
 	}

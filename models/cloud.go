@@ -23,6 +23,8 @@ type Cloud struct {
 	Admin bool
 	// RoleNames are the roles that the cloud has. Only an admin can read them.
 	RoleNames []string `gorm:"serializer:json"`
+	// ServiceTypes are those that others have in its catalog. Only an admin can read them.
+	ServiceTypes []string `gorm:"serializer:json"`
 	// Problem is why the last sign-in failed.
 	Problem string
 	// PausedAt is set while an admin, PausedBy, holds back all calls to it.

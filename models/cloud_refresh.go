@@ -45,7 +45,7 @@ func (tx *Tx) RecordSignIn(cloud *Cloud, services map[string][]infra.Service, sw
 	if was.Problem != cloud.Problem || was.ProjectID != cloud.ProjectID {
 		tx.tellOfCloud(cloud.Name, "Keystone", cloud.Problem)
 	}
-	if err := tx.db.Select("project_id", "project_name", "region_names", "admin", "role_names", "problem").Updates(cloud).Error; err != nil || cloud.Problem != "" {
+	if err := tx.db.Select("project_id", "project_name", "region_names", "admin", "role_names", "service_types", "problem").Updates(cloud).Error; err != nil || cloud.Problem != "" {
 		return err
 	}
 	offerings, err := all[*Offering](tx.db.Omit("inventory").Where("cloud = ?", cloud.Name))

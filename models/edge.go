@@ -13,10 +13,12 @@ const (
 	EdgePartOf EdgeKind = "part_of"
 	// EdgePlacedBy is made where the first of such targets to be ready is. It has no say in deletion.
 	EdgePlacedBy EdgeKind = "placed_by"
-	// EdgeAfter is made once its target has settled, be it made or gone. It has no say in deletion.
+	// EdgeAfter is made or changed once its target has settled, be it made or gone. It has no say in deletion.
 	EdgeAfter EdgeKind = "after"
 	// EdgeGuards has no say in making. When both are to go, its target stays until it is gone.
 	EdgeGuards EdgeKind = "guards"
+	// EdgeRelieves has no say in making. Its target, which is to go, stays until it is ready.
+	EdgeRelieves EdgeKind = "relieves"
 )
 
 // Bears reports whether the object is built on the edge's target.

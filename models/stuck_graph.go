@@ -83,9 +83,9 @@ func (g *waitGraph) link(r Reader) error {
 		// Making follows the edges. Deleting goes against them, except that a part waits for its whole.
 		switch from, to := g.byID[edge.ObjectID], g.byID[edge.TargetID]; {
 		case from == nil || to == nil:
-		case !to.wanted && (edge.Kind == EdgeNeeds || edge.Kind == EdgeGuards && !from.wanted):
+		case !to.wanted && (edge.Kind == EdgeNeeds || edge.Kind == EdgeGuards && !from.wanted || edge.Kind == EdgeRelieves && from.wanted):
 			to.awaits = append(to.awaits, from)
-		case edge.Kind == EdgeGuards:
+		case edge.Kind == EdgeGuards || edge.Kind == EdgeRelieves:
 		case from.wanted || edge.Kind == EdgePartOf:
 			from.awaits = append(from.awaits, to)
 		}

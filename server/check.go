@@ -86,18 +86,18 @@ func (r *checkReport) cloud(ctx context.Context, cfg cloudconfig.Config, callTim
 	r.administration(ctx, cloud, login)
 
 	fmt.Fprintf(&r.text, "\nRegion %s of %s (default)\n", login.Regions[0], cfg.Name)
-	ok = r.region(cfg, readRegion(ctx, cloud, login, login.Regions[0]))
+	ok = r.region(cfg, readRegion(ctx, cloud, login, login.Regions[0]), true)
 	if len(login.Services[login.Regions[0]]) == 0 {
 		r.row("Warning", "nothing can be made in the default region; check interface and region_name")
 	}
 	for _, name := range login.Regions[1:] {
 		fmt.Fprintf(&r.text, "\nRegion %s of %s\n", name, cfg.Name)
-		r.region(cfg, readRegion(ctx, cloud, login, name))
+		r.region(cfg, readRegion(ctx, cloud, login, name), false)
 	}
 	return ok
 }
 
-func (r *checkReport) region(cfg cloudconfig.Config, o regionOffer) (ok bool) {
+func (r *checkReport) region(cfg cloudconfig.Config, o regionOffer, first bool) (ok bool) {
 	if len(o) == 0 {
 		r.row("Services", "none that Slipway uses, on the chosen interface")
 		return true
@@ -108,6 +108,10 @@ func (r *checkReport) region(cfg cloudconfig.Config, o regionOffer) (ok bool) {
 	r.row("Public addresses", o.publicAddresses())
 	r.row("Shared networks", o.sharedNetworks())
 	r.row("Volumes", o.volumes())
+	r.row("Endpoints", o.endpoints())
+	if first {
+		r.row("Host names", o.hosts(r.policy.DNSZones))
+	}
 	label := "Quota"
 	for _, service := range infra.Services {
 		if figures := o.quota(service); figures != "" {

@@ -28,6 +28,7 @@ func (r *checkReport) administration(ctx context.Context, cloud *openstack.Cloud
 	}
 	r.row("Identities", cmp.Or(barred, identityVerdict(r.policy, roles)))
 	r.row("VLANs", vlanVerdict(r.policy, login, barred))
+	r.row("Catalog entries", cmp.Or(barred, "yes"))
 }
 
 func identityVerdict(policy spec.Policy, roles []string) string {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -30,7 +31,10 @@ const (
 )
 
 // So that all can be tried on the simulated cloud, with no flag.
-var simulatedVLANs = infra.VLANRange{Physnet: "physnet1", First: 100, Last: 199}
+var (
+	simulatedVLANs = infra.VLANRange{Physnet: "physnet1", First: 100, Last: 199}
+	simulatedZone  = strings.TrimSuffix(simcloud.DNSZone, ".")
+)
 
 // serve runs the portal until ctx ends, and then drains it.
 func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config, out io.Writer) (err error) {
@@ -88,6 +92,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	policy := settings.policy
 	if simulated && policy.VLANs == nil {
 		policy.VLANs = []infra.VLANRange{simulatedVLANs}
+	}
+	if simulated && policy.DNSZones == nil {
+		policy.DNSZones = []string{simulatedZone}
 	}
 	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy})
 	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), settings, ctx.Done(), log)

@@ -41,6 +41,7 @@ type Settings struct {
 	VLANRange     []string `name:"vlan-range" placeholder:"PHYSNET:FIRST-LAST" help:"VLANs for physical networks, such as physnet1:100-199; repeatable."`
 	IdentityRoles []string `default:"member,reader,load-balancer_member" help:"The roles that an identity may ask for."`
 	IdentityQuota []string `placeholder:"KEY=N" help:"An identity's quota where it names none, and the most that a member may ask for, such as vcpus=20,ram_gb=50. Else the cloud's defaults."`
+	DNSZones      []string `name:"dns-zones" placeholder:"ZONE" help:"Designate zones, of the portal's own project, that endpoints' hosts may be in."`
 
 	policy  spec.Policy
 	public  *url.URL
@@ -78,7 +79,7 @@ func (s *Settings) Validate() error {
 	if s.CallsPerService < 1 || s.CallsPerService > 1000 {
 		errs = append(errs, fmt.Errorf("--calls-per-service: must be between 1 and 1000, not %d", s.CallsPerService))
 	}
-	return errors.Join(append(errs, s.readRoles(), s.readQuota(), s.readVLANs())...)
+	return errors.Join(append(errs, s.readRoles(), s.readQuota(), s.readVLANs(), s.readZones())...)
 }
 
 func (s *Settings) cloudConfigs() ([]cloudconfig.Config, error) {

@@ -67,3 +67,16 @@ func (s *Settings) readVLANs() error {
 	}
 	return errors.Join(errs...)
 }
+
+func (s *Settings) readZones() error {
+	var errs []error
+	s.policy.DNSZones = nil
+	for _, text := range s.DNSZones {
+		if zone, err := spec.ParseHost(text); err == nil && !slices.Contains(s.policy.DNSZones, zone) {
+			s.policy.DNSZones = append(s.policy.DNSZones, zone)
+		} else if err != nil && strings.TrimSpace(text) != "" {
+			errs = append(errs, fmt.Errorf("--dns-zones: %w", err))
+		}
+	}
+	return errors.Join(errs...)
+}

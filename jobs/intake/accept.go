@@ -27,6 +27,9 @@ func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models
 	if err := p.storeResources(tx, request); err != nil {
 		return nil, err
 	}
+	if err := p.storeClaims(tx); err != nil {
+		return nil, err
+	}
 	if err := p.storeObjects(tx); err != nil {
 		return nil, err
 	}

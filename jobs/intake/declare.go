@@ -54,7 +54,7 @@ func (p *planner) declare() error {
 		}
 		p.check(e)
 	}
-	if err := p.checkExclusive(applied); err != nil {
+	if err := errors.Join(p.checkExclusive(applied), p.checkClaims(), p.checkRoles(applied)); err != nil {
 		return err
 	}
 	if err := p.faults.Err(); err != nil {

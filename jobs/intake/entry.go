@@ -130,7 +130,8 @@ func (e *entry) open() bool {
 	if e.stored == nil {
 		return !e.deleting
 	}
-	return e.deleting || e.broods || !e.stored.State.Built() || len(e.unsettled()) > 0
+	republishes := kinds.Of(e.kind()).Publishes != nil && e.newGeneration()
+	return e.deleting || e.broods || republishes || !e.stored.State.Built() || len(e.unsettled()) > 0
 }
 
 func (e *entry) unsettled() []*models.Object {

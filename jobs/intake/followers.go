@@ -34,6 +34,26 @@ func followersOf(db models.Reader, parent *models.Resource) ([]*models.Resource,
 	return slices.DeleteFunc(users, func(r *models.Resource) bool { return r.Doomed || !kinds.Of(r.Kind).Follows }), err
 }
 
+// enterRelinked takes along the followers of a resource that now names others, such as a pool on
+// another network. What that costs them is then asked with the order, and not found halfway.
+func (p *planner) enterRelinked() error {
+	for _, e := range p.entries {
+		if e.deleting || e.stored == nil || e.Spec == nil || kinds.Of(e.kind()).Brood == nil || slices.Equal(e.Spec.Links(), e.stored.Spec.Links()) {
+			continue
+		}
+		followers, err := followersOf(p.db, e.stored)
+		if err != nil {
+			return err
+		}
+		for _, follower := range followers {
+			if p.byName[follower.Name] == nil {
+				p.enter(takenAlong(follower))
+			}
+		}
+	}
+	return nil
+}
+
 // findMembers gives a follower the children that are ready, and that the order leaves.
 func (p *planner) findMembers(e *entry) error {
 	if !kinds.Of(e.kind()).Follows {

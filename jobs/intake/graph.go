@@ -193,6 +193,12 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 	for _, guarded := range n.Guards {
 		add(g.rowOf(guarded), models.EdgeGuards)
 	}
+	for _, row := range n.entry.objects {
+		// One that is replaced under its own key is left out: it must go before its successor comes.
+		if n.Relieves && !n.row.Settled() && !row.Wanted && row.Type == n.row.Type && g.nodes[row.Ref] == nil {
+			add(row, models.EdgeRelieves)
+		}
+	}
 	held := g.held[n.row.ID]
 	for _, edge := range held {
 		if !slices.ContainsFunc(edges, func(e models.Edge) bool { return e.TargetID == edge.TargetID }) {

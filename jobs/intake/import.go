@@ -55,6 +55,8 @@ func unimportable(s spec.Spec) string {
 	switch s := s.(type) {
 	case *spec.Pool:
 		return "a pool cannot be imported: it makes its own servers"
+	case *spec.Endpoint:
+		return "an endpoint cannot be imported: make a new one for the same servers"
 	case *spec.Identity:
 		return "an identity cannot be imported: Slipway must choose its secrets"
 	case *spec.Network:

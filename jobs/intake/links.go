@@ -56,9 +56,28 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectOf(target), e.Name, projectOf(e.Item))
 		default:
 			specs[link.Name] = target.Spec
+			if err := p.resolveThrough(link.Through, target.Spec, specs); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return specs, nil
+}
+
+// resolveThrough adds the specs of the resources of one kind that a linked one names in its turn.
+func (p *planner) resolveThrough(kind spec.Kind, linked spec.Spec, specs map[string]spec.Spec) error {
+	for _, link := range linked.Links() {
+		if link.Kind != kind {
+			continue
+		}
+		if err := p.load([]string{link.Name}); err != nil {
+			return err
+		}
+		if target, ok := p.target(link.Name); ok && target.Spec != nil && target.Spec.Kind() == kind {
+			specs[link.Name] = target.Spec
+		}
+	}
+	return nil
 }
 
 func nouns(link spec.Link) string {

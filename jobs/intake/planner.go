@@ -58,6 +58,12 @@ func (p *planner) plan(db models.Reader) (err error) {
 		p.stored[resource.Name] = resource
 		p.enter(following(resource))
 	}
+	if err := p.enterRelinked(); err != nil {
+		return err
+	}
+	if err := p.checkAdminsOnly(); err != nil {
+		return err
+	}
 	// What is built on a replaced object is rebuilt with it, so each round may add entries.
 	for {
 		if err := p.enterDeferred(); err != nil {

@@ -81,7 +81,7 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 	p.must(err)
 	p.queue, err = queue.Open(p.ctx, store.Store)
 	p.must(err)
-	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}}})
+	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}, DNSZones: []string{"sim.test"}}})
 	p.boot()
 	tb.Cleanup(func() {
 		p.queue.Close()

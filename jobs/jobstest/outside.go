@@ -24,6 +24,9 @@ func (p *Portal) Outside(method, path, body string) map[string]any {
 	case reply.Body.Len() > 0:
 		var wrapped map[string]any
 		p.must(json.Unmarshal(reply.Body.Bytes(), &wrapped))
+		if wrapped["id"] != nil { // Designate wraps nothing
+			return wrapped
+		}
 		for key, value := range wrapped {
 			if list, ok := value.([]any); ok && len(list) > 0 && strings.HasSuffix(strings.Split(path, "?")[0], "/"+key) {
 				value = list[0]

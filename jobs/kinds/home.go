@@ -18,6 +18,12 @@ func Declare(r Resource) []Object {
 	}
 	for i := range objects {
 		o := &objects[i]
+		if o.Portal {
+			continue
+		}
+		if role := Of(r.Spec.Kind()).Role; role != "" {
+			o.After = append(o.After, infra.NewRef(r.Identity, "role:"+role))
+		}
 		// The others are built on these, and so need the project through them.
 		if o.Home = infra.NewRef(r.Identity, projectKey); len(o.Needs) == 0 && o.PartOf == "" {
 			o.Needs = []infra.Ref{infra.NewRef(r.Identity, accessKey)}

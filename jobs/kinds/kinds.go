@@ -28,10 +28,14 @@ type Object struct {
 	Uses []infra.Ref
 	// PartOf is a need whose deletion takes this object along, with no call.
 	PartOf infra.Ref
-	// After are settled before it is made, if they exist at all. They may then come and go.
+	// After are settled before it is made or changed, if they exist at all. They may then come and go.
 	After []infra.Ref
 	// Guards are not deleted along with it until it is gone.
 	Guards []infra.Ref
+	// Relieves keeps what its resource drops, of the same type, until this is ready.
+	Relieves bool
+	// Portal keeps it in the portal's own project, wherever its resource is.
+	Portal bool
 	// Home is the identity's project that it is made in, which its needs lead to.
 	Home infra.Ref
 	// Region is where it is, if not where its resource is.
@@ -86,6 +90,9 @@ type Resource struct {
 // Report takes what is wrong with one field of a spec, or with the whole if field is empty.
 type Report func(field string, err error)
 
+// Claim is a name that only one resource can have, such as "host app.example.org".
+type Claim struct{ Field, Name string }
+
 // Timeouts are how long a request for a kind may take, unless the request says.
 type Timeouts struct {
 	Create, Update, Delete time.Duration
@@ -111,6 +118,14 @@ type Kind struct {
 
 	// The rest may be nil.
 
+	// Publishes gives the outputs that depend on the spec too.
+	Publishes func(spec.Spec, map[string]infra.Seen) map[string]string
+	// Claims lists the names that it takes for itself, among all teams.
+	Claims func(Resource) []Claim
+	// AdminsOnly says why only admins may have a spec, as the rest of a sentence about it, or is "".
+	AdminsOnly func(spec.Spec) string
+	// Role is what it takes in an identity's project, besides the working role.
+	Role string
 	// Credentials lists those that work, oldest first. The last is handed out.
 	Credentials func(Resource) []Credential
 	// Uses is what it counts for against its team's limits.
@@ -127,6 +142,7 @@ type Kind struct {
 }
 
 var all = map[spec.Kind]Kind{
+	spec.KindEndpoint: endpointKind,
 	spec.KindIdentity: {
 		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
 		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Credentials: identityCredentials,

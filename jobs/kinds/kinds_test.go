@@ -20,9 +20,13 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"db":     &spec.SecurityGroup{Rules: []spec.Rule{{From: "web"}}},
 		"data":   &spec.Volume{SizeGB: 1},
 		"full":   &spec.Server{Network: "net", SecurityGroups: []string{"web"}, Volumes: []string{"data"}, PublicIP: true, SSHKey: "key", BootDiskGB: 1},
-		"lab":    &spec.Identity{Roles: []string{"member", "reader"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
+		"lab":    &spec.Identity{Roles: []string{"member", "reader", "load-balancer_member"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
 		"fleet":  &spec.Pool{Server: spec.Server{Network: "net"}},
-		"plain":  &spec.Server{Network: "shared", PublicIP: true},
+		"www": &spec.Endpoint{
+			Targets: []string{"full"}, Port: 80, Protocol: "http", Hosts: []string{"www.example.org"}, Catalog: &spec.Catalog{Type: "shop"},
+			Public: &spec.Override{SourceRanges: []string{"192.0.2.0/24"}}, Internal: &spec.Override{},
+		},
+		"plain": &spec.Server{Network: "shared", PublicIP: true},
 	}
 	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
 	cloud := &models.Cloud{RegionNames: []string{"one"}, Regions: []*models.Region{{Name: "one", Inventory: inventory}}}
@@ -59,7 +63,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			if !declared {
 				t.Errorf("%s needs %s, which nothing declares", ref, need)
 			}
-			if needed.PartOf != "" && !slices.Contains(object.Needs, needed.PartOf) {
+			if needed.PartOf != "" && !slices.Contains(object.After, need) && !slices.Contains(object.Needs, needed.PartOf) {
 				t.Errorf("%s needs the part %s and not its whole, which could then be deleted under it", ref, need)
 			}
 		}

@@ -44,7 +44,7 @@ func serverObjects(r Resource) []Object {
 	}
 	objects = append(append(objects, server), attachments...)
 	if s.PublicIP {
-		objects = append(objects, publicAddressObject(r, s.Network, network))
+		objects = append(objects, publicAddressObject(r.ref("port"), s.Network, network))
 	}
 	return objects
 }
@@ -62,8 +62,8 @@ func portObject(s *spec.Server, network *spec.Network) Object {
 	return Object{Key: "port", Label: "private address", Params: params, Needs: needs, Uses: params.Groups, Holds: "the address"}
 }
 
-func publicAddressObject(r Resource, networkName string, network *spec.Network) Object {
-	params := &infra.FloatingIP{Port: r.ref("port")}
+func publicAddressObject(port infra.Ref, networkName string, network *spec.Network) Object {
+	params := &infra.FloatingIP{Port: port}
 	needs := []infra.Ref{params.Port}
 	if network.HasRouter() {
 		params.Router = infra.NewRef(networkName, "router")

@@ -67,12 +67,12 @@ func checkRouted(inventory *infra.Inventory, name string, network *spec.Network,
 	case network.HasRouter() || hasOne || !inventory.Knows(infra.Networking):
 		return nil
 	case len(inventory.ExternalNetworks()) == 0:
-		return fmt.Errorf("this cloud has no public addresses: reach the server at its address on %s", network.Existing)
+		return fmt.Errorf("this cloud has no public addresses: reach it at its address on %s", network.Existing)
 	}
 	// The router of someone else's network is hidden from us, so its user may vouch for it.
 	vouched := network.Routed != nil || network.ExternalNetwork != ""
 	if existing, err := inventory.Network(network.Existing); err == nil && !existing.Routed && !vouched {
-		return fmt.Errorf("a public address needs a router, and none is seen on %s: reach the server at its address there or, "+
+		return fmt.Errorf("a public address needs a router, and none is seen on %s: reach it at its address there or, "+
 			"if it does have a router, set routed to true on the network %s", network.Existing, name)
 	}
 	_, err := inventory.ExternalNetwork(network.ExternalNetwork)

@@ -56,6 +56,8 @@ func classOf(service infra.Service, r *reply, f fault) Class {
 		return Unavailable
 	case overQuota(service, r.status, f):
 		return Quota
+	case r.status == http.StatusConflict && service == infra.Balancers && octaviaBusy.MatchString(f.message):
+		return Busy
 	case r.status == http.StatusConflict:
 		return Conflict
 	default:
@@ -71,6 +73,10 @@ func overQuota(service infra.Service, status int, f fault) bool {
 		return (status == http.StatusForbidden || status == http.StatusRequestEntityTooLarge) && novaQuota.MatchString(f.message)
 	case infra.Storage:
 		return status == http.StatusRequestEntityTooLarge && f.kind != ""
+	case infra.Balancers:
+		return status == http.StatusForbidden && strings.Contains(f.message, "Quota has been met")
+	case infra.DNS:
+		return f.kind == "over_quota"
 	default:
 		return false
 	}
@@ -84,6 +90,9 @@ type fault struct {
 }
 
 func parseFault(service infra.Service, r *reply) fault {
+	if f := flatFault(service, r); f.native {
+		return f
+	}
 	// The framework under all the services writes this shape, and so do API gateways.
 	var plain struct{ Message, Title string }
 	if json.Unmarshal(r.body, &plain) == nil && plain.Message != "" {
@@ -112,6 +121,23 @@ func parseFault(service infra.Service, r *reply) fault {
 		}
 	}
 	return f
+}
+
+// flatFault reads the faults of Octavia and Designate, which have no envelope.
+func flatFault(service infra.Service, r *reply) fault {
+	var body struct {
+		FaultString, Type, Message string
+		Code                       int
+		Errors                     struct{ Errors []struct{ Message string } }
+	}
+	_ = json.Unmarshal(r.body, &body) // any other shape leaves it empty
+	if service == infra.Balancers {
+		return fault{message: body.FaultString, native: body.FaultString != ""}
+	}
+	for _, detail := range body.Errors.Errors {
+		body.Message = cmp.Or(body.Message, detail.Message)
+	}
+	return fault{body.Type, cmp.Or(body.Message, body.Type), service == infra.DNS && body.Type != "" && body.Code == r.status}
 }
 
 func retryAfter(header http.Header, now time.Time) time.Duration {

@@ -69,6 +69,15 @@ var drivers = map[infra.Type]driver{
 	"volume":              volumeDriver,
 	"volume_attachment":   attachmentDriver,
 
+	"load_balancer":    balancers.driver(),
+	"listener":         listeners.driver(),
+	"balancer_pool":    balancerPools.driver(),
+	"health_monitor":   monitors.driver(),
+	"member":           members.driver(),
+	"dns_record":       recordDriver,
+	"catalog_service":  catalogServices.driver(createCatalogService),
+	"catalog_endpoint": catalogEndpoints.driver(catalogEndpoints.create),
+
 	"project":                projectDriver,
 	"project_access":         accessDriver,
 	"user":                   userDriver,

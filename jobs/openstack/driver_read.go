@@ -73,6 +73,8 @@ type reading struct {
 	groups   map[string]novaGroup
 	keystone map[entities]map[string]entity
 	neutron  map[collection]map[string]neutronObject
+	// byPath holds the indexes of listAt.
+	byPath map[string]any
 }
 
 func (b *reading) observe(ctx context.Context, objects []Object) ([]infra.Seen, error) {

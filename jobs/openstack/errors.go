@@ -28,11 +28,13 @@ const (
 	NotFound
 	// Refused is any other 4xx, or a service that the cloud lacks.
 	Refused
+	// Busy is a service that is at work on another change to the same thing, and will soon be free.
+	Busy
 )
 
 // String names the class, for logs.
 func (c Class) String() string {
-	return [...]string{"unknown", "unavailable", "credentials", "quota", "conflict", "not found", "refused"}[c]
+	return [...]string{"unknown", "unavailable", "credentials", "quota", "conflict", "not found", "refused", "busy"}[c]
 }
 
 // Error is a failed call. Concurrent callers may share one: copy it to change it.

@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -13,13 +14,12 @@ var floatingIPDriver = driver{
 	unique:  true, // by its port
 	find:    floatingIPs.find,
 	create:  createFloatingIP,
-	// Its params never change in place. This takes it back to its port.
 	update: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		return floatingIPs.update(ctx, r, o, fields{"port_id": o.Peers[paramsOf[infra.FloatingIP](o).Port].ID})
+		return floatingIPs.update(ctx, r, o, fields{"port_id": portFor(o)})
 	},
 	delete: floatingIPs.delete,
 	read: floatingIPs.reader(func(n neutronObject, o Object) bool {
-		return n.PortID != o.Peers[paramsOf[infra.FloatingIP](o).Port].ID
+		return n.PortID != portFor(o)
 	}),
 	marked: floatingIPs.marked,
 	adopt:  adoptFloatingIP,
@@ -35,5 +35,10 @@ func createFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, err
 		}
 		source = external.ID
 	}
-	return floatingIPs.create(ctx, r, o, fields{"floating_network_id": source, "port_id": o.Peers[p.Port].ID})
+	return floatingIPs.create(ctx, r, o, fields{"floating_network_id": source, "port_id": portFor(o)})
+}
+
+func portFor(o Object) string {
+	peer := o.Peers[paramsOf[infra.FloatingIP](o).Port]
+	return cmp.Or(peer.Facts.PortID, peer.ID)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -22,6 +23,12 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 		quotas, err = r.storageInventory(ctx, &fresh)
 	case infra.Networking:
 		quotas, err = r.networkInventory(ctx, &fresh)
+	case infra.Balancers:
+		fresh.Providers, err = r.providers(ctx)
+	case infra.DNS:
+		var zones map[string]string
+		zones, err = r.dnsZones(ctx, url.Values{})
+		fresh.DNSZones, err = slices.Sorted(maps.Keys(zones)), optional(err)
 	case infra.Images:
 		fresh.Images, err = r.bootableImages(ctx)
 	}

@@ -41,6 +41,8 @@ type Inventory struct {
 	VolumeZones []string          `json:"volume_zones"`
 	VolumeTypes []string          `json:"volume_types"`
 	Networks    []ExistingNetwork `json:"networks" doc:"Networks that Slipway did not make"`
+	Providers   []string          `json:"providers,omitempty" doc:"Octavia's providers"`
+	DNSZones    []string          `json:"dns_zones,omitempty" doc:"The project's zones in Designate"`
 	// Routers is whether Neutron offers routers and floating addresses.
 	Routers bool    `json:"routers"`
 	Quotas  []Quota `json:"quotas"`
@@ -112,6 +114,8 @@ func (inv *Inventory) Add(service Service, part *Inventory) {
 	inv.VolumeZones = append(inv.VolumeZones, part.VolumeZones...)
 	inv.VolumeTypes = append(inv.VolumeTypes, part.VolumeTypes...)
 	inv.Networks = append(inv.Networks, part.Networks...)
+	inv.Providers = append(inv.Providers, part.Providers...)
+	inv.DNSZones = append(inv.DNSZones, part.DNSZones...)
 	inv.Quotas = append(inv.Quotas, part.Quotas...)
 	inv.Routers = inv.Routers || part.Routers
 	for key, limit := range part.DefaultQuota {

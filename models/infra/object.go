@@ -34,6 +34,11 @@ type Facts struct {
 	Zone     string `json:"zone,omitempty"`
 	Address  string `json:"address,omitempty"`
 	SubnetID string `json:"subnet_id,omitempty"`
+	// PortID and Provider are those of a load balancer.
+	PortID   string `json:"port_id,omitempty"`
+	Provider string `json:"provider,omitempty"`
+	// Parent is the ID of what it is reached through: a member's pool, a record's zone.
+	Parent string `json:"parent,omitempty"`
 	// Image is the ID of the image that it was made from.
 	Image string `json:"image,omitempty"`
 	// Gateway is the ID of a router's external network.

@@ -6,6 +6,8 @@ var blanks = []func() Params{
 	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP],
 	blank[Keypair], blank[Server], blank[Volume], blank[Attachment],
 	blank[Project], blank[ProjectAccess], blank[User], blank[Grant], blank[Credential], blank[ServerGroup],
+	blank[Balancer], blank[Listener], blank[BalancerPool], blank[Monitor], blank[Member],
+	blank[Record], blank[CatalogService], blank[CatalogEndpoint],
 	blankQuota(Compute), blankQuota(Storage), blankQuota(Networking),
 }
 
@@ -98,7 +100,7 @@ type Port struct {
 // Type implements Params.
 func (*Port) Type() Type { return "port" }
 
-// FloatingIP is a port's public address. It comes from the gateway of Router or, without one,
+// FloatingIP is the public address of a port, or of a balancer's. It comes from the gateway of Router or, without one,
 // from External.
 type FloatingIP struct {
 	Port     Ref    `json:"port"`

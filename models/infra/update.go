@@ -14,6 +14,12 @@ func (p *Port) CanUpdate(from Params, _ Facts) bool {
 	return ok && was.Network == p.Network
 }
 
+// CanUpdate allows another port.
+func (f *FloatingIP) CanUpdate(from Params, _ Facts) bool {
+	was, ok := from.(*FloatingIP)
+	return ok && was.Router == f.Router && was.External == f.External
+}
+
 // CanUpdate allows naming, or no longer naming, the zone that the server is in.
 func (s *Server) CanUpdate(from Params, seen Facts) bool {
 	was, ok := from.(*Server)
@@ -53,7 +59,7 @@ func ZoneOf(params Params) string {
 // refer to, so that one made again is as good as the first.
 func Stateless(params Params) bool {
 	switch params.(type) {
-	case *Rule, *RouterInterface, *Keypair:
+	case *Rule, *RouterInterface, *Keypair, *Listener, *Monitor, *Member, *Record, *CatalogEndpoint:
 		return true
 	default:
 		return false

@@ -17,6 +17,8 @@ type Policy struct {
 	// for. For a key that it leaves out, the cloud's default is both.
 	IdentityQuota Amounts
 	VLANs         []infra.VLANRange
+	// DNSZones are where hosts may be, spelt as by ParseHost.
+	DNSZones []string
 }
 
 // AllowedRoles is never empty.

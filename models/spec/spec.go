@@ -18,6 +18,7 @@ const (
 	KindBucket        Kind = "bucket"
 	KindDatabase      Kind = "database"
 	KindPool          Kind = "pool"
+	KindEndpoint      Kind = "endpoint"
 	KindIdentity      Kind = "identity"
 	KindNetwork       Kind = "network"
 	KindSecurityGroup Kind = "security_group"
@@ -26,6 +27,7 @@ const (
 )
 
 var blanks = map[Kind]func() Spec{
+	KindEndpoint:      func() Spec { return new(Endpoint) },
 	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
 	KindPool:          func() Spec { return new(Pool) },
@@ -55,6 +57,8 @@ type Link struct {
 	Name     string
 	// Exclusive is set when no other resource may link to the same one in this way.
 	Exclusive bool
+	// Through is a kind whose resources, where the named one links to them, are built on too: a server's network.
+	Through Kind
 }
 
 // Accepts reports whether the link may name a resource of the kind.

@@ -56,6 +56,7 @@ func (d *decoder) decode(n *node, at string, target reflect.Value) {
 		target.Set(reflect.New(target.Type().Elem()))
 		d.decode(n, at, target.Elem())
 	case reflect.Struct:
+		d.checkClosed(n, at, target.Addr().Interface())
 		d.fill(n, at, fieldsOf(target.Addr().Interface()))
 		d.checkBlanks(n, at, target.Addr().Interface())
 	case reflect.Map:
@@ -79,6 +80,28 @@ func (d *decoder) fill(n *node, at string, known targets) {
 			d.faults.Add(at, "is not a known field%s", infra.Suggest(f.key, names))
 		}
 	})
+}
+
+// checkClosed answers a key that an allow-list lacks with the whole list, where fill would guess at a typo.
+func (d *decoder) checkClosed(n *node, at string, target any) {
+	closed, ok := target.(interface{ Closed() string })
+	if !ok {
+		return
+	}
+	known := fieldsOf(target)
+	for _, f := range n.fields {
+		if key := tidy(f.key); !known[key].IsValid() {
+			d.lines[locationOf(at, key)] = f.line
+			d.faults.Add(locationOf(at, key), "is not allowed in %s, which may hold only %s", closed.Closed(), strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		}
+	}
+}
+
+func locationOf(at, key string) string {
+	if !quotableKey.MatchString(key) {
+		key = "?"
+	}
+	return join(at, key)
 }
 
 // checkBlanks lets a struct refuse a field that is given and empty, where that must not pass for absent.
@@ -131,10 +154,7 @@ func (d *decoder) eachField(n *node, at string, visit func(f field, at string)) 
 	first := map[string]int{}
 	for _, f := range n.fields {
 		f.key = tidy(f.key)
-		location := join(at, "?")
-		if quotableKey.MatchString(f.key) {
-			location = join(at, f.key)
-		}
+		location := locationOf(at, f.key)
 		if !d.faults.Covers(location) {
 			d.lines[location] = f.line
 		}
