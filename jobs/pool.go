@@ -23,7 +23,12 @@ const (
 	// At shutdown, calls under way get this long. What is cut off is found again by its marker.
 	drainTime     = 10 * time.Second
 	portalWorkers = 2
+	// A lane is told of each new job, and polls only for the odd one that it missed. That costs CPU
+	// while idle, so only the lanes of busyServices do it at every tick.
+	quietLanePoll = time.Second
 )
+
+var busyServices = []infra.Service{infra.Identity, infra.Compute, infra.Networking, infra.Storage}
 
 // Run works jobs until ctx ends, and then drains. It begins by taking over the work of dead processes.
 func (e *Engine) Run(ctx context.Context) error {
@@ -62,7 +67,11 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 	lanes := map[string]river.QueueConfig{queue.Portal: {MaxWorkers: portalWorkers}}
 	for name := range e.clouds {
 		for _, service := range append([]infra.Service{infra.Identity}, infra.Services...) {
-			lanes[queue.Lane(name, service)] = river.QueueConfig{MaxWorkers: e.options.CallsPerService}
+			lane := river.QueueConfig{MaxWorkers: e.options.CallsPerService}
+			if !slices.Contains(busyServices, service) {
+				lane.FetchPollInterval = quietLanePoll
+			}
+			lanes[queue.Lane(name, service)] = lane
 		}
 	}
 	workers := river.NewWorkers()
