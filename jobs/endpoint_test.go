@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -178,7 +179,7 @@ func TestAnEndpointsDriftIsMended(t *testing.T) {
 	m.byHand(http.MethodDelete, lbaas+"pools/"+m.id("www/backends")+"/members/"+m.id("www/member"), "")
 	m.byHand(http.MethodPut, record, `{"records": ["192.0.2.1"]}`)
 	m.byHand(http.MethodPatch, "/identity/v3/endpoints/"+m.id("www/catalog:public"), `{"endpoint": {"url": "http://elsewhere.test"}}`)
-	m.sweep()
+	m.RunFor(4 * jobstest.SweepInterval) // a service's sweep passes over what another's is having mended
 	wantEqual(t, []string(nil), audit(t, m.Portal, nil))
 	wantEqual(t, models.ResourceReady, m.Resource("www").State)
 

@@ -69,7 +69,8 @@ func TestCheckReports(t *testing.T) {
 	}{
 		"a whole cloud": {passes: true, says: []string{
 			"Project demo", "User demo", "RegionOne", "Servers yes", "with routers", "Public addresses yes", "Volumes yes", "servers 0/",
-			"Identities yes", "VLANs no: no --vlan-range",
+			"Identities yes", "VLANs no: no --vlan-range", "Catalog entries yes",
+			"Endpoints yes (providers: amphorav1", "Host names no: --dns-zones is not set; the project's zones: sim.test",
 		}},
 		"a small one": {without: []string{simcloud.Routers, simcloud.Volume}, passes: true, says: []string{
 			"Servers yes", "without routers", "Public addresses no", "there is no Cinder",

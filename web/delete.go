@@ -136,6 +136,8 @@ func (r doomedResource) loss() string {
 		return ""
 	}
 	switch s := r.Spec.(type) {
+	case *spec.Endpoint:
+		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
 	case *spec.Identity:
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
 	case *spec.Volume:

@@ -61,16 +61,20 @@ func (e *editor) gigabytes(d *draft, field string) int {
 	return size
 }
 
-// labels reads a "key=value" from each line. A line that was not touched keeps its very spaces.
 func (e *editor) labels(d *draft) map[string]string {
+	return e.labelsIn(d, "labels", "labels", cmp.Or(e.stored, new(models.Resource)).Labels)
+}
+
+// labelsIn reads a "key=value" from each line. A line that was not touched keeps its very spaces.
+func (e *editor) labelsIn(d *draft, field, at string, stored map[string]string) map[string]string {
 	labels := map[string]string{}
-	for line := range strings.Lines(e.Get("labels")) {
+	for line := range strings.Lines(e.Get(field)) {
 		key, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "=")
-		if key = strings.TrimSpace(key); e.stored == nil || e.stored.Labels[key] != value {
+		if key = strings.TrimSpace(key); stored[key] != value {
 			value = strings.TrimSpace(value)
 		}
 		if _, twice := labels[key]; twice {
-			d.faults.Add(ownItem+"labels", "the key %q is given twice", infra.Clip(key))
+			d.faults.Add(ownItem+at, "the key %q is given twice", infra.Clip(key))
 		} else if key != "" || value != "" {
 			labels[key] = value
 		}
@@ -124,6 +128,8 @@ func (d *draft) fieldAt(location string) string {
 			return "location"
 		case strings.HasPrefix(path, "rules[") || strings.HasPrefix(path, "quota."):
 			return path
+		case endpointField.MatchString(path):
+			return endpointField.FindString(path)
 		default: // one control holds a whole list or map
 			return path[:strings.IndexAny(path+".", ".[")]
 		}
@@ -136,6 +142,7 @@ func fieldLabel(name string) string {
 	labels := map[string]string{
 		"boot_disk_gb": "System disk", "cidr": "Address range", "dns": "DNS", "flavor": "Size", "size_gb": "Size",
 		"ssh_key": "SSH key", "volume_gb": "New volume", "existing": "Shared network", "public_ip": "Public address",
+		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
 	}
 	if key, ok := strings.CutPrefix(name, "quota."); ok {

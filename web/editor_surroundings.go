@@ -87,7 +87,7 @@ func (s *surroundings) basis() string {
 // loadOwned reads what a form can link to.
 func (s *surroundings) loadOwned() error {
 	s.owned = map[spec.Kind][]*models.Resource{}
-	for _, kind := range []spec.Kind{spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume} {
+	for _, kind := range []spec.Kind{spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume} {
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {
 			return err

@@ -14,6 +14,7 @@ func editRoute(name string) string { return defaultTeam + "/resources/" + name +
 
 func TestEveryKindCanBeMadeFromItsDefaults(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
+	b.standUp("web", spec.Server{}) // for an endpoint to lead to
 	for _, kind := range spec.Kinds() {
 		b.get(defaultTeam + "/new/" + string(kind)).is(http.StatusOK).submit().succeeds()
 	}

@@ -88,6 +88,7 @@ const ring = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0"
 
 // icons holds strokes on a grid of 24. Each kind of resource has one under its name.
 var icons = map[string]string{
+	"endpoint":       "M3 12h6M9 12c4 0 4-6 8-6h4M9 12h12M9 12c4 0 4 6 8 6h4M19 4l2 2-2 2M19 10l2 2-2 2M19 16l2 2-2 2",
 	"identity":       "M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM7 10.5a2 2 0 1 0 4 0 2 2 0 1 0-4 0M6 16a3 2 0 0 1 6 0M15 10h3M15 14h3",
 	"network":        "M9 3h6v6H9zM3 16h6v5H3zM15 16h6v5h-6zM12 9v3.5M6 16v-3.5h12V16",
 	"security_group": "M12 3 4.5 6v6c0 4.5 3.5 7.5 7.5 9 4-1.5 7.5-4.5 7.5-9V6z",

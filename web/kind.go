@@ -28,6 +28,7 @@ type kindForm interface {
 }
 
 var kindForms = map[spec.Kind]kindForm{
+	spec.KindEndpoint:      endpointForm{},
 	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
 	spec.KindSecurityGroup: groupForm{},
@@ -36,7 +37,7 @@ var kindForms = map[spec.Kind]kindForm{
 }
 
 // shownKinds has the kinds in the order that people look for them.
-var shownKinds = []spec.Kind{spec.KindServer, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity}
+var shownKinds = []spec.Kind{spec.KindServer, spec.KindEndpoint, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity}
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
 
