@@ -20,11 +20,12 @@ func validated(s Settings) (spec.Policy, error) {
 func TestThePolicyIsReadFromItsFlags(t *testing.T) {
 	got, err := validated(Settings{
 		IdentityRoles: []string{" member", "", "member", "reader"}, IdentityQuota: []string{"vcpus = 20", "public_ips=0", ""},
-		VLANRange: []string{"physnet1:100-199", "physnet1:200:209", "physnet2:100"},
+		VLANRange: []string{"physnet1:100-199", "physnet1:200:209", "physnet2:100"}, DNSZones: []string{"Apps.Example.org.", "apps.example.org", ""},
 	})
 	want := spec.Policy{
 		IdentityRoles: []string{"member", "reader"}, IdentityQuota: spec.Amounts{"vcpus": 20, "public_ips": 0},
-		VLANs: []infra.VLANRange{{Physnet: "physnet1", First: 100, Last: 199}, {Physnet: "physnet1", First: 200, Last: 209}, {Physnet: "physnet2", First: 100, Last: 100}},
+		VLANs:    []infra.VLANRange{{Physnet: "physnet1", First: 100, Last: 199}, {Physnet: "physnet1", First: 200, Last: 209}, {Physnet: "physnet2", First: 100, Last: 100}},
+		DNSZones: []string{"apps.example.org"},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
@@ -42,6 +43,7 @@ func TestABadPolicyStopsTheStart(t *testing.T) {
 		"not a range":           {VLANRange: []string{"100-199"}},
 		"outside 1-4094":        {VLANRange: []string{"physnet1:0-9"}},
 		"runs backwards":        {VLANRange: []string{"physnet1:9-1"}},
+		"not a DNS name":        {DNSZones: []string{"*.example.org"}},
 		"overlaps":              {VLANRange: []string{"physnet1:1-9", "physnet1:9-19"}},
 	} {
 		if _, err := validated(s); err == nil || !strings.Contains(err.Error(), want) {

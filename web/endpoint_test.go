@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -15,17 +16,24 @@ func TestTheEndpointFormAndPage(t *testing.T) {
 	b.standUp("web", spec.Server{})
 
 	form := b.get(newEndpoint).lists("field-targets", "value", "web")
-	form.submit("port", "www", "public.source_ranges", "10.0.0.0/8, office", "catalog.type", "compute", "hosts", "a.example.org").
+	form.submit("port", "www", "public.source_ranges", "10.0.0.0/8, office", "hosts", "a.example.org").
 		says("field-port-fault", "not a port").says("field-public.source_ranges-fault", "office").
-		says("field-catalog.type-fault", "already has").says("field-hosts-fault", "sim.test")
+		says("field-hosts-fault", "sim.test")
+	form.omits("catalog.type").submit("catalog.type", "shop").is(http.StatusForbidden)
 	form.submit("name", "shop", "internal", "on", "hosts", "Shop.sim.test.", "public.source_ranges", "192.0.2.0/24",
-		"public.labels", "tier=gold", "catalog.type", "shop", "catalog.path", "v1").succeeds()
+		"public.labels", "tier=gold").succeeds()
 	b.hasSpec("shop", &spec.Endpoint{
 		Targets: []string{"web"}, Port: 80, TargetPort: 80, Protocol: "http", Hosts: []string{"shop.sim.test"}, Internal: &spec.Override{},
-		Public:  &spec.Override{SourceRanges: []string{"192.0.2.0/24"}, Labels: map[string]string{"tier": "gold"}},
-		Catalog: &spec.Catalog{Type: "shop", Path: "/v1"},
+		Public: &spec.Override{SourceRanges: []string{"192.0.2.0/24"}, Labels: map[string]string{"tier": "gold"}},
 	})
 	b.get(editRoute("shop")).lists("plan", "data-change", "none")
 	b.get(defaultTeam+"/resources/shop").says("sides", "http://shop.sim.test", "Only from 192.0.2.0/24", b.Resource("shop").Outputs["internal_url"]).
 		lists("members", "data-key", "web")
+
+	b.Succeed(b.Apply(intake.Item{Name: "shop", Spec: &spec.Endpoint{Targets: []string{"web"}, Port: 80, Catalog: &spec.Catalog{Type: "shop"}}}))
+	b.get(defaultTeam+"/resources/shop").says("sides", "Only admins").omits("shop/edit", "shop/delete")
+	b.get(editRoute("shop")).submit("catalog.type", "").succeeds()
+	if b.Resource("shop").Spec.(*spec.Endpoint).Catalog == nil {
+		t.Error("a member took it out of the catalog")
+	}
 }
