@@ -31,14 +31,17 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
 	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
 
-	"load_balancer":    {"loadbalancer", "/load-balancer/v2/lbaas/loadbalancers/"},
-	"listener":         {"listener", "/load-balancer/v2/lbaas/listeners/"},
-	"balancer_pool":    {"lb_pool", "/load-balancer/v2/lbaas/pools/"},
-	"health_monitor":   {"healthmonitor", "/load-balancer/v2/lbaas/healthmonitors/"},
-	"member":           {"member", "/load-balancer/v2/lbaas/pools/{parent}/members/"},
-	"dns_record":       {"recordset", "/dns/v2/zones/{parent}/recordsets/"},
-	"catalog_service":  {"catalog_service", "/identity/v3/services/"},
-	"catalog_endpoint": {"catalog_endpoint", "/identity/v3/endpoints/"},
+	"load_balancer":     {"loadbalancer", "/load-balancer/v2/lbaas/loadbalancers/"},
+	"listener":          {"listener", "/load-balancer/v2/lbaas/listeners/"},
+	"balancer_pool":     {"lb_pool", "/load-balancer/v2/lbaas/pools/"},
+	"health_monitor":    {"healthmonitor", "/load-balancer/v2/lbaas/healthmonitors/"},
+	"member":            {"member", "/load-balancer/v2/lbaas/pools/{parent}/members/"},
+	"dns_record":        {"recordset", "/dns/v2/zones/{parent}/recordsets/"},
+	"catalog_service":   {"catalog_service", "/identity/v3/services/"},
+	"catalog_endpoint":  {"catalog_endpoint", "/identity/v3/endpoints/"},
+	"container":         {"container", "/object-store/v1/AUTH_{project}/"},
+	"database_instance": {"database_instance", "/database/v1.0/{project}/instances/"},
+	"server_metadata":   {"", "/compute/v2.1/servers/"},
 
 	"project":                {"project", "/identity/v3/projects/"},
 	"project_access":         {"", "/identity/v3/projects/"},
@@ -134,6 +137,10 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 			}
 		}
 		return true
+	case *infra.Container:
+		return containerAsAsked(want, view)
+	case *infra.Database:
+		return databaseAsAsked(want, view)
 	case *infra.Subnet:
 		return view["cidr"] == want.CIDR && fmt.Sprint(view["dns_nameservers"]) == fmt.Sprint(want.DNS)
 	case *infra.Port:

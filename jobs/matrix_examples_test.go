@@ -33,6 +33,11 @@ func matrixExamples() map[string]example {
 		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
 		"security group":     {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
 		"physical network":   {forms: []intake.Item{physical("net")}},
+		"bucket":             {forms: []intake.Item{bucket(spec.Bucket{Public: true}), bucket(spec.Bucket{QuotaGB: 2})}},
+		"database":           {around: []intake.Item{network()}, forms: []intake.Item{database(nil), database(func(s *spec.Database) { s.SizeGB = 2 })}},
+		"server that uses": {
+			around: []intake.Item{network(), bucket(spec.Bucket{}), database(nil)}, forms: []intake.Item{using("files"), using("db")},
+		},
 		"identity": {forms: []intake.Item{
 			identity(func(s *spec.Identity) {
 				s.Roles, s.Quota = []string{"member", "reader"}, spec.Amounts{"vcpus": 3, "servers": 2, "volume_gb": 7, "public_ips": 1}

@@ -99,6 +99,7 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 		c.brief.Inventory = clouds.Named(o.Cloud).Inventory(region.Name)
 	}
 	c.brief.Doomed = s.resource.Doomed
+	c.brief.Purge = m.action == remove && s.resource.Doomed && spec.Purges(s.resource.Spec)
 	if err := p.claimVLAN(c, o, region.Name); err != nil || c.err != nil {
 		return c, err
 	}

@@ -108,6 +108,8 @@ func (r *checkReport) region(cfg cloudconfig.Config, o regionOffer, first bool) 
 	r.row("Public addresses", o.publicAddresses())
 	r.row("Shared networks", o.sharedNetworks())
 	r.row("Volumes", o.volumes())
+	r.row("Buckets", o.buckets())
+	r.row("Databases", o.databases())
 	r.row("Endpoints", o.endpoints())
 	if first {
 		r.row("Host names", o.hosts(r.policy.DNSZones))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // regionOffer is what each of a region's services answered. Its methods put that into words.
@@ -74,6 +75,23 @@ func (o regionOffer) volumes() string {
 	cinder := o[infra.Storage]
 	return cmp.Or(o.without(infra.Storage), o.barred("volumes"),
 		fmt.Sprintf("yes (types: %s; zones: %s)", joinOr(cinder.VolumeTypes, "not listed"), joinOr(cinder.VolumeZones, "not listed")))
+}
+
+func (o regionOffer) buckets() string {
+	if o[infra.Buckets].SwiftRefuses {
+		return "no: Swift refuses this account, which may lack one of its operator roles"
+	}
+	return cmp.Or(o.without(infra.Buckets), "yes")
+}
+
+func (o regionOffer) databases() string {
+	trove := o[infra.Databases]
+	versions := trove.Versions(spec.MySQL)
+	answer := "yes (MySQL versions: " + joinOr(versions, "not listed") + ")"
+	if len(versions) == 0 && len(trove.Datastores) > 0 {
+		answer = "no: Trove has no datastore named mysql"
+	}
+	return cmp.Or(o.without(infra.Databases, infra.Compute, infra.Networking), answer)
 }
 
 func (o regionOffer) networks(wanted func(infra.ExistingNetwork) bool) []string {

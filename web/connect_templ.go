@@ -73,7 +73,7 @@ func connectionTo(r *models.Resource, clouds models.Clouds) (c connection) {
 }
 
 func addressOf(r *models.Resource) string {
-	return cmp.Or(r.Outputs["public_ip"], r.Outputs["private_ip"])
+	return cmp.Or(r.Outputs["public_ip"], r.Outputs["private_ip"], r.Outputs["host"])
 }
 
 // inventoryOf is empty while the resource's region is unread.

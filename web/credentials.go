@@ -11,7 +11,7 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// credentials downloads a credential or rotates it. A download is posted too, so that no link from
+// credentials shows a credential, downloads it or rotates it. A download is posted too, so that no link from
 // elsewhere, and no browser that fetches ahead, is recorded as a read.
 func (s *site) credentials(v *visit) error {
 	if v.Request.Method != http.MethodPost {
@@ -23,6 +23,8 @@ func (s *site) credentials(v *visit) error {
 		return err
 	case f.Get("intent") == "rotate":
 		return s.rotate(v, f)
+	case f.Get("intent") == "show":
+		return s.showSecret(v)
 	case f.Get("format") == "":
 		return errNoIntent
 	}
@@ -34,6 +36,22 @@ func (s *site) credentials(v *visit) error {
 	v.Header("Content-Disposition", handout.File.Disposition())
 	v.Data(http.StatusOK, handout.File.ContentType, handout.File.Content)
 	return nil
+}
+
+func (s *site) showSecret(v *visit) error {
+	r, err := v.db.Resource(v.team.ID, v.Param("name"))
+	if err != nil {
+		return err
+	}
+	if secretName(r.Kind) == "" {
+		return errNoIntent
+	}
+	handout, err := s.Intake.Credentials(v.ctx, v.actor, v.team.Name, r.Name, "")
+	if err != nil {
+		return err
+	}
+	v.Header("Cache-Control", "no-store")
+	return v.show(http.StatusOK, r.Name, secretPage(v.team.Name, r, handout.Fields))
 }
 
 func (s *site) rotate(v *visit, f *form) error {

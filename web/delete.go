@@ -124,6 +124,9 @@ func (r doomedResource) inTheCloud() string {
 	if r.Importing() {
 		return "It was never adopted, so Slipway only forgets it. Nothing in the cloud is touched."
 	}
+	if r.State == models.ResourceDeferred {
+		return "It was never made, so there is nothing of it in the cloud."
+	}
 	if network, ok := r.Spec.(*spec.Network); ok && network.Existing != "" {
 		return "The team stops using " + network.Existing + ". The shared network itself is not touched."
 	}
@@ -132,7 +135,7 @@ func (r doomedResource) inTheCloud() string {
 
 // loss spells out what cannot be got back, if anything.
 func (r doomedResource) loss() string {
-	if r.Importing() {
+	if r.Importing() || r.State == models.ResourceDeferred {
 		return ""
 	}
 	switch s := r.Spec.(type) {
@@ -142,6 +145,13 @@ func (r doomedResource) loss() string {
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
+	case *spec.Database:
+		return "All data in this database is destroyed."
+	case *spec.Bucket:
+		if s.PurgeOnDelete {
+			return "Every object in this bucket is destroyed."
+		}
+		return "Its key stops working. If it holds objects, they are kept and the delete waits."
 	case *spec.Server:
 		if ip := r.Outputs["public_ip"]; ip != "" {
 			return "All data on its system disk is destroyed, and the address " + ip + " is given up."

@@ -143,6 +143,7 @@ func fieldLabel(name string) string {
 		"boot_disk_gb": "System disk", "cidr": "Address range", "dns": "DNS", "flavor": "Size", "size_gb": "Size",
 		"ssh_key": "SSH key", "volume_gb": "New volume", "existing": "Shared network", "public_ip": "Public address",
 		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
+		"quota_gb": "Limit",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
 	}
 	if key, ok := strings.CutPrefix(name, "quota."); ok {

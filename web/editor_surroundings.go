@@ -87,13 +87,14 @@ func (s *surroundings) basis() string {
 // loadOwned reads what a form can link to.
 func (s *surroundings) loadOwned() error {
 	s.owned = map[spec.Kind][]*models.Resource{}
-	for _, kind := range []spec.Kind{spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume} {
+	for _, kind := range []spec.Kind{spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindBucket, spec.KindDatabase} {
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {
 			return err
 		}
 		s.owned[kind] = slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
-			return r.Doomed || r.Identity != s.project || r.Cloud != s.cloud.Name || cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region
+			elsewhere := cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region && kind != spec.KindBucket // which any region can reach
+			return r.Doomed || r.Identity != s.project || r.Cloud != s.cloud.Name || elsewhere
 		})
 	}
 	var volumeIDs []string

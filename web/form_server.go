@@ -31,6 +31,7 @@ func (serverForm) suggest(e *editor) {
 	e.Set("network", e.usualNetwork())
 	e.tick("public_ip", e.canRoute() && e.atLimit("public_ips") == "")
 	e.Del("volumes")
+	e.Del("uses")
 	e.Del("zone")
 	e.Del("security_groups")
 	group := e.sshGroup()
@@ -49,7 +50,7 @@ func (serverForm) fill(e *editor) {
 	e.Set("zone", s.Zone)
 	e.Set("boot_disk_gb", figure(s.BootDiskGB))
 	e.tick("public_ip", s.PublicIP)
-	e.Values["security_groups"], e.Values["volumes"] = s.SecurityGroups, s.Volumes
+	e.Values["security_groups"], e.Values["volumes"], e.Values["uses"] = s.SecurityGroups, s.Volumes, s.Uses
 }
 
 func (serverForm) read(e *editor, d *draft) error {
@@ -69,6 +70,7 @@ func (serverForm) read(e *editor, d *draft) error {
 	s.PublicIP = e.Has("public_ip") && e.offersPublicAddress()
 	s.SecurityGroups = inOrderOf(s.SecurityGroups, e.Values["security_groups"])
 	s.Volumes = inOrderOf(s.Volumes, e.Values["volumes"])
+	s.Uses = inOrderOf(s.Uses, e.Values["uses"])
 	return e.addCompanions(d, &s)
 }
 

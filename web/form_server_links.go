@@ -98,7 +98,14 @@ func allowsSSH(rule spec.Rule) bool {
 func (e *editor) linkOptions(kind spec.Kind) (options []option) {
 	for _, r := range e.owned[kind] {
 		if holder, held := e.holders[r.Name]; !held || e.stored != nil && holder == e.stored.Name {
-			options = append(options, option{r.Name, r.Name + " (" + outline(r.Spec) + ")"})
+			about := outline(r.Spec)
+			if kind == spec.KindBucket {
+				about = dotted("bucket", about)
+			}
+			if r.State == models.ResourceDeferred {
+				about = dotted(about, "deferred")
+			}
+			options = append(options, option{r.Name, r.Name + " (" + about + ")"})
 		}
 	}
 	return options

@@ -24,6 +24,7 @@ func (volumeForm) suggest(e *editor) {
 	e.Set("size_gb", e.or("size_gb", "10"))
 	e.Del("type")
 	e.Del("zone")
+	e.Del("allowed_zones")
 }
 
 func (volumeForm) fill(e *editor) {
@@ -31,11 +32,13 @@ func (volumeForm) fill(e *editor) {
 	e.Set("size_gb", figure(s.SizeGB))
 	e.Set("type", s.Type)
 	e.Set("zone", s.Zone)
+	e.fillBinding(s.Binding, "allowed_zones", s.AllowedZones)
 }
 
 func (volumeForm) read(e *editor, d *draft) error {
 	s := storedSpec[spec.Volume](e)
-	s.SizeGB, s.Type, s.Zone = e.gigabytes(d, "size_gb"), e.Get("type"), e.Get("zone")
+	s.SizeGB, s.Type = e.gigabytes(d, "size_gb"), e.Get("type")
+	s.Binding, s.AllowedZones, s.Zone = e.readBinding("allowed_zones", s.AllowedZones)
 	d.items[0].Spec = &s
 	return nil
 }
@@ -83,6 +86,7 @@ func (volumeForm) folds(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		summary := dotted(e.or("type", "Default type"), e.bindingSummary("allowed_zones", e.or("zone", "default zone")))
 		templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -95,14 +99,14 @@ func (volumeForm) folds(e *editor) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"fields\" data-key=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div data-key=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 41, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 45, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -116,18 +120,36 @@ func (volumeForm) folds(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = dropdown(e.form, field{name: "zone", label: "Zone", hint: "A volume attaches only to servers in its own zone."},
-				namedOptions("The cloud's default", e.offer.VolumeZones)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
+			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = dropdown(e.form, field{name: "zone", label: "Zone", hint: "A volume attaches only to servers in its own zone."},
+					namedOptions("The cloud's default", e.offer.VolumeZones)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = bindingFields(e, "zone", e.offer.Zones).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fold(foldView{"placement", "settings", "Type and zone", dotted(e.or("type", "Default type"), e.or("zone", "default zone")), e.faulty("type", "zone")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(foldView{"placement", "settings", "Type and zone", summary, e.faulty("type", "zone", "binding", "allowed_zones")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -29,6 +29,8 @@ type kindForm interface {
 
 var kindForms = map[spec.Kind]kindForm{
 	spec.KindEndpoint:      endpointForm{},
+	spec.KindBucket:        bucketForm{},
+	spec.KindDatabase:      databaseForm{},
 	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
 	spec.KindSecurityGroup: groupForm{},
@@ -37,7 +39,9 @@ var kindForms = map[spec.Kind]kindForm{
 }
 
 // shownKinds has the kinds in the order that people look for them.
-var shownKinds = []spec.Kind{spec.KindServer, spec.KindEndpoint, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity}
+var shownKinds = []spec.Kind{
+	spec.KindServer, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity,
+}
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
 

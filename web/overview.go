@@ -116,6 +116,7 @@ func (c census) count(kind spec.Kind, state models.ResourceState) (n int) {
 // health says how the resources of a kind are doing.
 func (c census) health(kind spec.Kind) (tone, string) {
 	all, ready, failed := c.count(kind, ""), c.count(kind, models.ResourceReady), c.count(kind, models.ResourceFailed)
+	deferred := c.count(kind, models.ResourceDeferred)
 	switch {
 	case all == 0:
 		return neutral, "None yet"
@@ -123,8 +124,10 @@ func (c census) health(kind spec.Kind) (tone, string) {
 		return bad, figure(failed) + " failed"
 	case c.count(kind, models.ResourceDegraded) > 0:
 		return warn, figure(c.count(kind, models.ResourceDegraded)) + " degraded"
-	case ready < all:
-		return info, figure(all-ready) + " in progress"
+	case ready+deferred < all:
+		return info, figure(all-ready-deferred) + " in progress"
+	case deferred > 0:
+		return neutral, figure(deferred) + " deferred"
 	default:
 		return good, "All ready"
 	}

@@ -74,10 +74,14 @@ func WhyNoCredential(r *models.Resource) string {
 	switch {
 	case r.Doomed:
 		return r.Name + " is being deleted, and its credentials have been revoked."
+	case r.State == models.ResourceDeferred:
+		return r.Name + " is deferred. It is made, with its credential, once a server uses it."
 	case r.State.Busy():
 		return "The credential of " + r.Name + " is still being issued. It is ready when its request has succeeded."
 	case r.State == models.ResourceFailed:
 		return r.Name + " has failed, and has no credential that works. Retry its last request."
+	case !slices.Contains(kinds.Of(r.Kind).Actions, models.ActionRotate):
+		return r.Name + " is no longer in the cloud. A repair makes it again, empty and with a new credential."
 	default:
 		return "The credential of " + r.Name + " is no longer in the cloud. Rotate it to get a new one or, if more has been lost, repair it."
 	}

@@ -143,6 +143,13 @@ type Kind struct {
 
 var all = map[spec.Kind]Kind{
 	spec.KindEndpoint: endpointKind,
+	spec.KindBucket: {
+		Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
+	},
+	spec.KindDatabase: {
+		Timeouts: minutes(45, 45, 30), Check: checkDatabase, Objects: databaseObjects, Outputs: databaseOutputs, Uses: databaseUses,
+		Credentials: databaseCredentials,
+	},
 	spec.KindIdentity: {
 		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
 		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Credentials: identityCredentials,

@@ -21,6 +21,9 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"data":   &spec.Volume{SizeGB: 1},
 		"full":   &spec.Server{Network: "net", SecurityGroups: []string{"web"}, Volumes: []string{"data"}, PublicIP: true, SSHKey: "key", BootDiskGB: 1},
 		"lab":    &spec.Identity{Roles: []string{"member", "reader", "load-balancer_member"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
+		"files":  &spec.Bucket{},
+		"sql":    &spec.Database{Network: "net"},
+		"client": &spec.Server{Network: "net", Uses: []string{"files", "sql"}},
 		"fleet":  &spec.Pool{Server: spec.Server{Network: "net"}},
 		"www": &spec.Endpoint{
 			Targets: []string{"full"}, Port: 80, Protocol: "http", Hosts: []string{"www.example.org"}, Catalog: &spec.Catalog{Type: "shop"},

@@ -43,10 +43,19 @@ func serverObjects(r Resource) []Object {
 		server.Needs = append(server.Needs, r.ref(object.Key))
 	}
 	objects = append(append(objects, server), attachments...)
+	for _, name := range s.Uses {
+		objects = append(objects, directionsObject(r, name))
+	}
 	if s.PublicIP {
 		objects = append(objects, publicAddressObject(r.ref("port"), s.Network, network))
 	}
 	return objects
+}
+
+// The server itself does not need what it uses, which may be waiting to see where the server lands.
+func directionsObject(r Resource, name string) Object {
+	params := &infra.Directions{Server: r.ref("server"), To: infra.NewRef(name, string(r.Linked[name].Kind()))}
+	return Object{Key: "uses:" + name, Label: "metadata (" + name + ")", Params: params, PartOf: params.Server, Needs: []infra.Ref{params.To}}
 }
 
 // A port needs the subnet and not the router, so a server boots while its router is being built.
@@ -85,18 +94,22 @@ func serverOutputs(seen map[string]infra.Seen) map[string]string {
 
 func serverUses(r Resource) spec.Usage {
 	s, _ := specs[spec.Server](r)
-	uses := spec.Usage{"servers": 1}
+	uses := flavorUses(r.Inventory, s.Flavor)
+	uses["servers"] = 1
 	if s.BootDiskGB > 0 {
 		uses["volume_gb"] = float64(s.BootDiskGB)
 	}
 	if s.PublicIP {
 		uses["public_ips"] = 1
 	}
-	uses["vcpus"], uses["ram_gb"] = Unknown, Unknown
-	if r.Inventory.Knows(infra.Compute) {
-		if flavor, err := r.Inventory.Flavor(s.Flavor); err == nil {
-			uses["vcpus"], uses["ram_gb"] = float64(flavor.VCPUs), float64(flavor.RAMMB)/1024
+	return uses
+}
+
+func flavorUses(inventory *infra.Inventory, name string) spec.Usage {
+	if inventory.Knows(infra.Compute) {
+		if flavor, err := inventory.Flavor(name); err == nil {
+			return spec.Usage{"vcpus": float64(flavor.VCPUs), "ram_gb": float64(flavor.RAMMB) / 1024}
 		}
 	}
-	return uses
+	return spec.Usage{"vcpus": Unknown, "ram_gb": Unknown}
 }

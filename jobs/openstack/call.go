@@ -12,21 +12,27 @@ import (
 // and out may be nil. It sends again only after a 401, which a service answers before it does
 // anything, and only once. Every error is an *Error.
 func (r *Region) call(ctx context.Context, service infra.Service, method, path string, body, out any) error {
+	_, err := r.do(ctx, request{service: service, method: method, url: path, body: body}, out)
+	return err
+}
+
+// do is call for any request, whose url is the path.
+func (r *Region) do(ctx context.Context, req request, out any) (got *reply, err error) {
+	path := req.url
 	ctx, cancel := context.WithTimeout(ctx, r.cloud.timeout)
 	defer cancel()
 	for renewed := false; ; renewed = true {
 		s, err := r.session(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		root, microversion, err := r.endpoint(ctx, s, service)
+		root, microversion, err := r.endpoint(ctx, s, req.service)
 		if err == nil {
-			_, err = r.cloud.send(ctx, request{
-				service: service, method: method, url: root + path, microversion: microversion, token: s.token, body: body,
-			}, out)
+			req.url, req.microversion, req.token = root+path, microversion, s.token
+			got, err = r.cloud.send(ctx, req, out)
 		}
 		if err == nil || renewed || Classify(err).Status != http.StatusUnauthorized {
-			return err
+			return got, err
 		}
 		r.as.tokens.drop(s)
 	}

@@ -15,6 +15,8 @@ import (
 // longestRetryAfter keeps one odd header from parking work for days.
 const longestRetryAfter = time.Hour
 
+const swiftRateLimited = 498
+
 // Nova answers 403 for quota and for policy alike, and a policy's name may hold the word "quota".
 var novaQuota = regexp.MustCompile(`(?i)quota exceeded|maximum number of .* exceeded|is over a limit`)
 
@@ -41,14 +43,14 @@ func classOf(service infra.Service, r *reply, f fault) Class {
 	switch {
 	case r.status == http.StatusUnauthorized:
 		return Credentials
-	case r.status == http.StatusTooManyRequests:
+	case r.status == http.StatusTooManyRequests || service == infra.Buckets && r.status == swiftRateLimited:
 		return Unavailable
 	case r.status < 400 || r.status >= 500:
 		return Unknown
 	case !f.native && (r.status == http.StatusNotFound || r.requestID() == ""):
 		return Unknown
 	case r.status == http.StatusNotFound:
-		if f.kind == "" && (service == infra.Compute || service == infra.Storage) {
+		if f.kind == "" && namesFaults(service) {
 			return Refused // They name the fault when an object is missing; this is a missing route.
 		}
 		return NotFound
@@ -60,9 +62,16 @@ func classOf(service infra.Service, r *reply, f fault) Class {
 		return Busy
 	case r.status == http.StatusConflict:
 		return Conflict
+	case r.status == http.StatusUnprocessableEntity && service == infra.Databases: // the instance is busy
+		return Conflict
 	default:
 		return Refused
 	}
+}
+
+// namesFaults reports whether the service wraps a fault in its name, as in {"itemNotFound": …}.
+func namesFaults(service infra.Service) bool {
+	return service == infra.Compute || service == infra.Storage || service == infra.Databases
 }
 
 func overQuota(service infra.Service, status int, f fault) bool {
@@ -71,6 +80,8 @@ func overQuota(service infra.Service, status int, f fault) bool {
 		return f.kind == "OverQuota"
 	case infra.Compute:
 		return (status == http.StatusForbidden || status == http.StatusRequestEntityTooLarge) && novaQuota.MatchString(f.message)
+	case infra.Databases: // 413 is also for a volume above the largest size, which no wait will mend
+		return status == http.StatusRequestEntityTooLarge && strings.Contains(f.message, "Quota exceeded")
 	case infra.Storage:
 		return status == http.StatusRequestEntityTooLarge && f.kind != ""
 	case infra.Balancers:
@@ -93,10 +104,13 @@ func parseFault(service infra.Service, r *reply) fault {
 	if f := flatFault(service, r); f.native {
 		return f
 	}
+	if service == infra.Buckets && r.header.Get("X-Trans-Id") != "" {
+		return fault{message: string(r.body), native: true} // its pages are HTML, like a proxy's
+	}
 	// The framework under all the services writes this shape, and so do API gateways.
 	var plain struct{ Message, Title string }
 	if json.Unmarshal(r.body, &plain) == nil && plain.Message != "" {
-		return fault{message: plain.Message, native: plain.Title != "" && r.requestID() != ""}
+		return fault{message: plain.Message, native: plain.Title != "" && (r.requestID() != "" || service == infra.Databases)}
 	}
 	var envelope map[string]json.RawMessage
 	if json.Unmarshal(r.body, &envelope) != nil || len(envelope) != 1 {
@@ -117,7 +131,7 @@ func parseFault(service infra.Service, r *reply) fault {
 		case "error":
 			f = fault{inner.Title, inner.Message, (service == "" || service == infra.Identity) && inner.Code == r.status}
 		default:
-			f = fault{key, inner.Message, (service == infra.Compute || service == infra.Storage) && inner.Code == r.status}
+			f = fault{key, inner.Message, namesFaults(service) && inner.Code == r.status}
 		}
 	}
 	return f

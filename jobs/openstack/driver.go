@@ -24,6 +24,8 @@ type Object struct {
 	Segment infra.Segment
 	// Doomed is set when its whole resource is being deleted.
 	Doomed bool
+	// Purge is set for the delete of a resource whose spec says that what it holds goes too.
+	Purge bool
 	// Contested is set when it may have, or have had, a twin.
 	Contested bool
 	// SentAt is when the last call for it was sent.
@@ -68,6 +70,9 @@ var drivers = map[infra.Type]driver{
 	"server":              serverDriver,
 	"volume":              volumeDriver,
 	"volume_attachment":   attachmentDriver,
+	"container":           containerDriver,
+	"database_instance":   databaseDriver,
+	"server_metadata":     directionsDriver,
 
 	"load_balancer":    balancers.driver(),
 	"listener":         listeners.driver(),

@@ -75,6 +75,9 @@ type reading struct {
 	neutron  map[collection]map[string]neutronObject
 	// byPath holds the indexes of listAt.
 	byPath map[string]any
+
+	containers map[string]container
+	instances  map[string]troveInstance
 }
 
 func (b *reading) observe(ctx context.Context, objects []Object) ([]infra.Seen, error) {

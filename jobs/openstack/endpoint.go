@@ -70,6 +70,10 @@ func (r *Region) endpoint(ctx context.Context, s *session, service infra.Service
 			strings.Join(r.cloud.cfg.Endpoint(r.Name, service).Interfaces, " or "), service.Product(), r.Name)}
 	}
 	addr := parseAddress(projectPattern.ReplaceAllLiteralString(url, s.login.ProjectID))
+	if service == infra.Buckets {
+		root, err = r.swiftAccount(addr.root(service, s.login.ProjectID))
+		return root, "", err
+	}
 	if apis[service].major != 0 {
 		microversion, err = r.cloud.microversion(ctx, s, service, addr)
 	}

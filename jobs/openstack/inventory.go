@@ -29,6 +29,10 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 		var zones map[string]string
 		zones, err = r.dnsZones(ctx, url.Values{})
 		fresh.DNSZones, err = slices.Sorted(maps.Keys(zones)), optional(err)
+	case infra.Buckets:
+		fresh.SwiftRefuses, err = r.swiftRefuses(ctx)
+	case infra.Databases:
+		fresh.Datastores, err = r.datastores(ctx)
 	case infra.Images:
 		fresh.Images, err = r.bootableImages(ctx)
 	}

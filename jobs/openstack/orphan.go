@@ -11,7 +11,7 @@ import (
 // DeleteOrphan deletes something that a sweep has just found. `orphaned` tells whether another
 // object, by its ID, is an orphan too.
 func (r *Region) DeleteOrphan(ctx context.Context, orphan infra.Marked, orphaned func(id string) bool) error {
-	o := Object{Params: infra.NewParams(orphan.Type), ID: orphan.ID, Facts: orphan.Facts}
+	o := Object{Params: infra.NewParams(orphan.Type), ID: orphan.ID, Marker: orphan.Marker, Facts: orphan.Facts}
 	if _, isRouter := o.Params.(*infra.Router); isRouter {
 		if err := r.unlinkOrphanedSubnets(ctx, orphan.ID, orphaned); err != nil {
 			return err

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strings"
 	"sync/atomic"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -35,6 +37,9 @@ type request struct {
 	microversion string
 	token        cloudconfig.Secret
 	body         any
+	// headers, and text in place of a body, are for Swift.
+	headers map[string]string
+	text    string
 	// choices counts 300 as success, which is how some services list their versions.
 	choices bool
 }
@@ -55,6 +60,10 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err e
 	if token := req.token.Reveal(); token != "" {
 		opts.MoreHeaders[tokenHeader] = token
 	}
+	maps.Copy(opts.MoreHeaders, req.headers)
+	if req.text != "" {
+		opts.RawBody, opts.MoreHeaders["Content-Type"] = strings.NewReader(req.text), "text/plain"
+	}
 	var sent []byte
 	if req.body != nil {
 		if sent, err = json.Marshal(req.body); err != nil {
@@ -67,7 +76,7 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err e
 		return nil, err
 	}
 	if got.status > http.StatusMultipleChoices || got.status == http.StatusMultipleChoices && !req.choices {
-		secrets := append(secretsIn(sent), req.token.Reveal(), c.cfg.Auth.Secret.Reveal())
+		secrets := append(secretsIn(sent), req.token.Reveal(), c.cfg.Auth.Secret.Reveal(), req.headers[keyHeader])
 		return nil, replyError(req.service, got, secrets, c.now())
 	}
 	if out != nil && got.status != http.StatusNoContent {
@@ -104,7 +113,7 @@ func (r *reply) unreadable(service infra.Service, cause error) *Error {
 }
 
 func (r *reply) requestID() string {
-	for _, name := range []string{"X-Openstack-Request-Id", "X-Compute-Request-Id"} {
+	for _, name := range []string{"X-Openstack-Request-Id", "X-Compute-Request-Id", "X-Trans-Id"} {
 		if id := r.header.Get(name); id != "" {
 			return tidy(id)
 		}

@@ -35,6 +35,8 @@ type novaServer struct {
 	Fault     struct {
 		Message string `json:"message"`
 	} `json:"fault"`
+	Metadata map[string]string `json:"metadata"`
+
 	UserID  string `json:"user_id"`
 	KeyName string `json:"key_name"`
 	Image   any    `json:"image"`

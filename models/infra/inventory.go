@@ -46,6 +46,9 @@ type Inventory struct {
 	// Routers is whether Neutron offers routers and floating addresses.
 	Routers bool    `json:"routers"`
 	Quotas  []Quota `json:"quotas"`
+	// Datastores is empty where Trove withholds the list.
+	Datastores   []Datastore `json:"datastores,omitempty" doc:"The database engines and their versions"`
+	SwiftRefuses bool        `json:"swift_refuses,omitempty" doc:"Swift does not let Slipway into the portal's project"`
 	// DefaultQuota is read only by an admin of the cloud.
 	DefaultQuota map[string]int `json:"default_quota,omitempty" doc:"What a new project may hold; -1 is no limit"`
 }
@@ -117,6 +120,8 @@ func (inv *Inventory) Add(service Service, part *Inventory) {
 	inv.Providers = append(inv.Providers, part.Providers...)
 	inv.DNSZones = append(inv.DNSZones, part.DNSZones...)
 	inv.Quotas = append(inv.Quotas, part.Quotas...)
+	inv.Datastores = append(inv.Datastores, part.Datastores...)
+	inv.SwiftRefuses = inv.SwiftRefuses || part.SwiftRefuses
 	inv.Routers = inv.Routers || part.Routers
 	for key, limit := range part.DefaultQuota {
 		if inv.DefaultQuota == nil {

@@ -44,6 +44,9 @@ type Facts struct {
 	// Gateway is the ID of a router's external network.
 	Gateway string `json:"gateway,omitempty"`
 	SizeGB  int    `json:"size_gb,omitempty"`
+	// Region is a container's, and Version that of a database's engine.
+	Region  string `json:"region,omitempty"`
+	Version string `json:"version,omitempty"`
 	// Segment is that of a physical network.
 	Segment Segment `json:"segment,omitzero"`
 	// TakesPort and TakesDisk are set on a server whose deletion may take its port or its system disk along.

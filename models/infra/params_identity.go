@@ -73,7 +73,7 @@ func (*ProjectQuota) CanUpdate(Params, Facts) bool { return true }
 // HasSecret reports whether an object of these params is made with a secret that Slipway chooses.
 func HasSecret(params Params) bool {
 	switch params.(type) {
-	case *User, *Credential:
+	case *User, *Credential, *Container, *Database:
 		return true
 	default:
 		return false

@@ -25,6 +25,10 @@ func Respell(was, now Params, seen Facts, inv *Inventory) Params {
 		volume := *was.(*Volume)
 		volume.Image = image(volume.Image, now.Image)
 		return &volume
+	case *Database:
+		database := *was.(*Database)
+		database.Flavor = respell(database.Flavor, now.Flavor, inv.Flavor)
+		return &database
 	case *Router:
 		if found, err := inv.ExternalNetwork(now.External); err == nil && found.ID == seen.Gateway {
 			return now

@@ -50,6 +50,8 @@ func ZoneOf(params Params) string {
 		return p.Zone
 	case *Volume:
 		return p.Zone
+	case *Database:
+		return p.Zone
 	default:
 		return ""
 	}
@@ -69,7 +71,7 @@ func Stateless(params Params) bool {
 // LostWith says what goes for good with an object that a spec no longer has, or "" if nothing does.
 func LostWith(params Params) string {
 	switch params.(type) {
-	case *Volume:
+	case *Volume, *Database:
 		return "all its data"
 	case *Grant:
 		return "every credential that has been handed out: they are revoked at once, and a new one is issued"

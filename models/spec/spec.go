@@ -28,6 +28,8 @@ const (
 
 var blanks = map[Kind]func() Spec{
 	KindEndpoint:      func() Spec { return new(Endpoint) },
+	KindBucket:        func() Spec { return new(Bucket) },
+	KindDatabase:      func() Spec { return new(Database) },
 	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
 	KindPool:          func() Spec { return new(Pool) },

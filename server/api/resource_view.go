@@ -30,9 +30,17 @@ type resourceView struct {
 	Waiting     *waitView            `json:"waiting"`
 	Error       *failureView         `json:"error"`
 	Drift       []string             `json:"drift" doc:"How the cloud is known to differ from the spec, a sentence for each object"`
+	Placement   *placementView       `json:"placement" doc:"Null unless it waited for its first consumer, and has been made"`
 	Outputs     map[string]string    `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
 	Objects     []objectView         `json:"objects"`
+}
+
+type placementView struct {
+	Consumer *string   `json:"consumer" doc:"The server that decided; null if it was made before its spec said to wait"`
+	Zone     *string   `json:"zone" doc:"Null for a bucket"`
+	Region   string    `json:"region"`
+	At       time.Time `json:"at"`
 }
 
 type objectView struct {
@@ -59,6 +67,9 @@ func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (f
 			ID: r.ID, Team: c.team.Name, Owner: r.Owner, CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
 			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: orEmpty(r.Outputs),
 			Drift: models.DriftOf(byResource[r.ID]), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
+		}
+		if p := r.Placement; p != nil {
+			view.Placement = &placementView{orNull(p.Consumer), orNull(p.Zone), p.Region, p.At.UTC()}
 		}
 		if c.actor.Can(r.TeamID, models.Member) {
 			view.Spec = r.Spec
