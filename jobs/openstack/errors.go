@@ -28,7 +28,8 @@ const (
 	NotFound
 	// Refused is any other 4xx, or a service that the cloud lacks.
 	Refused
-	// Busy is a service that is at work on another change to the same thing, and will soon be free.
+	// Busy is a service that is at work on another change to the same thing and will soon be free, or
+	// a call that has done only a part of its work.
 	Busy
 )
 
