@@ -120,6 +120,7 @@ func TestStorageInAnIdentitysProject(t *testing.T) {
 
 	m.Proxy = nil
 	m.byHand(http.MethodPatch, user, `{"user": {"enabled": true}}`)
+	m.Restart() // a refused sign-in is held by the real clock
 	m.Succeed(request)
 	m.Succeed(m.Delete("net", "lab"))
 	wantCloud(t, m.Portal, census{})
