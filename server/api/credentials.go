@@ -30,13 +30,24 @@ func (a *api) credentialRoutes() {
 type credentialsView struct {
 	Serial    int       `json:"serial" doc:"Rises with each rotation"`
 	IssuedAt  time.Time `json:"issued_at"`
-	AuthURL   string    `json:"auth_url,omitempty" doc:"This and the rest are an identity's"`
+	AuthURL   string    `json:"auth_url,omitempty" doc:"This and the next six are an identity's"`
 	AuthType  string    `json:"auth_type,omitempty" example:"v3applicationcredential"`
 	Region    string    `json:"region_name,omitempty"`
 	ProjectID string    `json:"project_id,omitempty" doc:"Do not send it when signing in: the credential has its project"`
 	UserID    string    `json:"user_id,omitempty"`
 	ID        string    `json:"application_credential_id,omitempty"`
 	Secret    string    `json:"application_credential_secret,omitempty"`
+
+	URL          string `json:"url,omitempty" doc:"This and the next three are a bucket's"`
+	Container    string `json:"container,omitempty"`
+	BucketRegion string `json:"region,omitempty"`
+	TempURLKey   string `json:"temp_url_key,omitempty"`
+
+	Host     string `json:"host,omitempty" doc:"This and the rest are a database's"`
+	Port     string `json:"port,omitempty"`
+	Database string `json:"database,omitempty"`
+	User     string `json:"user,omitempty"`
+	Password string `json:"password,omitempty"`
 }
 
 type credentialsParams struct {
