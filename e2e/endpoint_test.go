@@ -35,9 +35,17 @@ func (c *cloud) serving(pool string) (members int, byImage map[string]int) {
 	return len(listed), byImage
 }
 
-func (p *portal) cleanUp() {
+// dropNet deletes the network, and with it all that these tests make.
+func (p *portal) dropNet() request {
+	p.tb.Helper()
+	var accepted request
+	p.api(http.MethodDelete, "/teams/default/resources/net?cascade=true", "", &accepted)
+	return accepted
+}
+
+func (p *portal) dropNetIfFailed() {
 	if p.tb.Failed() && p.running() {
-		p.finish(p.deleteAll())
+		p.finish(p.dropNet())
 	}
 }
 
@@ -45,7 +53,7 @@ func TestAPoolBehindAnEndpointRollsThroughAKill(t *testing.T) {
 	const fleet = "{name: fleet, kind: pool, spec: {replicas: 3, server: {flavor: m1.tiny, image: %s, network: net}}}"
 	test := func(t *testing.T, c *cloud) {
 		p := startPortal(t, c, "--resend-after", "5s")
-		defer p.cleanUp()
+		defer p.dropNetIfFailed()
 		p.succeed(p.apply(`resources:
 - {name: net, kind: network, spec: {cidr: 10.6.0.0/24, routed: false}}
 - {name: www, kind: endpoint, spec: {targets: [fleet], port: 80}}
@@ -87,7 +95,7 @@ func TestAPoolBehindAnEndpointRollsThroughAKill(t *testing.T) {
 			t.Errorf("killed: %t; %d members of %v, and %d servers", killed, members, after, servers)
 		}
 		t.Logf("%d polls", polls)
-		p.succeed(p.deleteAll())
+		p.succeed(p.dropNet())
 		c.wantCensus(census{})
 	}
 	t.Parallel()
@@ -149,7 +157,7 @@ func TestAnEndpointsHostsOverridesAndCatalogEntryComeChangeAndGo(t *testing.T) {
 		zone, records := c.dnsZone()
 		serviceType := "e2e-" + strings.ToLower(rand.Text()[:8])
 		p := startPortal(t, c, "--dns-zones", strings.ToUpper(zone)+".")
-		defer p.cleanUp()
+		defer p.dropNetIfFailed()
 		p.succeed(p.apply(`resources:
 - {name: net, kind: network, spec: {cidr: 10.5.0.0/24}}
 - {name: vm, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}`))
@@ -180,7 +188,7 @@ func TestAnEndpointsHostsOverridesAndCatalogEntryComeChangeAndGo(t *testing.T) {
 		apply("public: {url: 'https://shop.example.org'}, hosts: [c.ZONE], catalog: {type: TYPE}",
 			plain, "record c.ZONE. [PRIVATE]", "service www", "url public https://shop.example.org")
 
-		p.succeed(p.deleteAll())
+		p.succeed(p.dropNet())
 		if left := c.published(records, serviceType); left != nil {
 			t.Errorf("left: %q", left)
 		}
