@@ -51,8 +51,21 @@ type request struct {
 func (r request) ended() bool { return r.State != "queued" && r.State != "running" }
 
 type resource struct {
-	Name, State string
-	Outputs     map[string]string
+	Name, State, Parent string
+	Outputs             outputs
+}
+
+// outputs has each value as text, and a list as its items between brackets.
+type outputs map[string]string
+
+func (o *outputs) UnmarshalJSON(text []byte) error {
+	var values map[string]any
+	err := json.Unmarshal(text, &values)
+	*o = outputs{}
+	for key, value := range values {
+		(*o)[key] = fmt.Sprint(value)
+	}
+	return err
 }
 
 // call makes a JSON call that has to succeed, and returns the reply's headers.
@@ -110,7 +123,9 @@ func (p *portal) deleteAll() request {
 	p.api(http.MethodGet, "/teams/default/resources", "", &page)
 	var names []string
 	for _, item := range page.Items {
-		names = append(names, "{name: "+item.Name+"}")
+		if item.Parent == "" {
+			names = append(names, "{name: "+item.Name+"}")
+		}
 	}
 	return p.apply(fmt.Sprintf("{action: delete, resources: [%s]}", strings.Join(names, ", ")))
 }

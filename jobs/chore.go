@@ -25,7 +25,7 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 		models.TaskKeys: e.tendKeys,
 
 		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
-		models.TaskHoldings: e.readHoldings,
+		models.TaskHoldings: e.readHoldings, models.TaskLoad: e.autoscale,
 	}[key.Task]
 	paused, err := e.store.Read(ctx).Paused(key.Cloud)
 	pause := refreshRetry

@@ -77,6 +77,9 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 	if kinds.Of(s.resource.Kind).Upkeep != nil && !s.resource.Doomed {
 		s.resource.DueAt = &p.tx.Now
 	}
+	if err := p.tx.WantLoad(s.resource); err != nil {
+		return err
+	}
 	types, err := p.tx.TypesMade(s.resource.ID)
 	if err != nil {
 		return err

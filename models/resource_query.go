@@ -18,6 +18,9 @@ type ResourceFilter struct {
 	Labels []string
 	// Query is words that must all be in the name, description, labels or outputs.
 	Query string
+	// Parent keeps the children of the resource of that name, and NoChildren those that have no parent.
+	Parent     string
+	NoChildren bool
 	Paging
 }
 
@@ -54,7 +57,10 @@ func (r Reader) ResourcesByID(ids []string) ([]*Resource, error) {
 
 // Resources lists a team's resources by name.
 func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource], error) {
-	query := r.resourcesOf(teamID).Where(&Resource{Kind: filter.Kind})
+	query := r.resourcesOf(teamID).Where(&Resource{Kind: filter.Kind, Parent: filter.Parent})
+	if filter.NoChildren {
+		query = query.Where("parent_id = ''")
+	}
 	if len(filter.States) > 0 {
 		query = query.Where("state IN ?", filter.States)
 	}

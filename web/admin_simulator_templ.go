@@ -25,6 +25,9 @@ type Simulator interface {
 	// Inject and Clear take a fault's name. Doing either twice does nothing more.
 	Inject(name string)
 	Clear(name string)
+	Balancers() []SimulatedBalancer
+	// SetConnections takes the statistics away if the number is negative.
+	SetConnections(id string, active int) error
 }
 
 // SimulatedFault is one way for the simulator to misbehave.
@@ -45,7 +48,7 @@ func (s *site) simulator(v *visit) error {
 	if s.Simulator == nil {
 		return errNoSimulator
 	}
-	return v.show(http.StatusOK, "Simulator", simulatorPage(v.frame, s.Simulator.Faults(), v.Query("done")))
+	return v.show(http.StatusOK, "Simulator", simulatorPage(v.frame, s.Simulator.Faults(), s.Simulator.Balancers(), v.Query("done")))
 }
 
 func (s *site) controlSimulator(v *visit) error {
@@ -55,6 +58,9 @@ func (s *site) controlSimulator(v *visit) error {
 	f, err := v.posted()
 	if err != nil {
 		return err
+	}
+	if f.Has("balancer") {
+		return s.simulateConnections(v, f)
 	}
 	if f.Get("inject") == "" && f.Get("clear") == "" {
 		return errNoIntent
@@ -77,7 +83,7 @@ func (s *site) controlSimulator(v *visit) error {
 	return v.redirect(withQuery(simulatorRoute, "done", f.Get("inject")))
 }
 
-func simulatorPage(f frame, faults []SimulatedFault, injected string) templ.Component {
+func simulatorPage(f frame, faults []SimulatedFault, balancers []SimulatedBalancer, injected string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -105,7 +111,7 @@ func simulatorPage(f frame, faults []SimulatedFault, injected string) templ.Comp
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address.Path(ctx, simulatorRoute)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 73, Col: 98}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 79, Col: 98}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -191,6 +197,10 @@ func simulatorPage(f frame, faults []SimulatedFault, injected string) templ.Comp
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = balancersPanel(balancers).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		return nil
 	})
 }
@@ -219,7 +229,7 @@ func faultRow(fault SimulatedFault) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression("fault-" + fault.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 97, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 104, Col: 31}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 		if templ_7745c5c3_Err != nil {
@@ -232,7 +242,7 @@ func faultRow(fault SimulatedFault) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(fault.Title)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 100, Col: 36}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 107, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -250,7 +260,7 @@ func faultRow(fault SimulatedFault) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fault.Name).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 102, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 109, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -284,7 +294,7 @@ func faultRow(fault SimulatedFault) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(fault.Expect)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 109, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/admin_simulator.templ`, Line: 116, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {

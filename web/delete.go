@@ -25,6 +25,8 @@ type deleteView struct {
 type doomedResource struct {
 	*models.Resource
 	objects []string
+	// children go with it, and are not listed themselves: they may come and go while the page is read.
+	children []string
 }
 
 // deleteResource lists what a delete takes along, and deletes just what was listed: never with
@@ -106,7 +108,15 @@ func (s *site) listDoomed(v *visit, view *deleteView) error {
 		if i < 0 {
 			return models.NoSuchResource(planned.Name)
 		}
+		if resources[i].Parent != "" {
+			continue
+		}
 		doomed := doomedResource{Resource: resources[i]}
+		for _, child := range resources {
+			if child.ParentID == doomed.ID {
+				doomed.children = append(doomed.children, child.Name)
+			}
+		}
 		for _, object := range planned.Objects {
 			doomed.objects = append(doomed.objects, object.Label)
 		}
@@ -130,6 +140,11 @@ func (r doomedResource) inTheCloud() string {
 	if network, ok := r.Spec.(*spec.Network); ok && network.Existing != "" {
 		return "The team stops using " + network.Existing + ". The shared network itself is not touched."
 	}
+	if r.Kind == spec.KindPool && len(r.children) == 0 {
+		return "It has no servers."
+	} else if r.Kind == spec.KindPool {
+		return "Its servers go too: " + models.Enumerate(r.children, 8) + "."
+	}
 	return "In the cloud: " + models.Enumerate(r.objects, 8)
 }
 
@@ -143,6 +158,8 @@ func (r doomedResource) loss() string {
 		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
 	case *spec.Identity:
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
+	case *spec.Pool:
+		return "All data on the disks of its servers is destroyed."
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
 	case *spec.Database:

@@ -77,7 +77,9 @@ func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
 		if e.stored, err = v.db.Resource(v.team.ID, name); err != nil {
 			return nil, err
 		}
-		e.kind = e.stored.Kind
+		if e.kind = e.stored.Kind; e.stored.Parent != "" {
+			return nil, intake.OwnedByParent(e.stored)
+		}
 	}
 	if kindForms[e.kind] == nil {
 		return nil, models.Errorf(models.CodeNotFound, "There is no kind of resource called %q.", infra.Clip(string(e.kind)))
@@ -169,6 +171,8 @@ func storedSpec[S any](e *editor) (s S) {
 	if e.stored != nil {
 		if stored, ok := any(e.stored.Spec).(*S); ok {
 			s = *stored
+		} else if pool, ok := e.stored.Spec.(*spec.Pool); ok {
+			s, _ = any(pool.Server).(S) // so that the server's form serves a pool too
 		}
 	}
 	return s

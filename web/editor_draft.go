@@ -119,14 +119,14 @@ func (d *draft) locate(err error) error {
 func (d *draft) fieldAt(location string) string {
 	for i, field := range d.askedBy {
 		path, ok := strings.CutPrefix(location, fmt.Sprintf("resources[%d].", i))
-		path = strings.TrimPrefix(path, "spec.")
+		path = strings.TrimPrefix(strings.TrimPrefix(path, "spec."), "server.")
 		switch {
 		case !ok || path == "kind" && field == "":
 		case field != "":
 			return field
 		case path == "cloud" || path == "region":
 			return "location"
-		case strings.HasPrefix(path, "rules[") || strings.HasPrefix(path, "quota."):
+		case strings.HasPrefix(path, "rules[") || strings.HasPrefix(path, "quota.") || strings.HasPrefix(path, "autoscale."):
 			return path
 		case endpointField.MatchString(path):
 			return endpointField.FindString(path)
@@ -145,6 +145,7 @@ func fieldLabel(name string) string {
 		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
 		"quota_gb": "Limit",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
+		"replicas": "Number of servers", "min": "Fewest servers", "max": "Most servers",
 	}
 	if key, ok := strings.CutPrefix(name, "quota."); ok {
 		return amountLabels[key]

@@ -110,6 +110,9 @@ func inOrderOf(stored, ticked []string) []string {
 // whether or not that works.
 func (s *site) rememberSSHKey(v *visit, e *editor, d *draft) {
 	server, ok := d.items[0].Spec.(*spec.Server)
+	if pool, isPool := d.items[0].Spec.(*spec.Pool); isPool {
+		server, ok = &pool.Server, true
+	}
 	if !ok || e.stored != nil || server.SSHKey == "" {
 		return
 	}

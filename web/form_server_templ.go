@@ -185,7 +185,7 @@ func (serverForm) folds(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = dropdown(e.form, field{name: "zone", label: "Zone"}, namedOptions("That of its volumes, or the cloud's choice", e.offer.Zones)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dropdown(e.form, field{name: "zone", label: "Zone"}, namedOptions(e.anyZone(), e.offer.Zones)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -407,10 +407,12 @@ func serverStorageFold(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = input(e.form, field{name: "volume_gb", label: "New data volume in GB", hint: "Made and attached now. It stays when the server is deleted.",
-				attrs: templ.Attributes{"inputmode": "numeric", "placeholder": "None"}}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
+			if e.kind == spec.KindServer {
+				templ_7745c5c3_Err = input(e.form, field{name: "volume_gb", label: "New data volume in GB", hint: "Made and attached now. It stays when the server is deleted.",
+					attrs: templ.Attributes{"inputmode": "numeric", "placeholder": "None"}}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			templ_7745c5c3_Err = input(e.form, field{name: "boot_disk_gb", label: "System disk in GB", hint: "Boots from a volume, which is deleted with the server.",
 				attrs: templ.Attributes{"inputmode": "numeric", "placeholder": "As the size has it"}}).Render(ctx, templ_7745c5c3_Buffer)
@@ -421,7 +423,7 @@ func serverStorageFold(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if volumes := e.linkOptions(spec.KindVolume); len(volumes) > 0 || e.Has("volumes") {
+			if volumes := e.linkOptions(spec.KindVolume); len(volumes) > 0 && e.kind == spec.KindServer || e.Has("volumes") {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div data-key=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -429,7 +431,7 @@ func serverStorageFold(e *editor) templ.Component {
 				var templ_7745c5c3_Var17 string
 				templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_server.templ`, Line: 84, Col: 28}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_server.templ`, Line: 86, Col: 28}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 				if templ_7745c5c3_Err != nil {
@@ -495,7 +497,7 @@ func serverUsesFold(e *editor) templ.Component {
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_server.templ`, Line: 94, Col: 28}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_server.templ`, Line: 96, Col: 28}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 				if templ_7745c5c3_Err != nil {

@@ -33,6 +33,7 @@ var kindForms = map[spec.Kind]kindForm{
 	spec.KindDatabase:      databaseForm{},
 	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
+	spec.KindPool:          poolForm{},
 	spec.KindSecurityGroup: groupForm{},
 	spec.KindServer:        serverForm{},
 	spec.KindVolume:        volumeForm{},
@@ -40,7 +41,8 @@ var kindForms = map[spec.Kind]kindForm{
 
 // shownKinds has the kinds in the order that people look for them.
 var shownKinds = []spec.Kind{
-	spec.KindServer, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity,
+	spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase,
+	spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity,
 }
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }

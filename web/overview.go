@@ -32,10 +32,15 @@ func (s *site) overview(v *visit) (err error) {
 	if view.census, err = v.db.CountResources(v.team.ID); err != nil {
 		return err
 	}
-	if view.servers, err = v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindServer, Paging: few}); err != nil {
+	if view.servers, err = v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindServer, NoChildren: true, Paging: few}); err != nil {
 		return err
 	}
-	if view.ailing, err = v.db.Resources(v.team.ID, models.ResourceFilter{States: ailingStates, Paging: few}); err != nil {
+	pools, err := v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindPool, Paging: few})
+	if err != nil {
+		return err
+	}
+	view.servers.Items = firstFew(append(pools.Items, view.servers.Items...)) // a pool stands for its servers
+	if view.ailing, err = v.db.Resources(v.team.ID, models.ResourceFilter{States: ailingStates, NoChildren: true, Paging: few}); err != nil {
 		return err
 	}
 	if view.drift, err = driftByResource(v.db, view.ailing.Items); err != nil {

@@ -12,7 +12,7 @@ type requestView struct {
 	*models.Request
 	waterfall waterfall
 	events    []models.Event
-	// subject is the resource to go on to: a server if there is one. It is nil if none is left.
+	// subject is the resource to go on to: a server or a pool if there is one. It is nil if none is left.
 	subject *models.Resource
 	// control holds the refusal of a cancel or a retry.
 	control *form
@@ -76,7 +76,9 @@ func subjectOf(db models.Reader, request *models.Request) (*models.Resource, err
 	if len(request.Changes) == 0 {
 		return nil, nil //nolint:nilnil // having none is no fault
 	}
-	i := slices.IndexFunc(request.Changes, func(c *models.Change) bool { return c.Kind == spec.KindServer && c.Verb != models.VerbNone })
+	i := slices.IndexFunc(request.Changes, func(c *models.Change) bool {
+		return (c.Kind == spec.KindServer || c.Kind == spec.KindPool) && c.Verb != models.VerbNone && !c.Along
+	})
 	resources, err := db.ResourcesByID([]string{request.Changes[max(i, 0)].ResourceID})
 	if len(resources) == 0 || resources[0].RemovedAt != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
@@ -19,19 +18,28 @@ type resourceView struct {
 	history      []*models.Request
 	credentials  []kinds.Credential
 	policy       spec.Policy
+	// pool is nil for any other kind, and control holds the refusal of a change to it.
+	pool    *poolView
+	control *form
 }
 
-func (s *site) resource(v *visit) error {
+func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }
+
+func (s *site) showResource(v *visit, control *form) error {
 	r, err := v.db.Resource(v.team.ID, v.Param("name"))
 	if models.CodeOf(err) == models.CodeResourceNotFound {
 		return v.showDeleted(v.Param("name"), err)
 	} else if err != nil {
 		return err
 	}
+	pool, err := loadPool(v.db, r)
+	if err != nil {
+		return err
+	}
 	if !v.can(models.Member) {
 		r.Spec = spec.Redacted(r.Spec)
 	}
-	view := resourceView{frame: v.frame, Resource: r, policy: s.Intake.Policy()}
+	view := resourceView{frame: v.frame, Resource: r, policy: s.Intake.Policy(), pool: pool, control: control}
 	if view.objects, err = v.db.Objects(r.ID); err != nil {
 		return err
 	}
@@ -42,12 +50,13 @@ func (s *site) resource(v *visit) error {
 	if view.usedBy, err = v.db.Dependants(r.ID); err != nil {
 		return err
 	}
+	view.usedBy = withoutChildren(view.usedBy, r.Name)
 	history, err := v.db.Requests(models.RequestFilter{ResourceID: r.ID, Paging: models.Paging{Limit: historyLength}})
 	if err != nil {
 		return err
 	}
 	view.history = history.Items
-	return v.show(http.StatusOK, r.Name, resourcePage(view))
+	return v.show(control.status(), r.Name, resourcePage(view))
 }
 
 func linkedNames(r *models.Resource) (names []string) {

@@ -3,10 +3,12 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // The time axis is cut into this many parts.
@@ -66,13 +68,23 @@ func newWaterfall(request *models.Request, steps []*models.Step, edges []models.
 			used.after = append(used.after, user)
 		}
 	}
+	groups := map[string]*barGroup{}
 	for _, change := range request.Changes {
-		if group := byResource[change.ResourceID]; group != nil {
-			w.groups = append(w.groups, &barGroup{change, group})
+		if group := groups[change.ResourceID]; group != nil {
+			group.Change = change // it has joined again, and its bars show the last that is done to it
+		} else if bars := byResource[change.ResourceID]; bars != nil {
+			groups[change.ResourceID] = &barGroup{change, bars}
+			w.groups = append(w.groups, groups[change.ResourceID])
 		}
 	}
 	// By dependency and not by time, so that no row moves while it is being watched.
-	slices.SortStableFunc(w.groups, func(a, b *barGroup) int { return deepest(a.bars) - deepest(b.bars) })
+	rank := func(g *barGroup) int {
+		if g.Along && g.Kind == spec.KindServer && request.Action != models.ActionDelete {
+			return math.MaxInt // a pool's servers come last, in the order in which they join
+		}
+		return deepest(g.bars)
+	}
+	slices.SortStableFunc(w.groups, func(a, b *barGroup) int { return cmp.Compare(rank(a), rank(b)) })
 	return w
 }
 

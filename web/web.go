@@ -41,6 +41,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.GET("", s.inTeam(models.Viewer, s.overview))
 	team.GET("/resources", s.inTeam(models.Viewer, s.resources))
 	team.GET("/resources/:name", s.inTeam(models.Viewer, s.resource))
+	team.POST("/resources/:name", s.inTeam(models.Member, s.controlPool))
 	team.GET("/requests", s.inTeam(models.Viewer, s.requests))
 	team.GET("/activity", s.inTeam(models.Viewer, s.activity))
 	team.Match(form, "/new/:kind", s.inTeam(models.Member, s.editResource))

@@ -9,8 +9,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// childrenOf returns a resource's children with their objects.
-func childrenOf(db models.Reader, parentID string) ([]kinds.Child, error) {
+// ChildrenOf returns a resource's children with their objects.
+func ChildrenOf(db models.Reader, parentID string) ([]kinds.Child, error) {
 	resources, err := db.Children(parentID)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (p *planner) findMembers(e *entry) error {
 		if kinds.Of(linked.Kind()).Brood == nil || p.stored[name] == nil {
 			continue
 		}
-		children, err := childrenOf(p.db, p.stored[name].ID)
+		children, err := ChildrenOf(p.db, p.stored[name].ID)
 		if err != nil {
 			return err
 		}

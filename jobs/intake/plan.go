@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -14,10 +15,11 @@ type Plan struct {
 
 // PlannedResource is what would happen to one resource.
 type PlannedResource struct {
-	Name    string          `json:"name"`
-	Kind    spec.Kind       `json:"kind"`
-	Change  models.Verb     `json:"change" enum:"create,update,replace,delete,none"`
-	Objects []PlannedObject `json:"objects" doc:"The cloud objects that would be touched"`
+	Name     string          `json:"name"`
+	Kind     spec.Kind       `json:"kind"`
+	Change   models.Verb     `json:"change" enum:"create,update,replace,delete,none"`
+	Objects  []PlannedObject `json:"objects" doc:"The cloud objects that would be touched"`
+	Children string          `json:"children,omitempty" doc:"For a pool, in words, what would become of its servers"`
 }
 
 // PlannedObject is what would happen to one object in the cloud.
@@ -34,6 +36,9 @@ func (p *planner) summary() *Plan {
 		planned := PlannedResource{Name: e.Name, Kind: e.kind(), Change: e.verb(), Objects: []PlannedObject{}}
 		for _, object := range e.unsettled() {
 			planned.Objects = append(planned.Objects, PlannedObject{object.Key(), object.Type, object.Label, objectVerb(object)})
+		}
+		if forecast := kinds.Of(e.kind()).Forecast; forecast != nil && !e.deleting && e.open() {
+			planned.Children = forecast(e.resource)
 		}
 		plan.Resources = append(plan.Resources, planned)
 	}

@@ -123,7 +123,7 @@ func (p *planner) enterOrder() error {
 		e.along = item.parent != nil
 		switch {
 		case e.parentName() != "" && item.parent == nil && p.order.Action != models.ActionRepair:
-			return ownedByParent(e.stored)
+			return OwnedByParent(e.stored)
 		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
 			if err := checkAction(p.order.Action, e.stored); err != nil {
 				return err
@@ -170,7 +170,7 @@ func (p *planner) enterCascade() error {
 	}
 	for _, e := range p.entries {
 		if e.at == "" && e.parentName() != "" && !p.goesWithParent(e) {
-			return ownedByParent(e.stored)
+			return OwnedByParent(e.stored)
 		}
 	}
 	return nil
@@ -181,7 +181,8 @@ func (p *planner) goesWithParent(e *entry) bool {
 	return e.parentName() != "" && parent != nil && parent.deleting
 }
 
-func ownedByParent(child *models.Resource) error {
+// OwnedByParent is the refusal of a direct change to a child.
+func OwnedByParent(child *models.Resource) error {
 	return models.Errorf(models.CodeConflict, "%s belongs to %s, which alone changes and deletes it. Change or delete %[2]s instead.", child.Name, child.Parent)
 }
 

@@ -61,7 +61,7 @@ func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r k
 	if r.Rows, err = db.Objects(resource.ID); err != nil {
 		return r, err
 	}
-	r.Children, err = childrenOf(db, resource.ID)
+	r.Children, err = ChildrenOf(db, resource.ID)
 	return r, err
 }
 

@@ -25,6 +25,16 @@ func (c Child) Ready() bool {
 	return c.ReadyAt != nil && !c.Doomed && c.State != models.ResourceFailed && !c.Lost() && main.ReadyAt != nil
 }
 
+// CountReady counts the children that are Ready.
+func CountReady(children []Child) (ready int) {
+	for _, child := range children {
+		if child.Ready() {
+			ready++
+		}
+	}
+	return ready
+}
+
 // Zone is where it is, or is about to go.
 func (c Child) Zone() string {
 	main := c.main()

@@ -137,6 +137,8 @@ type Kind struct {
 	// Brood says what is to happen next to its children, while a request is at work on it. `joining`
 	// is whether a follower has yet to take in one that is ready.
 	Brood func(r Resource, joining bool) Brood
+	// Forecast says in words what Brood will do about a spec, for a plan.
+	Forecast func(Resource) string
 	// Follows has it declared again whenever the children of a resource that it names change.
 	Follows bool
 }
@@ -159,7 +161,7 @@ var all = map[spec.Kind]Kind{
 	},
 	spec.KindPool: {
 		Timeouts: minutes(45, 180, 30), Check: checkPool, Objects: func(Resource) []Object { return nil }, Uses: poolUses,
-		Upkeep: poolUpkeep, Brood: poolBrood,
+		Upkeep: poolUpkeep, Brood: poolBrood, Forecast: poolForecast,
 	},
 	spec.KindSecurityGroup: {
 		Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,

@@ -46,13 +46,11 @@ func poolUses(r Resource) spec.Usage {
 // poolUpkeep leaves a pool whose roll has stopped as it is, for as long as it has servers enough.
 func poolUpkeep(r Resource) (models.Action, time.Time) {
 	s, _ := specs[spec.Pool](r)
-	ready, size := 0, s.Size(r.Stored.Scale)
-	for _, child := range r.Children {
-		if child.Ready() {
-			ready++
-		}
-	}
+	ready, size := CountReady(r.Children), s.Size(r.Stored.Scale)
 	switch {
+	// One that has failed to grow must still be able to shrink.
+	case r.Stored.State == models.ResourceFailed && s.Autoscale != nil && !Rolling(s, r.Children):
+		return models.ActionScale, r.Now
 	case r.Stored.State == models.ResourceFailed && ready >= size || ready == size && ready == len(r.Children):
 		return "", time.Time{}
 	case ready < len(r.Children) || s.Autoscale == nil:

@@ -12,7 +12,7 @@ import (
 type requestView struct {
 	ID         string              `json:"id"`
 	Team       string              `json:"team"`
-	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,rollback" doc:"retire is Slipway's own: it removes credentials whose overlap has ended"`
+	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,heal,scale,rollback" doc:"Three are Slipway's own: retire removes credentials whose overlap has ended, heal replaces a pool's lost servers, and scale changes their number"`
 	State      models.RequestState `json:"state"`
 	CreatedBy  string              `json:"created_by"`
 	CreatedAt  time.Time           `json:"created_at"`
@@ -34,6 +34,7 @@ type changeView struct {
 	Name   string      `json:"name"`
 	Kind   *spec.Kind  `json:"kind" doc:"Null for the delete of a name that did not exist"`
 	Change models.Verb `json:"change" enum:"create,update,replace,delete,none"`
+	Along  bool        `json:"along" doc:"Set if it was not asked for and follows from another change, as a pool's server does. Such entries are added while the request runs, and may repeat a name"`
 }
 
 type waitView struct {
@@ -59,7 +60,7 @@ func viewRequest(ctx context.Context, r *models.Request) requestView {
 		CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt.UTC(), Deadline: r.Deadline.UTC(), FinishedAt: inUTC(r.FinishedAt),
 		Progress: r.Progress, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
 		Keep: r.Keep, OnFailure: onFailure, Rollback: orNull(r.RollbackID), Undoes: orNull(r.UndoesID),
-		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb} }),
+		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb, c.Along} }),
 		StatusURL: address.URL(ctx, root+"/status/"+r.StatusKey),
 	}
 }

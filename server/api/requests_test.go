@@ -20,7 +20,7 @@ func TestARequestFromAcceptToEnd(t *testing.T) {
 			"created_at": "2030-01-01T12:00:00Z", "deadline": "2030-01-01T12:20:00Z", "finished_at": nil,
 			"progress": object{"done": 0.0, "total": 1.0}, "waiting": nil, "error": nil, "result": nil,
 			"keep": false, "on_failure": "keep", "rollback": nil, "undoes": nil,
-			"resources":  []any{object{"name": "data", "kind": "volume", "change": "create"}},
+			"resources":  []any{object{"name": "data", "kind": "volume", "change": "create", "along": false}},
 			"status_url": accepted.text("status_url"),
 		})
 
@@ -40,9 +40,9 @@ func TestDeleteMany(t *testing.T) {
 	p.build()
 	p.call("POST", requests, `{action: delete, resources: [{name: net}]}`).refused(409, "in_use", "web")
 	p.call("POST", requests, `{action: delete, cascade: true, resources: [{name: net}, {name: never}]}`).is(202).has("resources", []any{
-		object{"name": "net", "kind": "network", "change": "delete"},
-		object{"name": "never", "kind": nil, "change": "none"},
-		object{"name": "web", "kind": "server", "change": "delete"},
+		object{"name": "net", "kind": "network", "change": "delete", "along": false},
+		object{"name": "never", "kind": nil, "change": "none", "along": false},
+		object{"name": "web", "kind": "server", "change": "delete", "along": false},
 	})
 	p.Settle()
 	p.get(resources).has("items.*.name", []any{"data"})

@@ -38,11 +38,12 @@ type resourceFilter struct {
 	States []string  `query:"state,explode" doc:"Any of these states, repeated or with commas between them"`
 	Labels []string  `query:"label,explode" doc:"Each is key or key=value, and all must match"`
 	Query  string    `query:"q" doc:"Words that must all be in the name, description, labels or outputs"`
+	Parent string    `query:"parent" doc:"The name of the resource whose children they are"`
 	Paging
 }
 
 func (in *resourceFilter) parse() (models.ResourceFilter, error) {
-	filter := models.ResourceFilter{Kind: in.Kind, Labels: in.Labels, Query: in.Query, Paging: models.Paging(in.Paging)}
+	filter := models.ResourceFilter{Kind: in.Kind, Labels: in.Labels, Query: in.Query, Parent: in.Parent, Paging: models.Paging(in.Paging)}
 	var faults models.Faults
 	checkChoice(&faults, "kind", in.Kind, spec.Kinds())
 	for word := range strings.FieldsFuncSeq(strings.Join(in.States, ","), func(r rune) bool { return r == ',' }) {

@@ -24,6 +24,7 @@ type resourceView struct {
 	ID          string               `json:"id"`
 	Team        string               `json:"team"`
 	Owner       string               `json:"owner"`
+	Parent      *string              `json:"parent" doc:"The resource that has made it, such as a server's pool, and that alone changes and deletes it"`
 	CreatedAt   time.Time            `json:"created_at"`
 	Generation  int                  `json:"generation" doc:"Counts the changes of what is wanted in the cloud"`
 	State       models.ResourceState `json:"state"`
@@ -31,7 +32,7 @@ type resourceView struct {
 	Error       *failureView         `json:"error"`
 	Drift       []string             `json:"drift" doc:"How the cloud is known to differ from the spec, a sentence for each object"`
 	Placement   *placementView       `json:"placement" doc:"Null unless it waited for its first consumer, and has been made"`
-	Outputs     map[string]string    `json:"outputs"`
+	Outputs     outputs              `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
 	Objects     []objectView         `json:"objects"`
 }
@@ -64,8 +65,8 @@ func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (f
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
 			Cloud: r.Cloud, Region: orNull(r.Region), Identity: orNull(r.Identity), Import: orNull(r.Import),
-			ID: r.ID, Team: c.team.Name, Owner: r.Owner, CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
-			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: orEmpty(r.Outputs),
+			ID: r.ID, Team: c.team.Name, Owner: r.Owner, Parent: orNull(r.Parent), CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
+			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: outputsOf(r),
 			Drift: models.DriftOf(byResource[r.ID]), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
 		}
 		if p := r.Placement; p != nil {

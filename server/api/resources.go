@@ -21,6 +21,10 @@ func (a *api) resourceRoutes() {
 		method: http.MethodGet, path: path, gate: gate{team: models.Viewer},
 	}, a.getResource)
 	register(a, route{
+		id: "list-samples", summary: "List the last hour's readings of an autoscaled pool's load, oldest first, in one page",
+		method: http.MethodGet, path: path + "/load", gate: gate{team: models.Viewer},
+	}, a.listSamples)
+	register(a, route{
 		id: "put-resource", summary: "Create or update one resource",
 		method: http.MethodPut, path: path, gate: gate{team: models.Member}, body: putBody{}, tracked: true,
 	}, a.putResource)

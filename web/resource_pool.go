@@ -1,0 +1,134 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// poolView is a pool's share of its page.
+type poolView struct {
+	*spec.Pool
+	servers []kinds.Child
+	// hash is stored, since a viewer's spec lacks the user data that goes into it.
+	hash string
+	// Of the `size` servers that it is to have, `current` are ready with its spec. `old` have another.
+	size, current, old int
+	// previous is one of those with the earlier spec that most ready servers have, if any has one.
+	previous *models.Resource
+	// For one that is autoscaled: its samples, and whether a load balancer leads to it.
+	samples  []models.Sample
+	balanced bool
+}
+
+// loadPool takes a resource whose spec is whole, and returns nil if it is no pool.
+func loadPool(db models.Reader, r *models.Resource) (*poolView, error) {
+	s, ok := r.Spec.(*spec.Pool)
+	if !ok {
+		return nil, nil //nolint:nilnil // being another kind is no fault
+	}
+	servers, err := intake.ChildrenOf(db, r.ID)
+	p := &poolView{Pool: s, servers: servers, hash: s.ConfigHash(), size: s.Size(r.Scale)}
+	serving := map[string]int{}
+	for _, server := range servers {
+		switch hash := server.Labels[kinds.ConfigHash]; {
+		case !server.Ready():
+		case hash == p.hash:
+			p.current++
+		default:
+			p.old++
+			if serving[hash]++; p.previous == nil || serving[hash] > serving[p.previous.Labels[kinds.ConfigHash]] {
+				p.previous = server.Resource
+			}
+		}
+	}
+	if err == nil && s.Autoscale != nil {
+		err = p.loadSamples(db, r.ID)
+	}
+	return p, err
+}
+
+func (p *poolView) progress() string {
+	if p.old > 0 {
+		return strconv.Itoa(p.current) + " of " + strconv.Itoa(p.size) + " replaced"
+	}
+	return strconv.Itoa(p.current) + " of " + strconv.Itoa(p.size) + " ready"
+}
+
+// controlPool changes a pool's size, or gives it back the spec of its old servers.
+func (s *site) controlPool(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	r, err := v.db.Resource(v.team.ID, v.Param("name"))
+	if err != nil {
+		return err
+	}
+	pool, err := loadPool(v.db, r)
+	if err != nil {
+		return err
+	}
+	changed, err := pool.changedBy(f)
+	if err == nil {
+		_, err = s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{Idempotency: f.idempotency(v.Request.URL.Path), Items: []intake.Item{
+			{Name: r.Name, Spec: changed, Description: r.Description, Labels: r.Labels, IfMatch: cmp.Or(f.Get("etag"), `""`)},
+		}})
+	}
+	switch {
+	case err == nil:
+		return v.redirect(resourceRoute(v.team.Name, r.Name))
+	case f.refuse(err):
+		return s.showResource(v, f)
+	default:
+		return err
+	}
+}
+
+func (p *poolView) changedBy(f *form) (*spec.Pool, error) {
+	if p == nil {
+		return nil, errNoIntent
+	}
+	changed := *p.Pool
+	switch {
+	case f.Has("replicas") && p.Autoscale == nil:
+		n, err := strconv.Atoi(strings.TrimSpace(f.Get("replicas")))
+		if changed.Replicas = &n; err != nil {
+			return nil, models.Invalid("replicas", "must be a whole number, not %q", infra.Clip(f.Get("replicas")))
+		}
+	case f.Has("previous"):
+		i := slices.IndexFunc(p.servers, func(c kinds.Child) bool { return c.Labels[kinds.ConfigHash] == f.Get("previous") })
+		if i < 0 {
+			return nil, models.Errorf(models.CodeConflict, "No server has that spec any more. Edit the pool instead.")
+		}
+		if server, ok := p.servers[i].Spec.(*spec.Server); ok {
+			changed.Server = *server
+		}
+	default:
+		return nil, errNoIntent
+	}
+	return &changed, nil
+}
+
+// withoutChildren leaves out the resources that their parent stands for: it is `self`, or among them.
+func withoutChildren(resources []*models.Resource, self string) []*models.Resource {
+	listed := map[string]bool{self: true}
+	for _, r := range resources {
+		listed[r.Name] = true
+	}
+	return slices.DeleteFunc(resources, func(r *models.Resource) bool { return listed[r.Parent] })
+}
+
+func ofParent(r *models.Resource) string {
+	if r.Parent == "" {
+		return ""
+	}
+	return "part of " + r.Parent
+}
