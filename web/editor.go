@@ -155,7 +155,9 @@ func (e *editor) title() string {
 }
 
 func (e *editor) lead() string {
-	if e.stored != nil {
+	if e.stored != nil && e.kind == spec.KindPool {
+		return "The plan shows what a change does to its servers."
+	} else if e.stored != nil {
 		return "The plan shows what a change does. Nothing is destroyed unless you confirm it."
 	}
 	return kindForms[e.kind].purpose()

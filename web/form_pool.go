@@ -17,7 +17,7 @@ const (
 type poolForm struct{ serverForm }
 
 func (poolForm) purpose() string {
-	return "Like servers, spread over the zones. Slipway replaces one that is lost, and rolls a change through them."
+	return "Identical servers, spread over the zones. Slipway replaces one that is lost, and rolls a change through them."
 }
 
 func (f poolForm) suggest(e *editor) {

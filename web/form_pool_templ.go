@@ -141,7 +141,7 @@ func (f poolForm) folds(e *editor) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fold(foldView{"roll", "retry", "Changes", "Replace the servers, the new before the old", e.faulty("max_unavailable")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(foldView{"roll", "retry", "Changes", "Replace the servers", e.faulty("max_unavailable")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -477,7 +477,7 @@ func serverUsesFold(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if options := append(e.linkOptions(spec.KindDatabase), e.linkOptions(spec.KindBucket)...); len(options) > 0 || e.Has("uses") {
+		if options := append(e.linkOptions(spec.KindDatabase), e.linkOptions(spec.KindBucket)...); len(options)+len(e.Values["uses"]) > 0 {
 			templ_7745c5c3_Var19 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

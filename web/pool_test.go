@@ -59,7 +59,7 @@ func TestAPoolsPageResizesItAndTakesBackAStoppedRoll(t *testing.T) {
 	b.Drain()
 	b.get(request.route).says("brood", "0 of 2 servers have been replaced")
 	b.Settle()
-	page := b.get(fleetRoute).says("stopped", "2 servers still on an earlier spec: m1.tiny").lists("servers", "data-current", "false", "false", "true")
+	page := b.get(fleetRoute).says("stopped", "2 servers with the previous spec (m1.tiny").lists("servers", "data-current", "false", "false", "true")
 	b.get(defaultTeam).lists("attention", "data-resource", "fleet")
 	page.control("previous", "none").is(http.StatusConflict)
 	page.control("previous", page.each("go-back", "value")[2]).is(http.StatusOK)
@@ -107,4 +107,10 @@ func TestAPoolsPageSaysWhatItMakesOfItsLoad(t *testing.T) {
 	}
 	b.get(fleetRoute).says("readings", "Missing", "500").
 		find("aria-label", "In the last 8 minutes the pool had from 1 to 2 servers, and from 40 to 500 active connections.")
+
+	// The endpoint joins a roll at each of its steps, and is drawn once.
+	drawn := b.get(editRoute("fleet")).submit("image", "ubuntu-24.04").succeeds().each("waterfall", "data-resource")
+	if len(drawn) != 5 || drawn[4] != "www" {
+		t.Errorf("the waterfall has %q, want four servers and www", drawn)
+	}
 }

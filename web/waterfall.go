@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -79,8 +78,9 @@ func newWaterfall(request *models.Request, steps []*models.Step, edges []models.
 	}
 	// By dependency and not by time, so that no row moves while it is being watched.
 	rank := func(g *barGroup) int {
-		if g.Along && g.Kind == spec.KindServer && request.Action != models.ActionDelete {
-			return math.MaxInt // a pool's servers come last, in the order in which they join
+		// A pool's servers come in the order in which they join, and then the endpoints that follow them.
+		if i := slices.Index([]spec.Kind{spec.KindServer, spec.KindEndpoint}, g.Kind); i >= 0 && g.Along && request.Action != models.ActionDelete {
+			return len(steps) + 1 + i
 		}
 		return deepest(g.bars)
 	}

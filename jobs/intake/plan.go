@@ -37,7 +37,7 @@ func (p *planner) summary() *Plan {
 		for _, object := range e.unsettled() {
 			planned.Objects = append(planned.Objects, PlannedObject{object.Key(), object.Type, object.Label, objectVerb(object)})
 		}
-		if forecast := kinds.Of(e.kind()).Forecast; forecast != nil && !e.deleting && e.open() {
+		if forecast := kinds.Of(e.kind()).Forecast; forecast != nil && !e.deleting && e.open() && planned.Change != models.VerbNone {
 			planned.Children = forecast(e.resource)
 		}
 		plan.Resources = append(plan.Resources, planned)
