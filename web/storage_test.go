@@ -32,6 +32,17 @@ func TestDeferredStorageFromItsFormsToItsPlace(t *testing.T) {
 	}
 }
 
+func TestABlockedDeleteLeadsToPurgeOnDelete(t *testing.T) {
+	b := openTab(t, jobstest.New(t))
+	b.Succeed(b.Apply(intake.Item{Name: "files", Spec: &spec.Bucket{}}))
+	b.Outside(http.MethodPut, "/object-store/v1/AUTH_{project}/"+b.Resource("files").Outputs["container"]+"/note", "hello")
+	b.Delete("files")
+	b.Drain()
+	b.get(defaultTeam+"/resources/files").says("resource", "holds 1 object", "Edit")
+	b.get(editRoute("files")).submit("purge_on_delete", "on").succeeds()
+	b.get(defaultTeam+"/resources/files/delete").says("delete", "Every object").submit().succeeds()
+}
+
 func TestASecretIsShownOnlyWhenAskedFor(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	b.Succeed(b.Apply(intake.Item{Name: "files", Spec: &spec.Bucket{}}))
