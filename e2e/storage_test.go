@@ -15,7 +15,8 @@ import (
 func signed(tb testing.TB, method, address, key, body string) (status int, reply string) {
 	tb.Helper()
 	expires, mac := time.Now().Add(time.Hour).Unix(), hmac.New(sha256.New, []byte(key))
-	fmt.Fprintf(mac, "%s\n%d\n%s", method, expires, address[strings.Index(address, "/v1/"):])
+	_, path, _ := strings.Cut(address, "/v1/")
+	fmt.Fprintf(mac, "%s\n%d\n/v1/%s", method, expires, path)
 	return anonymous(tb, method, fmt.Sprintf("%s?temp_url_sig=%x&temp_url_expires=%d", address, mac.Sum(nil), expires), body)
 }
 

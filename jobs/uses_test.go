@@ -66,3 +66,12 @@ func TestAServerUsesABucketInAnotherRegion(t *testing.T) {
 		t.Errorf("metadata = %v", has)
 	}
 }
+
+func TestAPoolsServersShareOneDeferredDatabase(t *testing.T) {
+	fleet := pool(2, func(s *spec.Pool) { s.Server.Uses = []string{"db"} })
+	m := tenanted(t, network(), database(func(s *spec.Database) { s.Binding = spec.WaitForFirstConsumer }), fleet)
+	if m.Cloud.Census()["database_instance"] != 1 || m.Resource("db").Placement == nil || audit(t, m.Portal, nil) != nil {
+		t.Errorf("the cloud holds %v, and the audit finds %v", m.Cloud.Census(), audit(t, m.Portal, nil))
+	}
+	m.Succeed(m.Delete(fleet.Name, "db"))
+}

@@ -12,6 +12,9 @@ import (
 // The overview shows this many rows of each list, and links to the rest.
 const glance = 6
 
+// basicKinds are counted on the overview even by a team that has none.
+var basicKinds = []spec.Kind{spec.KindServer, spec.KindVolume, spec.KindNetwork, spec.KindSecurityGroup}
+
 type overviewView struct {
 	frame
 	census          census

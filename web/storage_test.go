@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
 	"testing"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
@@ -51,6 +52,7 @@ func TestASecretIsShownOnlyWhenAskedFor(t *testing.T) {
 		t.Fatal(err)
 	}
 	key := handout.Fields["temp_url_key"]
-	b.get(defaultTeam+"/resources/files").omits(key).submit("intent", "show").is(http.StatusOK).says("secret", key, handout.Fields["url"])
+	b.get(defaultTeam+"/resources/files").says("access", "Show the TempURL key").omits(key)
+	b.send(http.MethodPost, defaultTeam+"/resources/files/credentials", url.Values{"intent": {"show"}}).is(http.StatusOK).says("secret", key)
 	b.get(defaultTeam + "/activity").omits(key)
 }
