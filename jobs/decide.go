@@ -84,7 +84,7 @@ func decideWork(o *models.Object, s situation) move {
 		return move{action: rest} // until the next search
 	case leaving(o) && o.WatchedBy != "":
 		return move{action: watch}
-	case o.State == models.ObjectDiscarding:
+	case o.State == models.ObjectDiscarding || o.Lapsed:
 		return move{action: remove}
 	case !o.Wanted && s.active:
 		return decideRemoval(s)

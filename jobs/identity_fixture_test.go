@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -52,8 +53,9 @@ func (m meddled) served() (newest *models.Object) {
 	if err != nil {
 		m.t.Fatal(err)
 	}
+	issued := kinds.Of(spec.KindIdentity).Credentials(kinds.Stored(m.Resource("lab"), rows, m.Now()))
 	for _, row := range rows {
-		if row.Type == "application_credential" && row.Serves() {
+		if len(issued) > 0 && row.CloudID == issued[len(issued)-1].Fields["application_credential_id"] {
 			newest = row
 		}
 	}

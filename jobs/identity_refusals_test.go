@@ -89,3 +89,17 @@ func TestAMemberImportsFromTheirOwnProjectOnly(t *testing.T) {
 	m.Succeed(adopt("mine", m.asTenant(http.MethodPost, path, body)))
 	wantFailure(t, adopt("theirs", m.byHand(http.MethodPost, path, body)), models.FailureRefused, "the identity's project has no volume")
 }
+
+func TestWhatShrinksCountsUntilItHas(t *testing.T) {
+	sized := func(name, flavor string) intake.Item { return server(name, func(s *spec.Server) { s.Flavor = flavor }) }
+	m := tenanted(t, identity(nil), network(), sized("one", "m1.large"))
+	if _, err := m.Pool().ExecContext(t.Context(), `UPDATE teams SET limits = '{"vcpus": 5}', identity = 'lab'`); err != nil {
+		t.Fatal(err)
+	}
+	shrink := m.Submit(intake.Order{Items: []intake.Item{sized("one", "m1.tiny")}, AllowReplace: true})
+	cancel(t, m.Portal, shrink)
+	m.refusal(models.System, applying(sized("two", "m1.large")), models.CodeLimitExceeded, "4 used, 4 more asked for, 5 allowed")
+	m.Succeed(retry(t, m.Portal, shrink))
+	m.Succeed(m.Apply(sized("two", "m1.large")))
+	m.refusal(m.Member(t, m.Default, "mia", models.Member), deleteLab, models.CodeForbidden, "the team's default identity")
+}

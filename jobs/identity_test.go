@@ -135,13 +135,6 @@ func TestAnIdentityThatLostItsUserIsRepairedAroundItsServers(t *testing.T) {
 	wantCloud(t, m.Portal, nil)
 }
 
-func TestADisabledIdentityCanBeDeleted(t *testing.T) {
-	m := tenanted(t, identity(nil), within(network()), server("vm", func(s *spec.Server) { s.SSHKey, s.BootDiskGB = publicKey, 2 }))
-	m.byHand(http.MethodPatch, "/identity/v3/users/"+m.id("lab/user"), `{"user": {"enabled": false}}`)
-	m.Succeed(m.Submit(deleteLab))
-	wantCloud(t, m.Portal, nil)
-}
-
 func TestOrphansInAnIdentitysProjectAreListed(t *testing.T) {
 	m := tenanted(t, identity(nil))
 	mend := m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/volumes$", Effect: simcloud.DropReply})

@@ -40,6 +40,9 @@ func (p *pass) judge(s *scene) error {
 			settled, wait = false, wait.Worse(o.Waiting)
 		}
 		p.notePlacement(resource, o)
+		if o.ReadyAt != nil && o.ReadyAt.Equal(p.tx.Now) && kinds.Of(resource.Kind).Lapses != nil {
+			resource.DueAt = &p.tx.Now // another's time may have begun to run
+		}
 		declared = declared || o.Wanted
 		damaged = damaged || o.Drift() != ""
 		started = started || o.MayExist() || o.JobID != nil
@@ -73,7 +76,9 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 	if s.resource.State == state {
 		return nil
 	}
-	p.tx.SetResourceState(s.resource, state, failure)
+	if p.tx.SetResourceState(s.resource, state, failure); state.Built() {
+		s.resource.Uses = s.resource.WillUse
+	}
 	if kinds.Of(s.resource.Kind).Upkeep != nil && !s.resource.Doomed {
 		s.resource.DueAt = &p.tx.Now
 	}

@@ -135,3 +135,38 @@ func TestTheServedCredentialIsNeverDead(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOverlapEndsOnTimeWhateverHoldsTheIdentityUp(t *testing.T) {
+	withQuota := identity(func(s *spec.Identity) { s.RotationOverlap, s.Quota = "1m", spec.Amounts{"volume_gb": 5} })
+	for name, holdUp := range map[string]func(meddled){
+		"a blocked delete": func(m meddled) {
+			m.asTenant(http.MethodPost, "/network/v2.0/networks", `{"network": {}}`)
+			m.Submit(deleteLab)
+		},
+		"a sick service": func(m meddled) {
+			m.Cloud.Inject(simcloud.Fault{Service: simcloud.Volume})
+			m.Apply(withQuota)
+		},
+		"a cancelled change": func(m meddled) { cancel(m.t, m.Portal, m.Apply(withQuota)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := tenanted(t, rotating("", "1m"))
+			old := m.served()
+			m.Succeed(m.rotate())
+			holdUp(m)
+			if m.RunFor(59 * time.Second); m.token(old) == "" {
+				t.Error("the old credential died within its overlap")
+			}
+			if m.RunFor(2 * time.Second); m.token(old) != "" || m.token(m.served()) == "" {
+				t.Error("after the overlap, the old credential works or the new one does not")
+			}
+		})
+	}
+}
+
+func TestARotationDoesNotFinishACancelledRemovalOfARole(t *testing.T) {
+	m := tenanted(t, roles("member", "reader"))
+	cancel(t, m.Portal, m.Submit(intake.Order{Items: []intake.Item{roles("member")}, AllowReplace: true}))
+	m.refusal(models.System, intake.Order{Action: models.ActionRotate, Items: deleteLab.Items}, models.CodeInvalid, "the last change of lab is unfinished")
+	m.refusal(models.System, applying(rotating("1h", "30d")), models.CodeInvalid, "rotation_overlap: must be at most 18 times")
+}

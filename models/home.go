@@ -26,13 +26,11 @@ func (r Reader) Home(id string) (*Home, error) {
 	if err != nil {
 		return nil, err
 	}
-	types := []infra.Type{new(infra.ProjectAccess).Type(), new(infra.User).Type(), new(infra.Grant).Type()}
+	types := []infra.Type{new(infra.User).Type(), new(infra.Grant).Type()}
 	rows, err := all[*Object](r.db.Where("resource_id = ? AND type IN ?", project.ResourceID, types).Order("id"))
-	home, open := &Home{Project: project}, false
+	home := &Home{Project: project}
 	for _, row := range rows {
 		switch row.Params.(type) {
-		case *infra.ProjectAccess:
-			open = open || row.HomeID == id && row.State != ObjectGone
 		case *infra.User:
 			if row.CloudID != "" {
 				home.User = row
@@ -43,7 +41,7 @@ func (r Reader) Home(id string) (*Home, error) {
 			}
 		}
 	}
-	home.Open = open && project.Serves() && len(home.Grants) > 0 && home.User != nil && home.User.Serves()
+	home.Open = project.Serves() && len(home.Grants) > 0 && home.User != nil && home.User.Serves()
 	return home, err
 }
 

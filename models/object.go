@@ -78,6 +78,8 @@ type Object struct {
 	// HomeID is the row of the identity's project that it is in, or empty for the portal's own.
 	HomeID string
 	Wanted bool
+	// Lapsed is set on an unwanted one whose time is up. It is deleted even with no request at work.
+	Lapsed bool
 	Fate   Fate
 
 	// Where it is, and what is known of it. The loop writes these.
@@ -171,6 +173,9 @@ func (o *Object) Drift() string {
 	}[o.Damage]
 	if !drifted || !o.Wanted {
 		return ""
+	}
+	if o.Damage == DamageBroken && o.Facts.Status == infra.Disabled {
+		how = " has been disabled in the cloud."
 	}
 	return "T" + o.Title()[1:] + how
 }

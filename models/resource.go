@@ -62,8 +62,10 @@ type Resource struct {
 	Description string
 	Labels      map[string]string `gorm:"serializer:json"`
 	Spec        spec.Spec         `gorm:"serializer:spec"`
-	// Uses is what it counts for against its team's limits.
-	Uses spec.Usage `gorm:"serializer:json"`
+	// Uses is what it counts for against its team's limits. That comes down to WillUse only once it
+	// is built, as until then the cloud may still have the old.
+	Uses    spec.Usage `gorm:"serializer:json"`
+	WillUse spec.Usage `gorm:"serializer:json"`
 	// Generation counts changes of what is wanted in the cloud; Revision counts all edits.
 	Generation int
 	Revision   int

@@ -132,7 +132,12 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	}
 	if !e.deleting {
 		resource.Spec, resource.Description, resource.Labels, resource.Import = e.Spec, e.Description, e.Labels, e.Import
-		if resource.Uses = e.uses; change.Ended && kinds.Of(resource.Kind).Upkeep != nil {
+		if resource.WillUse = e.uses; change.Ended {
+			resource.Uses = e.uses
+		} else {
+			resource.Uses = resource.Uses.Max(e.uses)
+		}
+		if change.Ended && kinds.Of(resource.Kind).Upkeep != nil {
 			resource.DueAt = &tx.Now // its schedule may be all that has changed
 		}
 	}

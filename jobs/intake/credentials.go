@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // Handout is a credential whose reading has been recorded.
@@ -66,12 +67,17 @@ func served(db models.Reader, teamID, name string) (none kinds.Credential, err e
 	if issued := kinds.Of(resource.Kind).Credentials(kinds.Stored(resource, rows, db.Time())); len(issued) > 0 {
 		return issued[len(issued)-1], nil
 	}
-	return none, models.Errorf(models.CodeConflict, "%s", WhyNoCredential(resource))
+	return none, models.Errorf(models.CodeConflict, "%s", WhyNoCredential(resource, rows))
 }
 
 // WhyNoCredential says why a resource that issues credentials has none that works, and what to do.
-func WhyNoCredential(r *models.Resource) string {
+func WhyNoCredential(r *models.Resource, rows []*models.Object) string {
+	damaged := slices.IndexFunc(rows, func(o *models.Object) bool { return o.Drift() != "" && o.Type != new(infra.Credential).Type() })
 	switch {
+	case r.Kind == spec.KindIdentity && damaged >= 0 && rows[damaged].Damage == models.DamageBroken:
+		return rows[damaged].Drift() + " Its credentials work again once the cloud's operator enables it."
+	case r.Kind == spec.KindIdentity && damaged >= 0:
+		return rows[damaged].Drift() + " Repair " + r.Name + " to get a credential that works."
 	case r.Doomed:
 		return r.Name + " is being deleted, and its credentials have been revoked."
 	case r.State == models.ResourceDeferred:

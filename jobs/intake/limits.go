@@ -46,14 +46,14 @@ func (p *planner) checkLimits() error {
 		p.team.Name, models.Enumerate(keys, len(keys)))}
 }
 
-// count works out what an entry uses, and adds the difference. What is deleted counts until it is gone.
+// count works out what an entry uses, and adds its growth. What shrinks or is deleted counts until it is gone.
 func (p *planner) count(e *entry, added spec.Usage) error {
 	var had spec.Usage
 	if e.stored != nil {
 		had = e.stored.Uses
 	}
 	if e.uses = had; e.deleting {
-		return p.checkKept(e)
+		return p.checkRemoval(e)
 	}
 	// A parent counts for its children.
 	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && e.parentName() == "" && !e.resource.Deferred {
@@ -66,13 +66,17 @@ func (p *planner) count(e *entry, added spec.Usage) error {
 			}
 			e.uses[key] = had[key]
 		}
-		added[key] += e.uses[key] - had[key]
+		added[key] += max(0, e.uses[key]-had[key])
 	}
 	return nil
 }
 
-// checkKept keeps a member from getting round a limit by having Slipway forget what counts against it.
-func (p *planner) checkKept(e *entry) error {
+// checkRemoval keeps a member from undoing what an admin has set: by deleting the team's default
+// identity, or by having Slipway forget what counts against a limit.
+func (p *planner) checkRemoval(e *entry) error {
+	if e.Name == p.team.Identity && !p.actor.Admin {
+		return models.Errorf(models.CodeForbidden, "%s is the team's default identity, so only an admin may delete it.", e.Name)
+	}
 	for _, key := range spec.LimitKeys {
 		if _, limited := p.team.Limits[key]; limited && e.uses[key] > 0 && p.order.Keep && !p.actor.Admin && !e.importing() {
 			return models.Errorf(models.CodeForbidden, "%s counts against the team's limit on %s, so only an admin may leave it in the cloud.", e.Name, key)

@@ -42,7 +42,7 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 		n.row = g.newRow(ref, n)
 		g.countLoss(cmp.Or(spare, old), n)
 	}
-	n.row.Params, n.row.Label, n.row.Wanted, n.row.Fate = n.Params, n.Label, true, ""
+	n.row.Params, n.row.Label, n.row.Wanted, n.row.Lapsed, n.row.Fate = n.Params, n.Label, true, false, ""
 	return n.row, nil
 }
 

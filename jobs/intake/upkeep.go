@@ -13,21 +13,24 @@ import (
 const upkeepRetry = 15 * time.Minute
 
 // Tend makes, as a request of Slipway's own, the upkeep that a resource is due, or notes when it will
-// be. One that is busy is left: it is due again when it comes to rest.
+// be. One that is busy is due again when it comes to rest.
 func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Resource) error {
-	upkeep := kinds.Of(resource.Kind).Upkeep
-	if resource.DueAt = nil; upkeep == nil || resource.State.Busy() || resource.Doomed || resource.ReadyAt == nil {
+	kind := kinds.Of(resource.Kind)
+	if resource.DueAt = nil; kind.Upkeep == nil {
 		return tx.SaveResource(resource)
 	}
 	r, err := in.surroundings(tx.Reader, resource)
+	if err == nil && kind.Lapses != nil && !resource.State.Built() {
+		err = lapse(tx, resource, kind.Lapses(r))
+	}
 	if err != nil {
 		return err
 	}
-	action, at := upkeep(r)
+	action, at := kind.Upkeep(r)
 	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) {
 		at = retry
 	}
-	if action == "" {
+	if action == "" || resource.State.Busy() || resource.Doomed || resource.ReadyAt == nil {
 		return tx.SaveResource(resource)
 	}
 	if !at.After(r.Now) {
@@ -44,8 +47,29 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 		tx.Emit(models.Event{Type: "resource.upkeep_refused", TeamID: resource.TeamID, Resource: resource.Name, Message: err.Error()})
 		at = tx.Now.Add(upkeepRetry)
 	}
-	resource.DueAt = &at
+	dueBy(resource, at)
 	return tx.SaveResource(resource)
+}
+
+// lapse has the loop delete the objects whose time is up, and makes the resource due when the next one's is.
+func lapse(tx *models.Tx, resource *models.Resource, lapses map[*models.Object]time.Time) error {
+	for row, at := range lapses {
+		if at.After(tx.Now) {
+			dueBy(resource, at)
+			continue
+		}
+		row.Wanted, row.Lapsed, row.Failure, row.DueAt = false, true, nil, &tx.Now
+		if err := tx.SaveObject(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func dueBy(resource *models.Resource, at time.Time) {
+	if resource.DueAt == nil || at.Before(*resource.DueAt) {
+		resource.DueAt = &at
+	}
 }
 
 // surroundings is a stored resource as its kind's Upkeep and Brood see it.
@@ -78,7 +102,7 @@ func (in *Intake) ownPlanner(tx *models.Tx, resource *models.Resource, action mo
 func checkAction(action models.Action, resource *models.Resource) error {
 	switch {
 	case resource.Doomed:
-		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s.", resource.Name, action)
+		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, action)
 	case action == models.ActionRotate && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
 		return models.Invalid("action", "%s is a %s, which has nothing to %s", resource.Name, noun(resource.Kind), action)
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs"
 	"github.com/slipway-portal/slipway/jobs/openstack"
+	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 )
 
 // boot makes all that a process holds in memory.
@@ -47,6 +48,14 @@ func (p *Portal) Restart() {
 	p.tb.Helper()
 	p.client.Close()
 	p.boot()
+}
+
+// SignInAs restarts the portal with other credentials.
+func (p *Portal) SignInAs(auth cloudconfig.Auth) {
+	p.tb.Helper()
+	auth.URL = p.config.Auth.URL
+	p.config.Auth = auth
+	p.Restart()
 }
 
 // revive leaves the job as a dead process would, and has a new one take over.

@@ -3,7 +3,11 @@ package kinds
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 )
 
 // Credential is one that a resource has issued, and that works.
@@ -21,6 +25,12 @@ type Credential struct {
 func (c Credential) Label() string { return fmt.Sprintf("credential no. %d", c.Serial) }
 
 func identityCredentials(r Resource) (issued []Credential) {
+	// Whatever the rows of the credentials say, none works without these.
+	for _, needed := range []infra.Params{new(infra.Project), new(infra.User), new(infra.Grant)} {
+		if !slices.ContainsFunc(r.Rows, func(row *models.Object) bool { return row.Type == needed.Type() && row.Serves() && row.Damage == "" }) {
+			return nil
+		}
+	}
 	for _, c := range liveCredentials(r) {
 		var userID string
 		for _, row := range r.Rows {

@@ -12,8 +12,7 @@ import (
 const projectKey, accessKey = "identity", "access"
 
 func identityObjects(r Resource) []Object {
-	s, _ := specs[spec.Identity](r)
-	project, user, roles := r.ref(projectKey), r.ref("user"), r.Policy.RolesOf(s)
+	project, user, roles := r.ref(projectKey), r.ref("user"), rolesOf(r)
 	objects := []Object{
 		{Key: projectKey, Label: "project", Params: &infra.Project{}, Holds: "all that is in it"},
 		{Key: "user", Label: "user", Params: &infra.User{}},
@@ -34,10 +33,14 @@ func identityObjects(r Resource) []Object {
 		objects[i].Region = r.Cloud.DefaultRegion() // Keystone is one for all regions
 	}
 	regional := quotaObjects(r)
-	if slices.Contains(roles, r.Policy.WorkingRole()) && !r.Inventory.Lacks(infra.Compute) {
+	hasGroup := slices.Contains(roles, r.Policy.WorkingRole()) && !r.Inventory.Lacks(infra.Compute)
+	if r.Action.Tends() {
+		hasGroup = len(wanted[*infra.ServerGroup](r)) > 0
+	}
+	if hasGroup {
 		regional = append(regional, Object{
 			Key: "server_group", Label: "server group", Params: &infra.ServerGroup{},
-			Home: project, Needs: []infra.Ref{project}, Uses: []infra.Ref{user, r.ref("role:" + r.Policy.WorkingRole())},
+			Home: project, Needs: []infra.Ref{project}, Uses: signIn,
 		})
 	}
 	for _, object := range slices.Concat(guarded, regional) {
@@ -45,6 +48,28 @@ func identityObjects(r Resource) []Object {
 	}
 	access.Region = r.Cloud.DefaultRegion()
 	return slices.Concat(objects, regional, []Object{access})
+}
+
+// wanted returns the resource's rows that have such params, and are to stay.
+func wanted[P infra.Params](r Resource) []*models.Object {
+	return slices.DeleteFunc(slices.Clone(r.Rows), func(row *models.Object) bool {
+		_, such := row.Params.(P)
+		return !such || !row.Wanted
+	})
+}
+
+// rolesOf keeps an identity that names no role at the one that it was given, whatever the default is now.
+func rolesOf(r Resource) (roles []string) {
+	s, was := specs[spec.Identity](r)
+	if len(s.Roles)+len(was.Roles) == 0 {
+		for _, row := range wanted[*infra.Grant](r) {
+			roles = append(roles, row.Params.(*infra.Grant).Role)
+		}
+	}
+	if roles == nil {
+		return r.Policy.RolesOf(s)
+	}
+	return roles
 }
 
 func identityOutputs(seen map[string]infra.Seen) map[string]string {
@@ -68,8 +93,18 @@ func checkIdentity(r Resource, report Report) {
 		}
 	}
 	checkQuota(r, s.Quota, was.Quota, report)
-	if r.Action == models.ActionRotate && len(liveCredentials(r)) >= mostCredentials {
-		report("rotation_overlap", fmt.Errorf("%d credentials are in their overlap already: wait for one to be retired, or shorten it", mostCredentials))
+	for _, row := range r.Rows {
+		_, isCredential := row.Params.(*infra.Credential)
+		switch {
+		case r.Action == models.ActionRepair && row.Damage == models.DamageBroken:
+			report("", fmt.Errorf("%s is disabled in the cloud, and only the cloud's operator may undo that", row.Title()))
+		// Whatever was cancelled or refused, such as the removal of a role, would be carried out unasked.
+		case r.Action.Tends() && r.Stored.State == models.ResourceFailed && !isCredential && !row.Settled():
+			report("", fmt.Errorf("the last change of %s is unfinished, at %s: retry it or apply another spec, and then rotate", r.Name, row.Title()))
+		}
+	}
+	if r.Action == models.ActionRotate && len(liveCredentials(r)) >= spec.MaxCredentials {
+		report("rotation_overlap", fmt.Errorf("%d credentials are in their overlap already: wait for one to be retired, or shorten it", spec.MaxCredentials))
 	}
 }
 

@@ -11,9 +11,6 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// mostCredentials bounds those that work at one time.
-const mostCredentials = 20
-
 // credential is one that has been issued, and works.
 type credential struct {
 	*infra.Credential
@@ -42,8 +39,7 @@ func liveCredentials(r Resource) (live []credential) {
 // credentialObjects declares those that are still to work and, if one is called for, the next. A
 // rotation is thus only a new key, and the loop makes the new before the old can go.
 func credentialObjects(r Resource, needs []infra.Ref) (objects []Object) {
-	s, _ := specs[spec.Identity](r)
-	roles := slices.Sorted(slices.Values(r.Policy.RolesOf(s)))
+	roles := slices.Sorted(slices.Values(rolesOf(r)))
 	next := &infra.Credential{User: r.ref("user"), Roles: roles, Serial: 1}
 	var revoked []infra.Ref
 	var last *models.Object
@@ -83,10 +79,20 @@ func credentialObjects(r Resource, needs []infra.Ref) (objects []Object) {
 	return objects
 }
 
+func identityLapses(r Resource) map[*models.Object]time.Time {
+	lapses := map[*models.Object]time.Time{}
+	for _, c := range liveCredentials(r) {
+		if !c.until.IsZero() && !c.row.Lapsed {
+			lapses[c.row] = c.until
+		}
+	}
+	return lapses
+}
+
 func identityUpkeep(r Resource) (action models.Action, at time.Time) {
 	s, _ := specs[spec.Identity](r)
 	live := liveCredentials(r)
-	if len(live) > 0 && len(live) < mostCredentials && s.Every() > 0 {
+	if len(live) > 0 && len(live) < spec.MaxCredentials && s.Every() > 0 {
 		action, at = models.ActionRotate, live[len(live)-1].readyAt.Add(s.Every())
 	}
 	// A rotation that is due retires as well.

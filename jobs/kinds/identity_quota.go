@@ -16,13 +16,19 @@ func quotaKey(service infra.Service, region string) string {
 
 // quotaObjects sets the limits in every region, as the credentials work in all of them.
 func quotaObjects(r Resource) (objects []Object) {
+	if r.Action.Tends() { // a rotation changes nothing else, even if the operator's defaults have changed
+		for _, row := range wanted[*infra.ProjectQuota](r) {
+			objects = append(objects, Object{Key: row.Key(), Label: row.Label, Region: row.Region, Params: row.Params, Needs: []infra.Ref{r.ref(projectKey)}})
+		}
+		return objects
+	}
 	s, _ := specs[spec.Identity](r)
-	wanted := spec.Amounts{}
-	maps.Copy(wanted, r.Policy.IdentityQuota)
-	maps.Copy(wanted, s.Quota)
+	amounts := spec.Amounts{}
+	maps.Copy(amounts, r.Policy.IdentityQuota)
+	maps.Copy(amounts, s.Quota)
 	for _, region := range r.Cloud.Regions {
 		for _, service := range region.Inventory.Services {
-			params := quotaParams(r, service, quotaKey(service, region.Name), wanted, region.Inventory)
+			params := quotaParams(r, service, quotaKey(service, region.Name), amounts, region.Inventory)
 			if len(params.Limits)+len(params.Released) == 0 {
 				continue
 			}
@@ -38,7 +44,7 @@ func quotaObjects(r Resource) (objects []Object) {
 	return objects
 }
 
-func quotaParams(r Resource, service infra.Service, key string, wanted spec.Amounts, inventory *infra.Inventory) *infra.ProjectQuota {
+func quotaParams(r Resource, service infra.Service, key string, amounts spec.Amounts, inventory *infra.Inventory) *infra.ProjectQuota {
 	params, was := &infra.ProjectQuota{Service: service, Project: r.ref(projectKey), Limits: map[string]int{}}, new(infra.ProjectQuota)
 	for _, row := range r.Rows {
 		if quota, ok := row.Params.(*infra.ProjectQuota); ok && row.Key() == key {
@@ -47,7 +53,7 @@ func quotaParams(r Resource, service infra.Service, key string, wanted spec.Amou
 	}
 	for _, name := range infra.QuotaKeys[service] {
 		_, wasSet := was.Limits[name]
-		switch limit, set := wanted[name]; {
+		switch limit, set := amounts[name]; {
 		case service == infra.Networking && inventory.Knows(service) && !inventory.Routers: // it has no public addresses to count
 		case set:
 			params.Limits[name] = limit

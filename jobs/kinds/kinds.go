@@ -134,6 +134,8 @@ type Kind struct {
 	Actions []models.Action
 	// Upkeep says which request Slipway is to make of it next, and when; "" is none.
 	Upkeep func(Resource) (models.Action, time.Time)
+	// Lapses says when objects must go even if no request can be made, as it is busy, failed or doomed.
+	Lapses func(Resource) map[*models.Object]time.Time
 	// Brood says what is to happen next to its children, while a request is at work on it. `joining`
 	// is whether a follower has yet to take in one that is ready.
 	Brood func(r Resource, joining bool) Brood
@@ -154,7 +156,7 @@ var all = map[spec.Kind]Kind{
 	},
 	spec.KindIdentity: {
 		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
-		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Credentials: identityCredentials,
+		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Lapses: identityLapses, Credentials: identityCredentials,
 	},
 	spec.KindNetwork: {
 		Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,

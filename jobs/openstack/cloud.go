@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+	"github.com/slipway-portal/slipway/models/infra"
 )
 
 // Cloud is one configured cloud. It is safe for concurrent use.
@@ -75,8 +76,9 @@ type Region struct {
 	portal string
 	// barred is why an identity's user cannot be used, so that the portal stands in for it.
 	barred error
-	// user is that user's ID, if it has ever had one.
-	user string
+	// user is that user's ID, if it has ever had one, and refused is its password if Keystone has refused that.
+	user    string
+	refused infra.Secret
 }
 
 // Region signs in if need be and returns a region; "" is the default one.

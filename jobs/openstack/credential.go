@@ -17,9 +17,7 @@ var credentialDriver = driver{
 	unique:  true,
 	find:    findCredential,
 	create:  createCredential,
-	delete: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		return gone, r.call(ctx, infra.Identity, http.MethodDelete, credentialsPath(r, o)+"/"+o.ID, nil, nil)
-	},
+	delete:  deleteCredential,
 	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 		found, err := findCredential(ctx, b.Region, o)
 		return append(found, gone)[0], err
@@ -41,6 +39,19 @@ var credentialDriver = driver{
 // An orphan has no params, and is the tenant's user's.
 func credentialsPath(r *Region, o Object) string {
 	return "users/" + cmp.Or(o.Peers[paramsOf[infra.Credential](o).User].ID, r.user) + "/application_credentials"
+}
+
+// Keystone lets no portal that has signed in with an application credential delete another.
+func deleteCredential(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	err := r.call(ctx, infra.Identity, http.MethodDelete, credentialsPath(r, o)+"/"+o.ID, nil, nil)
+	switch {
+	case err == nil || r.barred == nil || Classify(err).Status != http.StatusForbidden:
+		return gone, err
+	case o.Doomed:
+		return gone, nil // it goes with its user
+	default:
+		return gone, r.barred
+	}
 }
 
 func findCredential(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {

@@ -21,9 +21,19 @@ type entity struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
 	Description string `json:"description"`
+	Enabled     *bool  `json:"enabled"`
 }
 
-func (e entity) seen() infra.Seen { return infra.Seen{ID: e.ID, Phase: infra.Ready} }
+func (e entity) seen() infra.Seen {
+	if e.Enabled != nil && !*e.Enabled {
+		return infra.Seen{ID: e.ID, Phase: infra.Broken, Facts: infra.Facts{Status: infra.Disabled}, Fault: "it is disabled"}
+	}
+	return infra.Seen{ID: e.ID, Phase: infra.Ready}
+}
+
+func (k entities) get(ctx context.Context, r *Region, id string) (entity, error) {
+	return exchange[entity](ctx, r, infra.Identity, http.MethodGet, string(k)+"s/"+id, string(k), nil)
+}
 
 // uniqueName fits Keystone's 64 characters. The end of a marker is random.
 func uniqueName(o Object) string {
@@ -78,7 +88,7 @@ func (k entities) read(ctx context.Context, b *reading, o Object) (infra.Seen, e
 	index, err := k.all(ctx, b)
 	e, listed := index[o.ID]
 	if !listed && err == nil {
-		e, err = exchange[entity](ctx, b.Region, infra.Identity, http.MethodGet, string(k)+"s/"+o.ID, string(k), nil)
+		e, err = k.get(ctx, b.Region, o.ID)
 	}
 	return e.seen(), err
 }

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 
@@ -20,6 +21,11 @@ func createPhysical(ctx context.Context, r *Region, o Object) (infra.Seen, error
 		"name": o.Name, "project_id": r.ProjectID,
 		"provider:network_type": "vlan", "provider:physical_network": o.Segment.Physnet, "provider:segmentation_id": o.Segment.VLAN,
 	})
+	if is(err, Refused) && Classify(err).Status == http.StatusBadRequest {
+		refusal := *Classify(err)
+		refusal.Message += " Slipway asked for " + o.Segment.String() + ": an admin of the portal should check --vlan-range"
+		return seen, &refusal
+	}
 	if err == nil || Classify(err).Type != "VlanIdInUse" {
 		return seen, err
 	}

@@ -20,24 +20,6 @@ var projectDriver = driver{
 	marked: projects.marked,
 }
 
-// Access is "made" by having signed in, and "deleted" once the project is found empty.
-var accessDriver = driver{
-	service: infra.Identity,
-	find: func(_ context.Context, r *Region, _ Object) ([]infra.Seen, error) {
-		return []infra.Seen{access(r)}, nil
-	},
-	create: func(_ context.Context, r *Region, _ Object) (infra.Seen, error) { return access(r), nil },
-	delete: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		if !o.Doomed {
-			return gone, nil // another takes its place
-		}
-		return gone, unsent(r.mustBeEmpty(ctx, o.Peers))
-	},
-	read: func(_ context.Context, b *reading, _ Object) (infra.Seen, error) { return access(b.Region), nil },
-}
-
-func access(r *Region) infra.Seen { return infra.Seen{ID: r.ProjectID, Phase: infra.Ready} }
-
 // deleteProject first removes what the other services keep for a project, since Keystone tells them nothing.
 func deleteProject(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 	project := r.over(o.ID, r.Name)

@@ -52,6 +52,10 @@ var shelves = []shelf{
 	{infra.Networking, "floating IP", "floatingips?project_id={p}", "floatingips", false},
 	{infra.Networking, "port", "ports?project_id={p}", "ports", false},
 	{infra.Networking, "security group", "security-groups?project_id={p}", "security_groups", false},
+	{infra.Networking, "address group", "address-groups?project_id={p}", "address_groups", false},
+	{infra.Networking, "address scope", "address-scopes?project_id={p}", "address_scopes", false},
+	{infra.Networking, "subnet pool", "subnetpools?project_id={p}", "subnetpools", false},
+	{infra.Networking, "trunk", "trunks?project_id={p}", "trunks", false},
 }
 
 // mustBeEmpty lists, as a conflict, all that the project holds in any region, apart from `ours`.

@@ -34,8 +34,8 @@ func (r *Region) Enter(ctx context.Context, t Tenant) (*Region, error) {
 	switch _, err := r.cloud.session(ctx, as); {
 	case is(err, Credentials):
 		refusal := *Classify(err)
-		refusal.Class, refusal.Message = Conflict, fmt.Sprintf("the identity %s may have been disabled in the cloud: %s", t.Name, refusal.Message)
-		inside.barred = &refusal
+		refusal.Class, refusal.Message = Conflict, fmt.Sprintf("the identity %s has been disabled or changed outside Slipway: %s", t.Name, refusal.Message)
+		inside.barred, inside.refused = &refusal, t.Password
 	case err != nil:
 		return nil, err
 	default:

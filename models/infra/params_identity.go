@@ -5,6 +5,9 @@ var QuotaKeys = map[Service][]string{
 	Compute: {"servers", "vcpus", "ram_gb"}, Storage: {"volume_gb"}, Networking: {"public_ips"},
 }
 
+// Disabled is the status of a project or a user that the cloud's operator has switched off.
+const Disabled = "disabled"
+
 // Project is a Keystone project.
 type Project struct{}
 

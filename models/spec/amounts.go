@@ -34,3 +34,15 @@ func (a Amounts) Validate(known []string, report Report) {
 		}
 	}
 }
+
+// Max returns the greater of the two, key by key.
+func (u Usage) Max(other Usage) Usage {
+	if len(u) == 0 {
+		return other
+	}
+	greater := maps.Clone(u)
+	for key, amount := range other {
+		greater[key] = max(greater[key], amount)
+	}
+	return greater
+}

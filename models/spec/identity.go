@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// MaxCredentials bounds those of an identity that work at one time.
+const MaxCredentials = 20
+
 const (
 	maxRoles       = 20
 	defaultOverlap = time.Hour
@@ -49,6 +52,9 @@ func (i *Identity) Validate(report Report) {
 	i.Quota.Validate(QuotaKeys, func(key, format string, args ...any) { report("quota."+key, format, args...) })
 	period(report, "rotate_every", &i.RotateEvery)
 	period(report, "rotation_overlap", &i.RotationOverlap)
+	if most := MaxCredentials - 2; i.Every() > 0 && i.Overlap()/time.Duration(most) > i.Every() {
+		report("rotation_overlap", "must be at most %d times rotate_every, as no more than %d credentials work at one time", most, MaxCredentials)
+	}
 }
 
 func (i *Identity) validateRoles(report Report) {
