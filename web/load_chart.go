@@ -36,8 +36,6 @@ func newLoadChart(a *spec.Autoscale, samples []models.Sample, now time.Time) loa
 	return c
 }
 
-func (c loadChart) last() models.Sample { return c.samples[len(c.samples)-1] }
-
 func (c loadChart) x(t time.Time) float64 { return 100 - 100*c.end.Sub(t).Seconds()/c.length.Seconds() }
 
 func (c loadChart) y(connections int) float64 {

@@ -14,12 +14,11 @@ import (
 
 const fleetRoute = defaultTeam + "/resources/fleet"
 
-// standUpFleet makes the network net and a pool on it, with any other items.
-func (b *tab) standUpFleet(pool spec.Pool, others ...intake.Item) {
+// standUpFleet makes the network net and a pool on it.
+func (b *tab) standUpFleet(pool spec.Pool) {
 	b.t.Helper()
 	pool.Server = spec.Server{Flavor: "m1.tiny", Image: "debian-12", Network: "net", UserData: "hunter2"}
-	b.Succeed(b.Apply(append(others,
-		intake.Item{Name: "fleet", Spec: &pool, Description: "The shop"}, intake.Item{Name: "net", Spec: &spec.Network{CIDR: "10.0.0.0/24"}})...))
+	b.Succeed(b.Apply(intake.Item{Name: "fleet", Spec: &pool, Description: "The shop"}, intake.Item{Name: "net", Spec: &spec.Network{CIDR: "10.0.0.0/24"}}))
 }
 
 // control sends one of the forms of the pool's page.
