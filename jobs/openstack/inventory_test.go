@@ -37,7 +37,7 @@ func stocked(t *testing.T) *scripted {
 func TestInventoryOfEachService(t *testing.T) {
 	r := stocked(t).region(t)
 	got := infra.Inventory{VolumeTypes: []string{"stale"}, Quotas: []infra.Quota{{Service: infra.Storage, Name: "stale"}}}
-	for _, service := range infra.Services {
+	for _, service := range []infra.Service{infra.Compute, infra.Networking, infra.Storage, infra.Images} {
 		if err := r.Inventory(t.Context(), service, &got); err != nil {
 			t.Fatal(err)
 		}
