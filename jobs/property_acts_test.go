@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet"}
+var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet", "www", "files", "sql"}
 
 // act is one thing that a person does.
 func (h *history) act() {
@@ -76,16 +76,25 @@ func (h *history) invent(name string) intake.Item {
 	switch name {
 	case "lab":
 		return identity(func(s *spec.Identity) {
-			s.Roles, s.Quota = anyOf(h.dice, nil, []string{"member", "reader"}), anyOf(h.dice, nil, spec.Amounts{"vcpus": 15}, spec.Amounts{"volume_gb": 99})
+			s.Roles, s.Quota = append(anyOf(h.dice, nil, []string{"reader"}), "member", "load-balancer_member"), anyOf(h.dice, nil, spec.Amounts{"vcpus": 15}, spec.Amounts{"volume_gb": 99})
 			s.RotateEvery, s.RotationOverlap = anyOf(h.dice, "", "10m"), anyOf(h.dice, "", "5s")
 		})
 	case "fleet":
 		return pool(h.dice.IntN(3), func(s *spec.Pool) {
-			s.Server.SecurityGroups = anyOf(h.dice, nil, []string{"web"})
+			s.Server.SecurityGroups, s.Server.Uses = anyOf(h.dice, nil, []string{"web"}), anyOf(h.dice, nil, []string{"sql"})
 			if rarely() {
 				unplaceable(s)
 			}
 		})
+	case "www":
+		return endpoint(func(s *spec.Endpoint) {
+			s.Targets, s.Hosts = anyOf(h.dice, []string{"fleet"}, []string{"fleet", "vm"}, []string{"app"}), anyOf(h.dice, nil, []string{"www.sim.test"})
+			s.Public, s.Internal = anyOf(h.dice, nil, &spec.Override{}, &spec.Override{IdleTimeout: "5m"}), anyOf(h.dice, nil, &spec.Override{})
+		})
+	case "files":
+		return bucket(spec.Bucket{Binding: anyOf(h.dice, "", spec.WaitForFirstConsumer), Public: rarely()})
+	case "sql":
+		return item(name, &spec.Database{Flavor: "m1.tiny", SizeGB: 1, Network: "net", Binding: anyOf(h.dice, "", spec.WaitForFirstConsumer)})
 	case "net":
 		return item(name, &spec.Network{
 			CIDR: anyOf(h.dice, "10.1.0.0/24", "10.1.0.0/24", "10.2.0.0/24"), DNS: anyOf(h.dice, nil, []string{"192.0.2.53"}), Routed: new(!rarely()),
@@ -105,6 +114,7 @@ func (h *history) invent(name string) intake.Item {
 		return server(name, func(s *spec.Server) {
 			s.Zone, s.PublicIP = "zone-a", h.dice.IntN(2) == 0
 			s.SecurityGroups = anyOf(h.dice, nil, []string{"web"}, []string{"web", "db"})
+			s.Uses = anyOf(h.dice, nil, nil, []string{"files"}, []string{"sql"})
 			s.Volumes = anyOf(h.dice, nil, []string{"data"}, []string{"logs"})
 			if rarely() {
 				s.SSHKey, s.BootDiskGB = publicKey, 2
