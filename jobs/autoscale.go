@@ -81,7 +81,7 @@ func (p *pass) rescale(sample models.Sample) error {
 	if sample.TakenAt, sample.Replicas, sample.Ready = p.tx.Now, size, kinds.CountReady(children); sample.Problem == "" {
 		sample.Recommended = kinds.Recommend(s.Autoscale, size, sample.Connections)
 	}
-	if pool.ReadyAt != nil && !kinds.Rolling(s, children) {
+	if pool.ReadyAt != nil && !kinds.Rolling(pool, children) {
 		sample.Replicas = s.Size(kinds.Rescale(size, append(earlier, sample)))
 	}
 	p.tellOfStatistics(pool, earlier, sample)

@@ -97,6 +97,10 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 			if row.Type == "keypair" && user != "" {
 				path += "?user_id=" + user
 			}
+			if _, hidden := row.Params.(*infra.Container); hidden && row.HomeID != "" {
+				surplus[at.counted]-- // Swift shows it only to its own project, so it is only counted
+				continue
+			}
 			view = p.Outside(http.MethodGet, path, "")
 		}
 		if link, ok := row.Params.(*infra.Attachment); ok && (ids[link.Server] == "" || !mentions(view["attachments"], ids[link.Server])) {

@@ -149,6 +149,14 @@ func TestAPoolsServersAreRebuiltWithTheirNetwork(t *testing.T) {
 	m.wantFleet(2)
 }
 
+func TestAConfigHashTellsNothingOfUserData(t *testing.T) {
+	secretive := pool(0, func(s *spec.Pool) { s.Server.UserData = "password: 1234" })
+	m := tenanted(t, network(), secretive, item("guess", secretive.Spec))
+	if hash := m.Resource("fleet").Outputs["config_hash"]; hash == m.Resource("guess").Outputs["config_hash"] {
+		t.Errorf("a right guess has the same hash, %s", hash)
+	}
+}
+
 func TestAPoolsServersAreItsOwn(t *testing.T) {
 	m := tenanted(t, network(), pool(1, nil))
 	child := m.Resource("fleet").Outputs["servers"]

@@ -54,7 +54,7 @@ func (h *history) checkCall(r *http.Request) {
 			h.t.Errorf("a stranger's object was touched: %s %s", r.Method, r.URL.Path)
 		}
 	}
-	holder, holdsData := map[string]infra.Type{"volumes": "volume", "servers": "server", "instances": "database"}[path.Base(path.Dir(r.URL.Path))]
+	holder, holdsData := map[string]infra.Type{"volumes": "volume", "servers": "server", "instances": "database_instance"}[path.Base(path.Dir(r.URL.Path))]
 	if r.Method != http.MethodDelete || !holdsData {
 		return
 	}

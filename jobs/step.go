@@ -90,9 +90,9 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 	placed := *o
 	if c.action == create {
 		// Again, as a request may have had it look afresh since its job was queued.
-		if s.place(&placed); misplaced(&placed) != nil {
-			c.err = misplaced(&placed)
-			return c, nil
+		s.place(&placed)
+		if c.err = misplaced(&placed); c.err != nil {
+			return c, nil //nolint:nilerr // as above
 		}
 	}
 	if c.brief = s.brief(&placed); clouds.Named(o.Cloud) != nil {
@@ -155,7 +155,7 @@ func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
 
 // refuseIfTaken keeps two rows from standing for one object. One that is only used may have many.
 func (p *pass) refuseIfTaken(c *call, o *models.Object) error {
-	if c.action != adopt || c.err != nil {
+	if adopted := c.action == adopt && c.err == nil; !adopted {
 		return nil
 	}
 	taken, err := p.tx.Recorded(o.Type, c.seen.ID)

@@ -86,6 +86,7 @@ CREATE TABLE resources (
     wait_since      $TIME NOT NULL,
     failure         TEXT,
     placement       TEXT,
+    salt            TEXT NOT NULL,
     scale           INTEGER NOT NULL,
     outputs         TEXT,
     search          TEXT NOT NULL,

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -77,6 +78,8 @@ type Resource struct {
 	Failure *Failure `gorm:"serializer:json"`
 	// Placement is set once a resource that waited for its first consumer has been made.
 	Placement *Placement `gorm:"serializer:json"`
+	// Salt is random, and never shown. It goes into any digest of the spec that is.
+	Salt string
 	// Scale is how many children it is to have, where its spec leaves that open.
 	Scale         int
 	Outputs       map[string]string `gorm:"serializer:json"`
@@ -141,6 +144,7 @@ func (r *Resource) index() {
 // AddResources stores new resources.
 func (tx *Tx) AddResources(resources []*Resource) error {
 	for _, resource := range resources {
+		resource.Salt = rand.Text()
 		resource.index()
 	}
 	return insert(tx, resources)

@@ -13,6 +13,7 @@ import (
 // poolView is a pool's share of its page.
 type poolView struct {
 	*spec.Pool
+	rolling bool
 	servers []kinds.Child
 	// hash is stored, since a viewer's spec lacks the user data that goes into it.
 	hash string
@@ -32,7 +33,7 @@ func loadPool(db models.Reader, r *models.Resource) (*poolView, error) {
 		return nil, nil //nolint:nilnil // being another kind is no fault
 	}
 	servers, err := intake.ChildrenOf(db, r.ID)
-	p := &poolView{Pool: s, servers: servers, hash: s.ConfigHash(), size: s.Size(r.Scale)}
+	p := &poolView{Pool: s, servers: servers, hash: s.ConfigHash(r.Salt), size: s.Size(r.Scale), rolling: kinds.Rolling(r, servers)}
 	serving := map[string]int{}
 	for _, server := range servers {
 		switch hash := server.Labels[kinds.ConfigHash]; {

@@ -36,7 +36,7 @@ func (p *poolView) reading(now time.Time) (last models.Sample, fresh bool) {
 func (p *poolView) outlook(s models.Sample) string {
 	a := p.Autoscale
 	switch wanted := kinds.Recommend(a, p.size, s.Connections); {
-	case wanted != p.size && kinds.Rolling(p.Pool, p.servers):
+	case wanted != p.size && p.rolling:
 		return fmt.Sprintf("That calls for %s, but the pool keeps its size until all its servers have the current spec.", counted(wanted, "server"))
 	case wanted > p.size:
 		return fmt.Sprintf("That calls for %s, and the pool is growing.", counted(wanted, "server"))

@@ -145,7 +145,8 @@ func (p *planner) stayPut(e *entry) {
 		p.faults.Add(e.location("cloud"), "%s is on %s and cannot move: delete it and make it again", e.Name, e.stored.Cloud)
 	}
 	region := p.regionOf(itemOf(e.stored))
-	if e.Region != "" && e.Region != region {
+	// The region of what a consumer places is not its spec's to say.
+	if d := spec.DeferralOf(e.Spec); e.Region != "" && e.Region != region && (d == nil || !d.ByRegion) {
 		p.faults.Add(e.location("region"), "%s is in %s and cannot move: delete it and make it again", e.Name, cmp.Or(region, "the default region"))
 	}
 	e.Cloud, e.Region = e.stored.Cloud, region

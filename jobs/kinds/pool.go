@@ -16,7 +16,7 @@ const ConfigHash = "config_hash"
 func (r Resource) asServer() Resource {
 	s, was := specs[spec.Pool](r)
 	// A changed spec makes every server anew, so all that they are made from must still be on offer.
-	if r.Spec, r.Was = &s.Server, nil; s.ConfigHash() == was.ConfigHash() {
+	if r.Spec, r.Was = &s.Server, nil; spec.Hash(s.Server) == spec.Hash(was.Server) {
 		r.Was = &was.Server
 	}
 	return r
@@ -49,7 +49,7 @@ func poolUpkeep(r Resource) (models.Action, time.Time) {
 	ready, size := CountReady(r.Children), s.Size(r.Stored.Scale)
 	switch {
 	// One that has failed to grow must still be able to shrink.
-	case r.Stored.State == models.ResourceFailed && s.Autoscale != nil && !Rolling(s, r.Children):
+	case r.Stored.State == models.ResourceFailed && s.Autoscale != nil && !Rolling(r.Stored, r.Children):
 		return models.ActionScale, r.Now
 	case r.Stored.State == models.ResourceFailed && ready >= size || ready == size && ready == len(r.Children):
 		return "", time.Time{}
@@ -60,7 +60,7 @@ func poolUpkeep(r Resource) (models.Action, time.Time) {
 	}
 }
 
-func poolOutputs(s *spec.Pool, groups ...[]Child) map[string]string {
+func poolOutputs(hash string, groups ...[]Child) map[string]string {
 	var names []string
 	for _, group := range groups {
 		for _, child := range group {
@@ -68,5 +68,5 @@ func poolOutputs(s *spec.Pool, groups ...[]Child) map[string]string {
 		}
 	}
 	slices.Sort(names)
-	return map[string]string{"servers": strings.Join(names, ", "), ConfigHash: s.ConfigHash()}
+	return map[string]string{"servers": strings.Join(names, ", "), ConfigHash: hash}
 }

@@ -26,13 +26,14 @@ func poolBrood(r Resource, joining bool) Brood {
 	if r.Stored.Doomed {
 		size = 0
 	}
-	p := sortServers(r, s.ConfigHash())
+	hash := s.ConfigHash(r.Stored.Salt)
+	p := sortServers(r, hash)
 	if p.Scale = size; p.Failed == nil {
 		p.shrink(size, s.Slack(size), joining)
 		p.grow(r, s, size)
 	}
 	p.Done = len(p.fresh) == size && len(p.Make)+len(p.making)+len(p.old)+p.leaving == 0 && !joining
-	p.Outputs = poolOutputs(s, p.fresh, p.making, p.old)
+	p.Outputs = poolOutputs(hash, p.fresh, p.making, p.old)
 	switch p.Progress = fmt.Sprintf("%d of %d servers are ready", len(p.fresh), size); {
 	case len(p.old) > 0:
 		p.Progress = fmt.Sprintf("%d of %d servers have been replaced", len(p.fresh), size)
@@ -111,7 +112,7 @@ func (p *roll) grow(r Resource, s *spec.Pool, size int) {
 	crowd := countZones(p.fresh, p.making)
 	for range missing {
 		server := s.Server
-		child := NewChild{Spec: &server, Labels: map[string]string{ConfigHash: s.ConfigHash()}}
+		child := NewChild{Spec: &server, Labels: map[string]string{ConfigHash: s.ConfigHash(r.Stored.Salt)}}
 		if len(zones) > 1 {
 			child.Zones = slices.SortedStableFunc(slices.Values(zones), func(a, b string) int { return cmp.Compare(crowd[a], crowd[b]) })
 			crowd[child.Zones[0]]++

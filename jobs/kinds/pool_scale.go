@@ -46,7 +46,7 @@ func Rescale(size int, samples []models.Sample) int {
 }
 
 // Rolling reports whether a pool has servers of another spec than its own: a roll is under way, or has stopped.
-func Rolling(s *spec.Pool, children []Child) bool {
-	hash := s.ConfigHash()
+func Rolling(pool *models.Resource, children []Child) bool {
+	hash := pool.Spec.(*spec.Pool).ConfigHash(pool.Salt)
 	return slices.ContainsFunc(children, func(c Child) bool { return c.Labels[ConfigHash] != hash })
 }

@@ -30,8 +30,14 @@ func (p *Pool) Links() []Link {
 	return links
 }
 
-// ConfigHash stands for the servers' spec. Nothing else of the pool's changes it.
-func (p *Pool) ConfigHash() string { return Hash(&p.Server)[:12] }
+// ConfigHash stands for the servers' spec. Nothing else of the pool's changes it. Viewers see it, so
+// user data goes in with a salt that they do not: else they could test guesses at it.
+func (p *Pool) ConfigHash(salt string) string {
+	if !HoldsSecret(p) {
+		salt = ""
+	}
+	return Hash([]any{&p.Server, salt})[:12]
+}
 
 // Size is how many servers the pool is to have, if autoscaling has last chosen `scale`.
 func (p *Pool) Size(scale int) int {
