@@ -129,16 +129,16 @@ func (c *cloud) published(records, serviceType string) (lines []string) {
 				labels = append(labels, tag.(string))
 			}
 		}
-		line := fmt.Sprintf("balancer %q %v", balancer["description"], labels)
+		words := []string{fmt.Sprintf("balancer %q %v", balancer["description"], labels)}
 		for _, l := range c.list(balancing, "/v2/lbaas/listeners?project_id="+c.project, "listeners", balancer["id"].(string)) {
 			ranges, _ := l["allowed_cidrs"].([]any)
 			persistence, _ := c.get(balancing, fmt.Sprint("/v2/lbaas/pools/", l["default_pool_id"]), "pool")["session_persistence"].(object)
-			line += fmt.Sprintf(" from %v idle %v sticky %v", ranges, l["timeout_client_data"], persistence["type"])
+			words = append(words, fmt.Sprintf("from %v idle %v sticky %v", ranges, l["timeout_client_data"], persistence["type"]))
 		}
 		for _, ip := range c.list("network", fmt.Sprint("/floatingips?port_id=", balancer["vip_port_id"]), "floatingips") {
-			line += fmt.Sprint(" at ", ip["floating_ip_address"])
+			words = append(words, fmt.Sprint("at ", ip["floating_ip_address"]))
 		}
-		say("%s", line)
+		say("%s", strings.Join(words, " "))
 	}
 	for _, set := range c.list("dns", records+"?type=A", "recordsets") {
 		say("record %v %v", set["name"], set["records"])
