@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,7 +47,7 @@ func (p *portal) download(name, format string) string {
 func shell(tb testing.TB, script string, env ...string) (output string, err error) {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), "bash", "-ec", script)
-	cmd.Dir, cmd.Env = tb.TempDir(), append(env, "PATH=/usr/bin:/bin", "HOME="+tb.TempDir())
+	cmd.Dir, cmd.Env = tb.TempDir(), slices.Concat(env, []string{"PATH=/usr/bin:/bin", "HOME=" + tb.TempDir()})
 	text, err := cmd.CombinedOutput()
 	return string(text), err
 }

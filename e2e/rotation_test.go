@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -59,11 +58,10 @@ func TestAClientNeverFailsWhileCredentialAndRingRotate(t *testing.T) {
 
 		// Every secret that Slipway chooses starts alike, the user's password too. Events are in the database.
 		stored := p.output()
-		must(t, filepath.WalkDir(p.dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() {
-				text, _ := os.ReadFile(path) // a journal may come and go
-				stored += string(text)
-			}
+		folder := os.DirFS(p.dir)
+		must(t, fs.WalkDir(folder, ".", func(path string, _ fs.DirEntry, err error) error {
+			text, _ := fs.ReadFile(folder, path) // it may be a folder, or a journal that has gone
+			stored += string(text)
 			return err
 		}))
 		for secret := range secrets {

@@ -19,8 +19,9 @@ func consumer(zone string, volumes ...string) intake.Item {
 	return server("vm", func(s *spec.Server) { s.Zone, s.Volumes = zone, volumes })
 }
 
-func (m meddled) wantPlaced(name, zone, by string) {
+func (m meddled) wantPlaced(zone string) {
 	m.t.Helper()
+	const name, by = "data", "vm"
 	r := m.Resource(name)
 	has := m.Outside(http.MethodGet, "/volume/v3/{project}/volumes/"+r.Outputs["volume_id"], "")["availability_zone"]
 	if r.Placement == nil || r.Placement.Zone != zone || r.Placement.Consumer != by || has != zone {
@@ -55,14 +56,14 @@ func TestADeferredVolumeGoesWhereItsConsumerLands(t *testing.T) {
 			if request := m.Succeed(m.Apply(vm)); request.Title() != "Create vm" || m.Resource("vm").Outputs["zone"] != test.want {
 				t.Errorf("%q put the server in %s", request.Title(), m.Resource("vm").Outputs["zone"])
 			}
-			m.wantPlaced("data", test.want, "vm")
+			m.wantPlaced(test.want)
 
 			// It outlives its consumer, and now decides for the next.
 			m.Succeed(m.Delete("vm"))
 			m.Cloud.SetZoneFull("zone-a", false)
 			m.Cloud.SetZoneFull("zone-b", false)
 			m.Succeed(m.Apply(server("next", func(s *spec.Server) { s.Volumes = []string{"data"} })))
-			if m.wantPlaced("data", test.want, "vm"); m.Resource("next").Outputs["zone"] != test.want {
+			if m.wantPlaced(test.want); m.Resource("next").Outputs["zone"] != test.want {
 				t.Errorf("the next server is in %s", m.Resource("next").Outputs["zone"])
 			}
 		})
@@ -98,7 +99,7 @@ func TestAConsumerDeletedBeforePlacementLeavesNothing(t *testing.T) {
 		m.Succeed(m.Delete("vm"))
 		state := m.Resource("data").State
 		if ends[state]++; state == models.ResourceReady {
-			m.wantPlaced("data", "zone-b", "vm")
+			m.wantPlaced("zone-b")
 		} else if state != models.ResourceDeferred || m.Cloud.Census()["volume"] > 0 {
 			t.Fatalf("after %d jobs: data is %s, and the cloud holds %v", jobs, state, m.Cloud.Census())
 		}
@@ -116,7 +117,7 @@ func TestAFailedConsumerPlacesNothingAndItsRetryDoes(t *testing.T) {
 	wantFailure(t, m.Reread(request), models.FailureNoCapacity, "No valid host")
 	m.Cloud.SetZoneFull("zone-b", false)
 	m.Succeed(retry(t, m.Portal, request))
-	m.wantPlaced("data", "zone-b", "vm")
+	m.wantPlaced("zone-b")
 }
 
 func TestARetriedDeleteSparesWhatItOnlyTookAlong(t *testing.T) {
@@ -131,5 +132,5 @@ func TestARetriedDeleteSparesWhatItOnlyTookAlong(t *testing.T) {
 	cancel(t, m.Portal, request)
 	m.Succeed(retry(t, m.Portal, request))
 	m.RunFor(time.Minute)
-	m.wantPlaced("data", "zone-b", "vm")
+	m.wantPlaced("zone-b")
 }

@@ -89,7 +89,7 @@ func TestAPoolRollsAndScalesWithNoNeedlessReplacement(t *testing.T) {
 		}
 		m.Succeed(request)
 		m.wantFleet(3)
-		m.Succeed(m.Delete("fleet", "net"))
+		m.Succeed(m.Delete(strings.Split(m.Resource("fleet").Outputs["servers"], ", ")[0], "fleet", "net"))
 		wantCloud(t, m.Portal, nil)
 		wantResources(t, m.Portal, "")
 	})

@@ -120,9 +120,10 @@ func (p *planner) enterOrder() error {
 		if err := item.checkPreconditions(e.stored); err != nil {
 			return err
 		}
-		e.along = item.parent != nil
+		// A delete may list a child beside its parent, as a script that deletes all that it finds does.
+		e.along = item.parent != nil || p.order.Action == models.ActionDelete && e.parentName() != "" && slices.Contains(names, e.parentName())
 		switch {
-		case e.parentName() != "" && item.parent == nil && p.order.Action != models.ActionRepair:
+		case e.parentName() != "" && !e.along && p.order.Action != models.ActionRepair:
 			return OwnedByParent(e.stored)
 		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
 			if err := checkAction(p.order.Action, e.stored); err != nil {

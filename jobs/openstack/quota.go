@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -70,25 +71,23 @@ func readQuota(ctx context.Context, r *Region, service infra.Service, projectID 
 	return exchange[limits](ctx, r, service, http.MethodGet, path, noun, nil)
 }
 
-// findQuota takes any limit of ours that is not the default for the trace of a call.
+// findQuota takes limits that are as wanted, or any that is not the default, for the trace of a call.
 func findQuota(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
 	p := paramsOf[infra.ProjectQuota](o)
 	now, err := readQuota(ctx, r, p.Service, o.Peers[p.Project].ID, false)
 	if is(err, Refused) && Classify(err).Status == http.StatusBadRequest {
 		return nil, nil // Nova sets nothing for a project that is gone
 	}
-	if seen := now.seen(o); err != nil || !seen.Differs && len(p.Released) == 0 {
+	seen := now.seen(o)
+	if err != nil || !seen.Differs && len(p.Released) == 0 {
 		return []infra.Seen{seen}, err
 	}
 	defaults, err := readQuota(ctx, r, p.Service, o.Peers[p.Project].ID, true)
-	for _, key := range infra.QuotaKeys[p.Service] {
-		if name := quotaNames[key].name; now[name] != defaults[name] {
-			seen := now.seen(o)
-			seen.Differs = true
-			return []infra.Seen{seen}, err
-		}
+	set := func(key string) bool { return now[quotaNames[key].name] != defaults[quotaNames[key].name] }
+	if seen.Differs = seen.Differs || slices.ContainsFunc(p.Released, set); seen.Differs && !slices.ContainsFunc(infra.QuotaKeys[p.Service], set) {
+		return nil, err
 	}
-	return nil, err
+	return []infra.Seen{seen}, err
 }
 
 func setQuota(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
