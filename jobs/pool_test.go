@@ -157,6 +157,19 @@ func TestAConfigHashTellsNothingOfUserData(t *testing.T) {
 	}
 }
 
+func TestARollDoesNotWaitForItsEndpointsOwnTrouble(t *testing.T) {
+	m := tenanted(t, network(), pool(2, nil), targeting("fleet"))
+	m.Cloud.Inject(simcloud.Fault{Service: simcloud.DNS, Method: http.MethodPost, Status: http.StatusTooManyRequests})
+	m.Submit(intake.Order{Timeout: time.Minute, Items: []intake.Item{endpoint(func(s *spec.Endpoint) {
+		s.Targets, s.Hosts = []string{"fleet"}, []string{"www.sim.test"}
+	})}})
+	m.Settle()
+	m.Succeed(m.Submit(intake.Order{Items: []intake.Item{pool(2, onUbuntu)}, RollBack: true, Timeout: 5 * time.Minute}))
+	if m.wantFleet(2); m.serving() != 2 || m.Resource("www").State != models.ResourceFailed {
+		t.Errorf("www is %s, with %d members", m.Resource("www").State, m.serving())
+	}
+}
+
 func TestAPoolsServersAreItsOwn(t *testing.T) {
 	m := tenanted(t, network(), pool(1, nil))
 	child := m.Resource("fleet").Outputs["servers"]

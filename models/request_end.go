@@ -75,7 +75,7 @@ func (r *Request) AfterRollback(rollback *Request) *Failure {
 	}
 	switch {
 	case rollback == nil:
-		f.Advice += " There was nothing that could be rolled back."
+		f.Advice += " There was nothing that could be rolled back." + r.notUndone(new(Request))
 	case rollback.Failure != nil:
 		f.Advice += " Its rollback, request " + rollback.ID + ", did not finish: " + rollback.Failure.Message
 	default:
@@ -97,7 +97,7 @@ func (r *Request) notUndone(rollback *Request) (text string) {
 		}
 	}
 	if len(left) > 0 {
-		text += " Left as changed, since others count on it or it cannot go back without a loss: " + Enumerate(left, 5) + "."
+		text += " Left as changed, since others count on it, or its old spec is refused or would cost data: " + Enumerate(left, 5) + "."
 	}
 	if len(emptied) > 0 {
 		text += " Whatever had already been deleted of " + Enumerate(emptied, 5) + " was made again, empty."

@@ -2,6 +2,7 @@ package models
 
 import (
 	"slices"
+	"strings"
 
 	"gorm.io/gorm/clause"
 )
@@ -52,4 +53,34 @@ func (tx *Tx) join(requestID string, changes []*Change, steps []*Step) error {
 		Columns:   []clause.Column{{Name: "request_id"}, {Name: "object_id"}},
 		DoUpdates: clause.AssignmentColumns([]string{"verb", "outcome", "finished_at"}),
 	}).Create(&joined).Error
+}
+
+// ReleaseFollower ends the wait of a parent's requests for a follower that has done its part, and is busy
+// only with what an earlier request left unfinished. If nobody else waits for it, it is failed again.
+func (tx *Tx) ReleaseFollower(parentID string, follower *Resource) error {
+	changes, err := all[*Change](tx.changes().Where("resource_id = ? AND NOT ended", follower.ID))
+	if err != nil {
+		return err
+	}
+	var requests []string
+	if err := tx.db.Model(&Change{}).Where("resource_id = ? AND NOT ended", parentID).Pluck("request_id", &requests).Error; err != nil {
+		return err
+	}
+	failure := &Failure{
+		Code: FailureTimeout, Message: strings.TrimSpace("An earlier change of " + follower.Name + " is still unfinished. " + follower.Waiting.Detail),
+		Advice: "Put right what it waits for, and apply its spec again.",
+	}
+	awaited := false
+	for _, change := range changes {
+		if !change.Along || !slices.Contains(requests, change.RequestID) {
+			awaited = true
+		} else if err := tx.endChange(change, failure); err != nil {
+			return err
+		}
+	}
+	if awaited || len(changes) == 0 {
+		return nil
+	}
+	tx.SetResourceState(follower, ResourceFailed, failure)
+	return tx.SaveResource(follower)
 }

@@ -54,7 +54,7 @@ func (in *Intake) Foster(tx *models.Tx, parent *models.Resource) (*Fostering, er
 			return refused(parent, err)
 		}
 	} else if !p.redeclares() && (joining == nil || joining.stored.State.Busy()) {
-		return f, nil
+		return f, p.releaseFollowers(tx, parent, f.Done)
 	}
 	for _, e := range p.entries {
 		f.Changed = append(f.Changed, e.id)

@@ -98,3 +98,15 @@ func (p *planner) joining(children []kinds.Child) *entry {
 func (p *planner) redeclares() bool {
 	return slices.ContainsFunc(p.entries, func(e *entry) bool { return e.newRows || e.shed })
 }
+
+// releaseFollowers keeps a parent that is done from waiting for what its followers have of their own.
+func (p *planner) releaseFollowers(tx *models.Tx, parent *models.Resource, done bool) error {
+	for _, e := range p.entries {
+		if done && e.stored.State.Busy() && len(e.unsettled()) > 0 {
+			if err := tx.ReleaseFollower(parent.ID, e.stored); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
