@@ -89,6 +89,22 @@ func TestPlacesThatCannotMeetAreRefused(t *testing.T) {
 	}
 }
 
+func TestZonesCannotBeNarrowedPastAConsumerOnItsWay(t *testing.T) {
+	m := tenanted(t, network(), deferred("data"))
+	m.Apply(consumer("zone-a", "data"))
+	m.refusal(models.System, applying(deferred("data", "zone-b")), models.CodeInvalid, "must hold zone-a, where its consumer vm is")
+}
+
+func TestWhatWasNeverBuiltIsNotBound(t *testing.T) {
+	m := tenanted(t, network(), item("doomed", database(func(s *spec.Database) { s.Binding = spec.WaitForFirstConsumer }).Spec))
+	m.Apply(using("doomed"))
+	m.Settle()
+	m.Succeed(m.Delete("vm"))
+	wantResources(t, m.Portal, "doomed deferred, net ready")
+	m.Succeed(m.Apply(item("net", &spec.Network{CIDR: "10.42.0.0/24", Routed: new(false)})))
+	m.refusal(models.System, applying(using("doomed")), models.CodeInvalid, "a database needs a router")
+}
+
 // Whenever the consumer is deleted, the volume is either bound for good or was never made.
 func TestAConsumerDeletedBeforePlacementLeavesNothing(t *testing.T) {
 	ends := map[models.ResourceState]int{}

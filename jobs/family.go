@@ -10,7 +10,7 @@ import (
 func (p *pass) foster(s *scene) error {
 	resource := s.resource
 	if !resource.State.Busy() {
-		if resource.DueAt == nil && !resource.Doomed {
+		if !resource.Doomed {
 			resource.DueAt = &p.tx.Now
 		}
 		return nil
@@ -30,6 +30,8 @@ func (p *pass) foster(s *scene) error {
 		p.visit(resource.ID) // for its outputs, which the step has outdated
 	case f.Done && resource.Doomed:
 		return p.bringToRest(s, models.ResourceDeleted, nil)
+	case f.Done && f.Unfinished:
+		return p.bringToRest(s, models.ResourceDegraded, nil)
 	case f.Done:
 		return p.bringToRest(s, models.ResourceReady, nil)
 	}

@@ -76,7 +76,7 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 	if s.resource.State == state {
 		return nil
 	}
-	if p.tx.SetResourceState(s.resource, state, failure); state.Built() {
+	if p.tx.SetResourceState(s.resource, state, failure); state.Built() && (state != models.ResourceDegraded || kinds.Of(s.resource.Kind).Brood == nil) {
 		s.resource.Uses = s.resource.WillUse
 	}
 	if kinds.Of(s.resource.Kind).Upkeep != nil && !s.resource.Doomed {

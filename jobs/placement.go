@@ -10,11 +10,13 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// placer returns the object whose place another is to take: the first of its placers to be ready,
-// or else one to wait for. It is nil if there is none, or the place has been taken.
+// placer returns the object whose place another is to take: the first of its placers to be ready
+// in a zone that it may go to, or else one to wait for. It is nil if there is none, or the place has been taken.
 func (s *scene) placer(o *models.Object) (best *models.Object) {
 	rank := func(other *models.Object) int {
 		switch {
+		case other.Settled() && len(o.Zones) > 0 && !slices.Contains(o.Zones, other.Facts.Zone):
+			return 3
 		case other.Settled():
 			return 0
 		case !s.halted[other.ResourceID]:
@@ -55,10 +57,10 @@ func misplaced(o *models.Object) error {
 		"it is allowed only in %s, and %s has landed in %s", models.Enumerate(o.Zones, len(o.Zones)), o.PlacedBy, o.Zone)}
 }
 
-// notePlacement binds a resource that waited for a consumer, once the cloud has made it.
+// notePlacement binds a resource that waited for a consumer, once it has first been ready.
 func (p *pass) notePlacement(resource *models.Resource, o *models.Object) {
 	d := spec.DeferralOf(resource.Spec)
-	if d == nil || resource.Placement != nil || o.Key() != string(resource.Kind) || !o.MayExist() || o.CloudID == "" {
+	if d == nil || resource.Placement != nil || o.Key() != string(resource.Kind) || !o.MayExist() || o.ReadyAt == nil {
 		return
 	}
 	resource.Placement, resource.Region = &models.Placement{Consumer: o.PlacedBy, Region: o.Region, At: p.tx.Now}, o.Region

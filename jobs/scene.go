@@ -136,7 +136,10 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 			at.whole = target
 			fallthrough
 		default:
-			at.needs = append(at.needs, target)
+			// What stands, and has only failed to change, can be built on as it is.
+			if !s.halted[target.ResourceID] || !target.Wanted || !target.Serves() {
+				at.needs = append(at.needs, target)
+			}
 		}
 	}
 	if placer := s.placer(o); placer != nil {

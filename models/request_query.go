@@ -163,3 +163,9 @@ func (r Reader) describe(requests []*Request) error {
 	}
 	return err
 }
+
+// ActionOf returns what a request does.
+func (r Reader) ActionOf(requestID string) (action Action, err error) {
+	err = r.db.Model(&Request{}).Select("action").Where("id = ?", requestID).Scan(&action).Error
+	return action, err
+}

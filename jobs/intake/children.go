@@ -12,11 +12,12 @@ import (
 
 // Fostering is how a resource's children stand, after one step.
 type Fostering struct {
-	Done    bool
-	Failure *models.Failure
-	Waiting models.Wait
-	Outputs map[string]string
-	Scale   int
+	// Done is set when no step is left, and Unfinished if it is even so not as its spec says.
+	Done, Unfinished bool
+	Failure          *models.Failure
+	Waiting          models.Wait
+	Outputs          map[string]string
+	Scale            int
 	// Changed has the IDs of the resources that have been given work.
 	Changed []string
 }
@@ -38,7 +39,7 @@ func (in *Intake) Foster(tx *models.Tx, parent *models.Resource) (*Fostering, er
 	}
 	joining := p.joining(r.Children)
 	brood := kinds.Of(parent.Kind).Brood(r, joining != nil)
-	f := &Fostering{Done: brood.Done, Outputs: brood.Outputs, Scale: brood.Scale}
+	f := &Fostering{Done: brood.Done, Unfinished: brood.Unfinished, Outputs: brood.Outputs, Scale: brood.Scale}
 	f.wait(parent, r.Children, brood.Progress, joining, tx)
 	if joining != nil && joining.stored.State == models.ResourceFailed && joining.stored.LastRequestID == parent.LastRequestID {
 		brood.Failed = joining.stored
@@ -49,8 +50,8 @@ func (in *Intake) Foster(tx *models.Tx, parent *models.Resource) (*Fostering, er
 		f.Done, f.Failure = false, &failure
 		return f, nil
 	}
-	if items := childItems(parent, brood); len(items) > 0 {
-		if p, err = in.planChildren(tx, parent, followers, items); err != nil {
+	if items := childItems(parent, brood); len(items)+len(brood.Resume) > 0 {
+		if p, err = in.planChildren(tx, parent, append(followers, brood.Resume...), items); err != nil {
 			return refused(parent, err)
 		}
 	} else if !p.redeclares() && (joining == nil || joining.stored.State.Busy()) {
@@ -85,7 +86,10 @@ func refused(parent *models.Resource, err error) (*Fostering, error) {
 		return nil, err
 	}
 	why := refusal.Message
-	if len(refusal.Faults) > 0 {
+	switch {
+	case refusal.Code == models.CodeLimitExceeded:
+		why = fmt.Sprintf("what its servers use would take the team past its %s: %s.", refusal.Faults[0].Location, refusal.Faults[0].Message)
+	case len(refusal.Faults) > 0:
 		why = refusal.Faults[0].Message + "."
 	}
 	return &Fostering{Outputs: parent.Outputs, Scale: parent.Scale, Failure: &models.Failure{

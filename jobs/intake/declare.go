@@ -62,7 +62,7 @@ func (p *planner) declare() error {
 	}
 	for _, e := range applied {
 		e.declared = kinds.Declare(e.resource)
-		e.broods = kinds.Of(e.kind()).Brood != nil && (e.newGeneration() || e.tended || p.order.Action == models.ActionRepair)
+		e.broods = kinds.Of(e.kind()).Brood != nil && (e.newGeneration() || e.tended || p.order.Action == models.ActionRepair || e.stored.State == models.ResourceDegraded)
 	}
 	return nil
 }

@@ -154,6 +154,8 @@ func (e *entry) verb() models.Verb {
 		return models.VerbCreate
 	case e.replaced:
 		return models.VerbReplace
+	case e.resource.Deferred && e.tended:
+		return models.VerbNone
 	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil || e.unbound && len(e.declared) > 0:
 		return models.VerbCreate
 	case e.edited() || e.stored.State == models.ResourceFailed || e.broods || e.tended && len(e.unsettled()) > 0:

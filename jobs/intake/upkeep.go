@@ -27,7 +27,9 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 		return err
 	}
 	action, at := kind.Upkeep(r)
-	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) {
+	// A loss does not wait because someone's change has failed or been cancelled.
+	urgent := !r.Action.Tends() && slices.ContainsFunc(r.Children, kinds.Child.Lost)
+	if retry := resource.ChangedAt.Add(upkeepRetry); resource.State == models.ResourceFailed && at.Before(retry) && !urgent {
 		at = retry
 	}
 	if action == "" || resource.State.Busy() || resource.Doomed || resource.ReadyAt == nil {
@@ -72,7 +74,7 @@ func dueBy(resource *models.Resource, at time.Time) {
 	}
 }
 
-// surroundings is a stored resource as its kind's Upkeep and Brood see it.
+// surroundings is a stored resource as its kind's Upkeep and Brood see it, with its last request's action.
 func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r kinds.Resource, err error) {
 	r = kinds.Stored(resource, nil, db.Time())
 	clouds, err := db.Clouds()
@@ -81,6 +83,9 @@ func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r k
 	}
 	if r.Policy, r.Cloud = in.options.Policy, clouds.Named(resource.Cloud); r.Cloud != nil {
 		r.Inventory = r.Cloud.Inventory(resource.Region)
+	}
+	if r.Action, err = db.ActionOf(resource.LastRequestID); err != nil {
+		return r, err
 	}
 	if r.Rows, err = db.Objects(resource.ID); err != nil {
 		return r, err

@@ -71,3 +71,27 @@ func (all bounds) names() string {
 }
 
 func either(places []string) string { return models.Enumerate(places, len(places)) }
+
+// pioneer returns the one new child that is held to the bounds, so that its pool can still spread.
+func (p *planner) pioneer() (first *entry) {
+	for _, e := range p.entries {
+		if e.parent == nil || e.deleting {
+			continue
+		}
+		if zones := p.boundsOf(e).candidates(e.zones); len(e.zones) > 0 && len(zones) > 0 && zones[0] == e.zones[0] {
+			return e // it was going there anyway
+		}
+		first = cmp.Or(first, e)
+	}
+	return first
+}
+
+// checkPlacers refuses to narrow a resource's zones past all the consumers that are on their way.
+func (p *planner) checkPlacers(e *entry, n *node) {
+	fits := func(placer *models.Object) bool {
+		return p.byName[placer.Ref.Resource()] != nil || p.zoneOf(placer) == "" || slices.Contains(n.row.Zones, p.zoneOf(placer))
+	}
+	if !e.tended && len(n.row.Zones) > 0 && len(n.placers) > 0 && !slices.ContainsFunc(n.placers, fits) {
+		p.faults.Add(e.location("spec.allowed_zones"), "must hold %s, where its consumer %s is", p.zoneOf(n.placers[0]), n.placers[0].Ref.Resource())
+	}
+}

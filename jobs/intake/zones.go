@@ -14,11 +14,15 @@ func (p *planner) placeInZones() error {
 	for _, e := range p.entries {
 		p.resetPlaces(e)
 	}
+	pioneer := p.pioneer()
 	for _, e := range p.entries {
 		if e.deleting {
 			continue
 		}
 		bounds := p.boundsOf(e)
+		if e.parentName() != "" && e != pioneer {
+			bounds = nil
+		}
 		// Backwards, so that a server settles the zone before its boot volume looks for one.
 		for _, object := range slices.Backward(e.declared) {
 			n := p.graph.nodes[infra.NewRef(e.Name, object.Key)]
@@ -48,6 +52,7 @@ func (p *planner) resetPlaces(e *entry) {
 			for _, name := range e.consumers {
 				n.placers = append(n.placers, p.graph.rowOf(infra.NewRef(name, "server")))
 			}
+			p.checkPlacers(e, n)
 		case row.PlacedBy != "" || row.Zones != nil:
 			row.Zone, row.Zones, row.PlacedBy = "", nil, ""
 		}

@@ -14,16 +14,27 @@ type Child struct {
 	Rows []*models.Object
 }
 
-// Lost reports whether it has damage that Slipway does not mend by itself.
+// Lost reports whether its main object is gone or broken, so that there is nothing to spare.
 func (c Child) Lost() bool {
+	return c.main().Damage == models.DamageLost || c.main().Damage == models.DamageBroken
+}
+
+// Impaired reports whether it has any damage that Slipway does not mend by itself.
+func (c Child) Impaired() bool {
 	return slices.ContainsFunc(c.Rows, func(o *models.Object) bool { return o.Drift() != "" && !o.Mendable() })
 }
 
-// Ready reports whether it does its job, and is to go on doing it.
-func (c Child) Ready() bool {
-	main := c.main()
-	return c.ReadyAt != nil && !c.Doomed && c.State != models.ResourceFailed && !c.Lost() && main.ReadyAt != nil
+// Stopped reports whether someone, or a host's failure, has switched it off.
+func (c Child) Stopped() bool {
+	return slices.Contains([]string{"SHUTOFF", "PAUSED", "SUSPENDED", "SHELVED", "SHELVED_OFFLOADED"}, c.main().Facts.Status)
 }
+
+// Ready reports whether it does its job and is to go on doing it, even if a later change of it has failed.
+func (c Child) Ready() bool {
+	return c.ReadyAt != nil && !c.Doomed && c.main().ReadyAt != nil && !c.Lost() && !c.Stopped()
+}
+
+func (c Child) sound() bool { return c.Ready() && !c.Impaired() && c.State != models.ResourceFailed }
 
 // CountReady counts the children that are Ready.
 func CountReady(children []Child) (ready int) {
@@ -57,9 +68,13 @@ func (c Child) main() *models.Object {
 type Brood struct {
 	Make   []NewChild
 	Remove []string
+	// Resume are ready, and have a change that an earlier request left unfinished.
+	Resume []*models.Resource
 	// Done is set when there is no step left, and Failed is the child that stops them.
 	Done   bool
 	Failed *models.Resource
+	// Unfinished is set when it is done for now, and is still not as its spec says.
+	Unfinished bool
 	// Progress says how far it has got, as in "2 of 3 servers are ready".
 	Progress string
 	Scale    int

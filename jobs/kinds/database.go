@@ -48,7 +48,7 @@ func checkDatabase(r Resource, report Report) {
 	if r.remakes("database") {
 		was = new(spec.Database)
 	}
-	if network, ok := r.Linked[s.Network].(*spec.Network); ok && s.Network != was.Network {
+	if network, ok := r.Linked[s.Network].(*spec.Network); ok && (s.Network != was.Network || !r.Deferred && r.Stored != nil && r.Stored.ReadyAt == nil) {
 		report.check("network", checkHasRouter(r.Inventory, s.Network, network))
 	}
 	if r.requires(infra.Databases, "databases", "", report) && len(r.Inventory.Datastores) > 0 {

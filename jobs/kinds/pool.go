@@ -16,7 +16,7 @@ const ConfigHash = "config_hash"
 func (r Resource) asServer() Resource {
 	s, was := specs[spec.Pool](r)
 	// A changed spec makes every server anew, so all that they are made from must still be on offer.
-	if r.Spec, r.Was = &s.Server, nil; spec.Hash(s.Server) == spec.Hash(was.Server) {
+	if r.Spec, r.Was = &s.Server, nil; s.ConfigHash("") == was.ConfigHash("") {
 		r.Was = &was.Server
 	}
 	return r
@@ -43,30 +43,32 @@ func poolUses(r Resource) spec.Usage {
 	return uses
 }
 
-// poolUpkeep leaves a pool whose roll has stopped as it is, for as long as it has servers enough.
+// poolUpkeep leaves alone the failed new servers of a roll that has stopped: they tell why it did.
 func poolUpkeep(r Resource) (models.Action, time.Time) {
 	s, _ := specs[spec.Pool](r)
-	ready, size := CountReady(r.Children), s.Size(r.Stored.Scale)
+	ready, size, failed := CountReady(r.Children), s.Size(r.Stored.Scale), r.Stored.State == models.ResourceFailed
 	switch {
+	case slices.ContainsFunc(r.Children, func(c Child) bool { return !c.sound() && (c.ReadyAt != nil && !c.Doomed || !failed) }):
+		return models.ActionHeal, r.Now
 	// One that has failed to grow must still be able to shrink.
-	case r.Stored.State == models.ResourceFailed && s.Autoscale != nil && !Rolling(r.Stored, r.Children):
+	case s.Autoscale != nil && (failed || ready != size) && !Rolling(r.Stored, r.Children):
 		return models.ActionScale, r.Now
-	case r.Stored.State == models.ResourceFailed && ready >= size || ready == size && ready == len(r.Children):
-		return "", time.Time{}
-	case ready < len(r.Children) || s.Autoscale == nil:
+	// What it failed of may since have been put right.
+	case ready < size || !Rolling(r.Stored, r.Children) && (failed || ready > size):
 		return models.ActionHeal, r.Now
 	default:
-		return models.ActionScale, r.Now
+		return "", time.Time{}
 	}
 }
 
-func poolOutputs(hash string, groups ...[]Child) map[string]string {
+func poolOutputs(r Resource, removed []string) map[string]string {
+	s, _ := specs[spec.Pool](r)
 	var names []string
-	for _, group := range groups {
-		for _, child := range group {
+	for _, child := range r.Children {
+		if !child.Doomed && !slices.Contains(removed, child.Name) {
 			names = append(names, child.Name)
 		}
 	}
 	slices.Sort(names)
-	return map[string]string{"servers": strings.Join(names, ", "), ConfigHash: hash}
+	return map[string]string{"servers": strings.Join(names, ", "), ConfigHash: s.ConfigHash(r.Stored.Salt)}
 }

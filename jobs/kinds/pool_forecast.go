@@ -18,7 +18,7 @@ func poolForecast(r Resource) string {
 		forecast = fmt.Sprintf("It goes from %d to %s.", before, servers(size))
 	}
 	// One that is not at rest may have servers of any earlier spec.
-	if spec.Hash(s.Server) != spec.Hash(was.Server) || r.Stored.State != models.ResourceReady {
+	if s.ConfigHash("") != was.ConfigHash("") || r.Stored.State != models.ResourceReady {
 		return forecast + " Each that has another spec is replaced, and loses what is on its disk."
 	}
 	return forecast + " None is replaced."

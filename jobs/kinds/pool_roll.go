@@ -13,9 +13,11 @@ import (
 // roll is a pool's servers, sorted by what is to become of them.
 type roll struct {
 	Brood
-	// fresh and making have the pool's spec, and old are ready with an earlier one.
-	fresh, making, old []Child
-	leaving            int
+	// fresh and making are to stay. old are ready and idle are not, and both go once they are replaced.
+	fresh, making, old, idle []Child
+	leaving                  int
+	// changing is set while one that is fresh is being worked on.
+	changing bool
 }
 
 // poolBrood makes a new server before it removes an old one. The first of a spec goes alone, so that
@@ -26,14 +28,14 @@ func poolBrood(r Resource, joining bool) Brood {
 	if r.Stored.Doomed {
 		size = 0
 	}
-	hash := s.ConfigHash(r.Stored.Salt)
-	p := sortServers(r, hash)
+	model, held := modelOf(r)
+	p := sortServers(r, model.Labels[ConfigHash], held)
 	if p.Scale = size; p.Failed == nil {
 		p.shrink(size, s.Slack(size), joining)
-		p.grow(r, s, size)
+		p.grow(r, model, size, s.Slack(size))
 	}
-	p.Done = len(p.fresh) == size && len(p.Make)+len(p.making)+len(p.old)+p.leaving == 0 && !joining
-	p.Outputs = poolOutputs(hash, p.fresh, p.making, p.old)
+	p.Done = len(p.fresh) == size && len(p.Make)+len(p.Resume)+len(p.making)+len(p.old)+len(p.idle)+p.leaving == 0 && !joining && !p.changing
+	p.Outputs, p.Unfinished = poolOutputs(r, p.Remove), held
 	switch p.Progress = fmt.Sprintf("%d of %d servers are ready", len(p.fresh), size); {
 	case len(p.old) > 0:
 		p.Progress = fmt.Sprintf("%d of %d servers have been replaced", len(p.fresh), size)
@@ -41,29 +43,6 @@ func poolBrood(r Resource, joining bool) Brood {
 		p.Progress = fmt.Sprintf("%d more to be deleted", p.leaving)
 	}
 	return p.Brood
-}
-
-func sortServers(r Resource, hash string) *roll {
-	p := new(roll)
-	for _, child := range r.Children {
-		current, failed := child.Labels[ConfigHash] == hash, child.State == models.ResourceFailed
-		switch {
-		// One that failed in an earlier request is tried again.
-		case failed && child.LastRequestID == r.Stored.LastRequestID && (current || child.Doomed):
-			p.Failed = child.Resource
-		case child.State == models.ResourceDeleting:
-			p.leaving++
-		case failed || child.Lost() || r.Stored.Doomed || !current && !child.Ready():
-			p.Remove, p.leaving = append(p.Remove, child.Name), p.leaving+1
-		case !current:
-			p.old = append(p.old, child)
-		case child.Ready():
-			p.fresh = append(p.fresh, child)
-		default:
-			p.making = append(p.making, child)
-		}
-	}
-	return p
 }
 
 func (p *roll) shrink(size, slack int, joining bool) {
@@ -80,9 +59,19 @@ func (p *roll) shrink(size, slack int, joining bool) {
 	for len(p.old) > 0 && len(p.fresh)+len(p.old) > size {
 		p.drop(&p.old)
 	}
+	for len(p.idle) > 0 && len(p.fresh)+len(p.old) >= size {
+		p.drop(&p.idle)
+	}
+	if len(p.fresh) == 0 {
+		slack = min(slack, 1) // one is enough to try the spec
+	}
 	// Only where quota has no room for the new beside the old does an old one go first.
 	cramped := slices.ContainsFunc(p.making, func(c Child) bool { return c.Waiting.Reason == models.ReasonQuota })
-	if cramped && p.leaving == 0 && len(p.old) > 0 && len(p.fresh)+len(p.old) > size-slack {
+	switch {
+	case !cramped || p.leaving > 0:
+	case len(p.idle) > 0:
+		p.drop(&p.idle)
+	case len(p.old) > 0 && len(p.fresh)+len(p.old) > size-slack:
 		p.drop(&p.old)
 	}
 }
@@ -99,20 +88,22 @@ func (p *roll) drop(group *[]Child) {
 	*group = slices.Delete(*group, worst, worst+1)
 }
 
-func (p *roll) grow(r Resource, s *spec.Pool, size int) {
+func (p *roll) grow(r Resource, model NewChild, size, slack int) {
 	missing := size - len(p.fresh) - len(p.making)
 	if len(p.old) > 0 {
-		extra := max(1, min(s.Slack(size), len(p.fresh)))
-		missing = min(missing, missing+extra-len(p.old)-p.leaving)
+		extra := max(1, min(slack, len(p.fresh)))
+		if missing = min(missing, missing+extra-len(p.old)-p.leaving); len(p.fresh) == 0 {
+			missing = min(missing, 1-len(p.making))
+		}
 	}
 	var zones []string
-	if s.Server.Zone == "" && r.Inventory.Knows(infra.Compute) {
+	like := *model.Spec.(*spec.Server)
+	if like.Zone == "" && r.Inventory.Knows(infra.Compute) {
 		zones = r.Inventory.Zones
 	}
 	crowd := countZones(p.fresh, p.making)
 	for range missing {
-		server := s.Server
-		child := NewChild{Spec: &server, Labels: map[string]string{ConfigHash: s.ConfigHash(r.Stored.Salt)}}
+		child := NewChild{Spec: new(like), Labels: model.Labels}
 		if len(zones) > 1 {
 			child.Zones = slices.SortedStableFunc(slices.Values(zones), func(a, b string) int { return cmp.Compare(crowd[a], crowd[b]) })
 			crowd[child.Zones[0]]++

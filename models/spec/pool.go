@@ -1,5 +1,7 @@
 package spec
 
+import "slices"
+
 // MaxReplicas is the most servers that a pool keeps.
 const MaxReplicas = 100
 
@@ -36,7 +38,9 @@ func (p *Pool) ConfigHash(salt string) string {
 	if !HoldsSecret(p) {
 		salt = ""
 	}
-	return Hash([]any{&p.Server, salt})[:12]
+	server := p.Server // of these two, the order says nothing
+	server.Uses, server.SecurityGroups = slices.Sorted(slices.Values(server.Uses)), slices.Sorted(slices.Values(server.SecurityGroups))
+	return Hash([]any{&server, salt})[:12]
 }
 
 // Size is how many servers the pool is to have, if autoscaling has last chosen `scale`.
