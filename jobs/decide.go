@@ -52,6 +52,8 @@ type situation struct {
 	needs, placers []*models.Object
 	// holders must let go before it is deleted, and predecessors before it is made.
 	holders, predecessors []*models.Object
+	// rivals have the turn that it needs to be made or changed.
+	rivals []*models.Object
 	// whole is the object that it is part of, or nil.
 	whole *models.Object
 	// halted holds the IDs of the neighbours' resources that have failed.
@@ -95,9 +97,9 @@ func decideWork(o *models.Object, s situation) move {
 	case o.State == models.ObjectPending && o.Import != "":
 		return s.after(adopt, unsettled(s.needs, s.predecessors))
 	case o.State == models.ObjectPending:
-		return s.after(create, unsettled(s.needs, s.placers, s.predecessors))
+		return s.after(create, unsettled(s.needs, s.placers, s.predecessors, s.rivals))
 	default:
-		return s.after(update, unsettled(s.needs))
+		return s.after(update, unsettled(s.needs, s.rivals))
 	}
 }
 

@@ -31,9 +31,16 @@ func TestWhatAnEndpointMayNotAskFor(t *testing.T) {
 	m := tenanted(t, network(), closed, server("vm", nil), server("far", func(s *spec.Server) { s.Network = "closed" }))
 	const allowed = "is not allowed in an override, which may hold only description, idle_timeout, labels, provider, session_affinity, source_ranges, url"
 	for fields, words := range map[string]string{
-		"targets: [vm], public: {name: x}":                   "public.name: " + allowed,
-		"targets: [vm], internal: {ports: [1]}":              "internal.ports: " + allowed,
-		"targets: [vm], public: {source_range: [0.0.0.0/0]}": "public.source_range: " + allowed,
+		"targets: [vm], public: {name: x}":                        "public.name: " + allowed,
+		"targets: [vm], internal: {ports: [1]}":                   "internal.ports: " + allowed,
+		"targets: [vm], public: {source_range: [0.0.0.0/0]}":      "public.source_range: " + allowed,
+		"targets: [vm], public: {url: 'http://a:99999'}":          "public.url: has the port 99999",
+		"targets: [vm], catalog: {type: shop, path: /../a}":       "catalog.path:",
+		"targets: [vm], public: {description: 😀}":                 "public.description: cannot hold",
+		"targets: [vm], public: {labels: {a: 😀}}":                 "public.labels.a: cannot hold",
+		"targets: [vm], public: {labels: {𠀀: a}}":                 "4-byte characters",
+		"targets: [vm], public: {labels: {env: prod, Env: pród}}": "Env and env make the same tag",
+		"targets: [www]":             "www is an endpoint, not a server or pool",
 		"targets: []":                "targets: is required",
 		"targets: [net]":             "net is a network, not a server or pool",
 		"targets: [vm, far]":         "targets[1]: far is on the network closed",

@@ -51,6 +51,17 @@ func TestAnEndpointsDriftIsMended(t *testing.T) {
 	wantEqual(t, []string(nil), audit(t, m.Portal, nil))
 	wantEqual(t, models.ResourceReady, m.Resource("www").State)
 
+	monitor := lbaas + "healthmonitors/" + m.id("www/monitor")
+	for _, drift := range [][2]string{
+		{monitor, `{"healthmonitor": {"expected_codes": "200"}}`}, {monitor, `{"healthmonitor": {"url_path": "/x"}}`}, {record, `{"ttl": 86400}`},
+	} {
+		m.byHand(http.MethodPut, drift[0], drift[1])
+		wantEqual(t, 1, len(m.sweep()))
+	}
+	wantEqual(t, any(300.0), m.Outside(http.MethodGet, record, "")["ttl"])
+	check := m.Outside(http.MethodGet, monitor, "")
+	wantEqual(t, []any{"200-499", "/"}, []any{check["expected_codes"], check["url_path"]})
+
 	// A new balancer has a new address, so that takes a person.
 	m.byHand(http.MethodDelete, lbaas+"loadbalancers/"+m.id("www/endpoint")+"?cascade=true", "")
 	m.sweep()
@@ -128,4 +139,56 @@ func TestWhatAnAbandonedEndpointLeavesIsListedAndCanBeRemoved(t *testing.T) {
 	m.RunFor(2 * time.Minute)
 	wantCloud(t, m.Portal, before)
 	wantEqual(t, 0, len(listOrphans(t, m.Portal)))
+}
+
+func TestAFailedServerKeepsNoOtherOutOfAnEndpoint(t *testing.T) {
+	t.Parallel()
+	for balancers, public := range map[int]*spec.Override{1: {}, 2: {IdleTimeout: "5m"}} {
+		www := func(targets ...string) intake.Item {
+			return endpoint(func(s *spec.Endpoint) { s.Targets, s.Public, s.Internal = targets, public, &spec.Override{} })
+		}
+		m := tenanted(t, network(), server("s1", nil))
+		request := m.Apply(www("doomed", "s1", "s2"), server("doomed", nil), server("s2", nil))
+		m.Settle()
+		wantFailure(t, m.Reread(request), models.FailureFault, "doomed")
+		wantEqual(t, 2*balancers, m.serving())
+		wantEqual(t, balancers, m.Cloud.Census()["listener"])
+		wantEqual(t, 1, m.Cloud.Census()["floatingip"])
+
+		// Here the server has failed before the request, and the member that is dropped must stay.
+		request = m.Apply(www("doomed", "s2", "s3"), server("s3", nil))
+		m.Settle()
+		wantFailure(t, m.Reread(request), models.FailureDependency, "doomed has failed")
+		wantEqual(t, 3*balancers, m.serving())
+		m.Succeed(m.Apply(www("s2", "s3")))
+		wantEqual(t, 2*balancers, m.serving())
+	}
+}
+
+func TestASlowServerKeepsNoOtherOutOfAnEndpoint(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), server("s1", nil), server("s2", nil), server("s3", nil))
+	m.Cloud.SetQuota(simcloud.Compute, "instances", 3)
+	from := len(m.Cloud.Calls())
+	request := m.Apply(targeting("slow", "s1", "s2", "s3"), server("slow", nil))
+	m.RunFor(time.Minute)
+	wantEqual(t, 3, m.serving())
+	wantEqual(t, 3, strings.Count(strings.Join(changes(m.Portal, from), " "), "/members")) // they took turns
+	m.Cloud.SetQuota(simcloud.Compute, "instances", 4)
+	m.Succeed(request)
+	wantEqual(t, 4, m.serving())
+}
+
+func TestAnEndpointsLabelsMayChangeOnlyInCase(t *testing.T) {
+	t.Parallel()
+	tier := func(public, internal string) intake.Item {
+		return endpoint(func(s *spec.Endpoint) {
+			s.Public = &spec.Override{Labels: map[string]string{"tier": public}}
+			s.Internal = &spec.Override{Labels: map[string]string{"tier": internal}}
+		})
+	}
+	m := tenanted(t, network(), server("vm", nil), tier("gold", "GOLD"))
+	m.Succeed(m.Apply(tier("Gold", "Gold")))
+	tags := m.Outside(http.MethodGet, lbaas+"loadbalancers/"+m.id("www/endpoint"), "")["tags"]
+	wantEqual(t, any([]any{m.object("www/endpoint").Marker, "tier=Gold"}), tags)
 }

@@ -1,9 +1,11 @@
 package jobs
 
 import (
+	"cmp"
 	"maps"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/models"
@@ -14,13 +16,22 @@ import (
 const quotaDelay = 5 * time.Second
 
 // failIfBroken fails a resource as soon as one of its objects has failed, so that no more of it is made.
+// One that is only left out fails it once nothing else can go on.
 func (p *pass) failIfBroken(s *scene) error {
+	if !s.resource.State.Busy() {
+		return nil
+	}
+	var last *models.Failure
 	for _, o := range s.own {
-		if o.Failure != nil && s.resource.State.Busy() {
+		if o.Failure != nil && !s.leftOut(o) {
 			return p.bringToRest(s, models.ResourceFailed, o.Failure)
 		}
+		last = cmp.Or(last, o.Failure)
 	}
-	return nil
+	if last == nil || s.canGoOn(p.tx.Now) {
+		return nil
+	}
+	return p.bringToRest(s, models.ResourceFailed, last)
 }
 
 // judge derives a resource's outputs, wait and state from its objects.
@@ -34,7 +45,7 @@ func (p *pass) judge(s *scene) error {
 	settled, started, damaged, declared := true, false, false, false
 	for _, o := range s.own {
 		if o.MayExist() && o.Damage != models.DamageLost { // a newer row for the key comes later
-			seen[o.Key()] = infra.Seen{ID: o.CloudID, Facts: o.Facts}
+			seen[o.Key()] = lastSeen(o)
 		}
 		if !o.Settled() {
 			settled, wait = false, wait.Worse(o.Waiting)
@@ -72,12 +83,23 @@ func (p *pass) judge(s *scene) error {
 	return nil
 }
 
+func lastSeen(o *models.Object) infra.Seen {
+	seen := infra.Seen{ID: o.CloudID, Facts: o.Facts}
+	if o.State == models.ObjectReady || o.State == models.ObjectUpdating {
+		seen.Phase = infra.Ready
+	}
+	return seen
+}
+
 func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models.Failure) error {
 	if s.resource.State == state {
 		return nil
 	}
 	if p.tx.SetResourceState(s.resource, state, failure); state.Built() && (state != models.ResourceDegraded || kinds.Of(s.resource.Kind).Brood == nil) {
 		s.resource.Uses = s.resource.WillUse
+		if err := intake.ReleaseDropped(p.tx, s.resource); err != nil {
+			return err
+		}
 	}
 	if kinds.Of(s.resource.Kind).Upkeep != nil && !s.resource.Doomed {
 		s.resource.DueAt = &p.tx.Now

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/openstack"
@@ -132,6 +133,9 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		target := s.objects[edge.TargetID]
 		switch {
 		case edge.Stale || edge.Kind == models.EdgeRelieves || edge.Kind == models.EdgeGuards || edge.Kind == models.EdgePlacedBy:
+		case edge.Kind == models.EdgeAfter && s.leftOut(target):
+		case edge.Kind == models.EdgeAmong:
+			at.rivals = s.rivals(o, target.ID)
 		case edge.Kind == models.EdgePartOf:
 			at.whole = target
 			fallthrough
@@ -158,4 +162,39 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		}
 	}
 	return at
+}
+
+// among returns the ID of the object that this is one of many for, or "".
+func (s *scene) among(o *models.Object) string {
+	for _, edge := range s.from[o.ID] {
+		if edge.Kind == models.EdgeAmong && !edge.Stale {
+			return edge.TargetID
+		}
+	}
+	return ""
+}
+
+// rivals returns the others for the same target that are being made or changed.
+func (s *scene) rivals(o *models.Object, targetID string) (busy []*models.Object) {
+	for _, other := range s.own {
+		atWork := other.JobID != nil || other.WatchedBy != ""
+		if atWork && other != o && other.Wanted && s.among(other) == targetID {
+			busy = append(busy, other)
+		}
+	}
+	return busy
+}
+
+// leftOut reports whether the rest of the resource goes on without an object.
+func (s *scene) leftOut(o *models.Object) bool { return o.GaveUp() && s.among(o) != "" }
+
+// canGoOn reports whether any object has more to do than to wait for another of the same resource.
+func (s *scene) canGoOn(now time.Time) bool {
+	return slices.ContainsFunc(s.own, func(o *models.Object) bool {
+		if o.Settled() || o.Failure != nil {
+			return false
+		}
+		m := decide(o, s.situation(o, now))
+		return o.JobID != nil || m.action != await || m.other.ResourceID != o.ResourceID
+	})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Claim gives a name, such as a host in DNS, to one resource of all the teams'. It lasts until the
-// spec drops the name or the resource is gone.
+// resource is built without the name or is gone, or one request moves it to another.
 type Claim struct {
 	Name       string `gorm:"primaryKey"`
 	ResourceID string
@@ -23,11 +23,15 @@ func (r Reader) Claimants(names []string) ([]Claimant, error) {
 		Joins("JOIN resources ON resources.id = resource_id"), "claims.name IN ?", names)
 }
 
-// ReplaceClaims gives these resources the claims, and no others. It returns the first name that
-// another holds: on PostgreSQL, a team may have taken it since this transaction looked.
-func (tx *Tx) ReplaceClaims(resourceIDs []string, claims []Claim) (taken string, err error) {
-	if err := eachChunk(resourceIDs, func(ids []string) error {
-		return tx.db.Where("resource_id IN ?", ids).Delete(&Claim{}).Error
+// AddClaims stores claims, which may take their names from these resources. It returns the first name
+// that another holds: on PostgreSQL, a team may have taken it since this transaction looked.
+func (tx *Tx) AddClaims(claims []Claim, yielding []string) (taken string, err error) {
+	var names []string
+	for _, claim := range claims {
+		names = append(names, claim.Name)
+	}
+	if err := eachChunk(names, func(names []string) error {
+		return tx.db.Where("name IN ? AND resource_id IN ?", names, yielding).Delete(&Claim{}).Error
 	}); err != nil {
 		return "", err
 	}
@@ -40,7 +44,11 @@ func (tx *Tx) ReplaceClaims(resourceIDs []string, claims []Claim) (taken string,
 	return "", nil
 }
 
-func (tx *Tx) releaseClaims(resource *Resource) error {
-	_, err := tx.ReplaceClaims([]string{resource.ID}, nil)
-	return err
+// ReleaseClaims frees the resource's names, other than those that it keeps.
+func (tx *Tx) ReleaseClaims(resource *Resource, kept ...string) error {
+	query := tx.db.Where("resource_id = ?", resource.ID)
+	if len(kept) > 0 {
+		query = query.Where("name NOT IN ?", kept)
+	}
+	return query.Delete(&Claim{}).Error
 }

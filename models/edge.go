@@ -19,6 +19,9 @@ const (
 	EdgeGuards EdgeKind = "guards"
 	// EdgeRelieves has no say in making. Its target, which is to go, stays until it is ready.
 	EdgeRelieves EdgeKind = "relieves"
+	// EdgeAmong is one of many with that target, which are made or changed one at a time, in any order.
+	// One that gives up on another resource fails its own only once the rest of that is done.
+	EdgeAmong EdgeKind = "among"
 )
 
 // Bears reports whether the object is built on the edge's target.

@@ -164,6 +164,9 @@ func (o *Object) MayExist() bool { return o.State != ObjectPending && o.State !=
 // InDoubt reports whether a create was sent and nothing is known of its outcome.
 func (o *Object) InDoubt() bool { return o.State == ObjectCreating && o.CloudID == "" }
 
+// GaveUp reports whether it has failed only because another resource has.
+func (o *Object) GaveUp() bool { return o.Failure != nil && o.Failure.Code == FailureDependency }
+
 // Drift says in a sentence how the object has drifted, or "" if it has not.
 func (o *Object) Drift() string {
 	how, drifted := map[Damage]string{

@@ -153,7 +153,7 @@ func (tx *Tx) AddResources(resources []*Resource) error {
 // SaveResource stores a changed resource.
 func (tx *Tx) SaveResource(resource *Resource) error {
 	if resource.RemovedAt != nil {
-		if err := errors.Join(tx.ReplaceLinks([]string{resource.ID}, nil), tx.unsetDefault(resource), tx.releaseClaims(resource), tx.dropSamples(resource)); err != nil {
+		if err := errors.Join(tx.ReplaceLinks([]string{resource.ID}, nil), tx.unsetDefault(resource), tx.ReleaseClaims(resource), tx.dropSamples(resource)); err != nil {
 			return err
 		}
 	}

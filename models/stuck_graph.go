@@ -85,7 +85,7 @@ func (g *waitGraph) link(r Reader) error {
 		case from == nil || to == nil:
 		case !to.wanted && (edge.Kind == EdgeNeeds || edge.Kind == EdgeGuards && !from.wanted || edge.Kind == EdgeRelieves && from.wanted):
 			to.awaits = append(to.awaits, from)
-		case edge.Kind == EdgeGuards || edge.Kind == EdgeRelieves:
+		case edge.Kind == EdgeGuards || edge.Kind == EdgeRelieves || edge.Kind == EdgeAmong:
 		case from.wanted || edge.Kind == EdgePartOf:
 			from.awaits = append(from.awaits, to)
 		}

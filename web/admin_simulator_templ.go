@@ -140,7 +140,7 @@ func simulatorPage(f frame, faults []SimulatedFault, balancers []SimulatedBalanc
 						return templ_7745c5c3_Err
 					}
 					if f.team != nil {
-						templ_7745c5c3_Err = linkButton(primary, "plus", "Make a "+noun(fault.Kind), teamRoute(f.team.Name, "new", string(fault.Kind))).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = linkButton(primary, "plus", "Make "+fault.Kind.WithArticle(), teamRoute(f.team.Name, "new", string(fault.Kind))).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

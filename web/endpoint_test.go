@@ -29,6 +29,10 @@ func TestTheEndpointFormAndPage(t *testing.T) {
 	b.get(editRoute("shop")).lists("plan", "data-change", "none")
 	b.get(defaultTeam+"/resources/shop").says("sides", "http://shop.sim.test", "Only from 192.0.2.0/24", b.Resource("shop").Outputs["internal_url"]).
 		says("members", "web", ":80")
+	b.get(editRoute("shop")).submit("port", "443").succeeds()
+	if protocol := b.Resource("shop").Spec.(*spec.Endpoint).Protocol; protocol != "https" {
+		t.Errorf("the protocol on 443 is %s", protocol)
+	}
 
 	b.Succeed(b.Apply(intake.Item{Name: "shop", Spec: &spec.Endpoint{Targets: []string{"web"}, Port: 80, Catalog: &spec.Catalog{Type: "shop"}}}))
 	b.get(defaultTeam+"/resources/shop").says("sides", "Only admins").omits("shop/edit", "shop/delete")

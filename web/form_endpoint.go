@@ -42,7 +42,9 @@ func (endpointForm) fill(e *editor) {
 	if s.TargetPort != s.Port {
 		e.Set("target_port", strconv.Itoa(s.TargetPort))
 	}
-	e.Set("protocol", s.Protocol)
+	if s.Protocol != spec.UsualProtocol(s.Port) { // else it goes on following the port
+		e.Set("protocol", s.Protocol)
+	}
 	e.Set("hosts", strings.Join(s.Hosts, "\n"))
 	e.fillSide("public", s.Public)
 	e.fillSide("internal", s.Internal)

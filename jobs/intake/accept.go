@@ -188,7 +188,7 @@ func (p *planner) storeObjects(tx *models.Tx) error {
 				added = append(added, row)
 				continue
 			}
-			if e.newGeneration() || p.order.Keep || e.stored.State == models.ResourceFailed {
+			if e.newGeneration() || p.order.Keep || e.stored.State == models.ResourceFailed || row.GaveUp() {
 				row.Failure, row.Attempts, row.Discards, row.RetryAt = nil, 0, 0, nil
 			}
 			if err := tx.SaveObject(row); err != nil {

@@ -11,13 +11,15 @@ type claim struct {
 	entry *entry
 }
 
-// claims returns what the entries want, and the IDs of those whose claims that replaces.
+// claims returns what the entries want, and the IDs of those that they may take it from.
 func (p *planner) claims() (wanted []claim, ids []string) {
 	for _, e := range p.entries {
-		if e.resource.Spec == nil || kinds.Of(e.kind()).Claims == nil {
+		if e.stored == nil && e.resource.Spec == nil || kinds.Of(e.kind()).Claims == nil {
 			continue
 		}
-		ids = append(ids, e.id)
+		if ids = append(ids, e.id); e.resource.Spec == nil {
+			continue
+		}
 		for _, c := range kinds.Of(e.kind()).Claims(e.resource) {
 			wanted = append(wanted, claim{c, e})
 		}
@@ -37,8 +39,8 @@ func (p *planner) checkClaims() error {
 	for _, holder := range claimants {
 		if e := p.byName[holder.Resource]; holder.TeamID != p.team.ID {
 			holders[holder.Name] = "another team"
-		} else if e == nil || e.deleting {
-			holders[holder.Name] = holder.Resource + ": take it out of that spec, in this request or before"
+		} else if e == nil {
+			holders[holder.Name] = holder.Resource + ": apply that without it, in this request or in one that has succeeded"
 		}
 	}
 	for _, c := range wanted {
@@ -57,7 +59,7 @@ func (p *planner) storeClaims(tx *models.Tx) error {
 	for _, c := range wanted {
 		rows = append(rows, models.Claim{Name: c.Name, ResourceID: c.entry.id})
 	}
-	taken, err := tx.ReplaceClaims(ids, rows)
+	taken, err := tx.AddClaims(rows, ids)
 	if err != nil {
 		return err
 	}
@@ -71,4 +73,18 @@ func (p *planner) storeClaims(tx *models.Tx) error {
 
 func (p *planner) refuseClaim(c claim, holder string) {
 	p.faults.Add(c.entry.location("spec."+c.Field), "the %s already belongs to %s", c.Name, holder)
+}
+
+// ReleaseDropped frees the names that a resource has been built without. Until then the cloud may
+// still have them, and a rollback would want them back.
+func ReleaseDropped(tx *models.Tx, resource *models.Resource) error {
+	claims := kinds.Of(resource.Kind).Claims
+	if claims == nil {
+		return nil
+	}
+	var kept []string
+	for _, c := range claims(kinds.Resource{Name: resource.Name, Spec: resource.Spec, Cloud: &models.Cloud{Name: resource.Cloud}}) {
+		kept = append(kept, c.Name)
+	}
+	return tx.ReleaseClaims(resource, kept...)
 }

@@ -30,6 +30,9 @@ func (in *Intake) cancel(ctx context.Context, actor models.Actor, requestID stri
 		case rollBack && request.Action != models.ActionApply:
 			return nil, models.Errorf(models.CodeConflict, "Only an apply can be rolled back. Cancel this request without a rollback.")
 		}
+		if err := checkMayStop(tx.Reader, actor, request); err != nil {
+			return nil, err
+		}
 		// The job tells the requests that were waiting for this one's objects.
 		if err := in.queue.Request(ctx, tx, request); err != nil {
 			return nil, err

@@ -58,7 +58,7 @@ func served(db models.Reader, teamID, name string) (none kinds.Credential, err e
 		return none, err
 	}
 	if kinds.Of(resource.Kind).Credentials == nil {
-		return none, models.Errorf(models.CodeNoCredentials, "%s is a %s, which has no credentials.", name, noun(resource.Kind))
+		return none, models.Errorf(models.CodeNoCredentials, "%s is %s, which has no credentials.", name, resource.Kind.WithArticle())
 	}
 	rows, err := db.Objects(resource.ID)
 	if err != nil {

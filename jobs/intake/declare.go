@@ -26,7 +26,7 @@ func (p *planner) declare() error {
 			continue
 		}
 		if e.stored != nil && e.stored.Kind != e.Spec.Kind() {
-			p.faults.Add(e.location("kind"), "the team's %s is a %s, and a resource cannot change its kind: choose another name", e.Name, noun(e.stored.Kind))
+			p.faults.Add(e.location("kind"), "the team's %s is %s, and a resource cannot change its kind: choose another name", e.Name, e.stored.Kind.WithArticle())
 			continue
 		}
 		applied = append(applied, e)
@@ -71,7 +71,7 @@ func (p *planner) declare() error {
 func (p *planner) checkTarget(e *entry) {
 	switch {
 	case e.Spec != nil && e.Spec.Kind() != e.stored.Kind:
-		p.faults.Add(e.location("kind"), "the team's %s is a %s, not a %s", e.Name, noun(e.stored.Kind), noun(e.Spec.Kind()))
+		p.faults.Add(e.location("kind"), "the team's %s is %s, not %s", e.Name, e.stored.Kind.WithArticle(), e.Spec.Kind().WithArticle())
 	case cmp.Or(e.Cloud, e.stored.Cloud) != e.stored.Cloud:
 		p.faults.Add(e.location("cloud"), "the team's %s is on %s", e.Name, e.stored.Cloud)
 	case e.Region != "" && e.Region != p.regionOf(itemOf(e.stored)):

@@ -28,6 +28,9 @@ type graph struct {
 	// held is the stored edges, by the object that they start from.
 	held map[string][]models.Edge
 
+	// claimed has the keys of the objects that bear the entries' claims.
+	claimed map[string]bool
+
 	fresh   map[string]bool
 	dropped []string
 	losses  []loss
@@ -52,6 +55,11 @@ func buildGraph(p *planner) (*graph, error) {
 		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
 		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
 		spare: map[infra.Ref]*models.Object{}, leaving: map[infra.Ref]*models.Object{}, clouds: p.clouds, casualties: p.casualties,
+	}
+	g.claimed = map[string]bool{}
+	claims, _ := p.claims()
+	for _, c := range claims {
+		g.claimed[c.Key] = true
 	}
 	rows, err := g.load(p)
 	if err != nil {
@@ -193,9 +201,9 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 	for _, guarded := range n.Guards {
 		add(g.rowOf(guarded), models.EdgeGuards)
 	}
+	add(g.rowOf(n.Among), models.EdgeAmong)
 	for _, row := range n.entry.objects {
-		// One that is replaced under its own key is left out: it must go before its successor comes.
-		if n.Relieves && !n.row.Settled() && !row.Wanted && row.Type == n.row.Type && g.nodes[row.Ref] == nil {
+		if row.Type == n.Relieves && !row.Wanted && !n.row.Settled() && !g.inTheWay(row) {
 			add(row, models.EdgeRelieves)
 		}
 	}
@@ -207,4 +215,20 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 		}
 	}
 	return slices.DeleteFunc(edges, func(edge models.Edge) bool { return slices.Contains(held, edge) })
+}
+
+// inTheWay reports whether an unwanted row cannot wait to be relieved, as its successors may be
+// waiting for it: another takes its key or its name, or it stands on what is replaced, or on what
+// its own resource drops.
+func (g *graph) inTheWay(row *models.Object) bool {
+	return g.nodes[row.Ref] != nil || g.claimed[row.Key()] || slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
+		ref, exists := g.refs[edge.TargetID]
+		if !exists || !edge.Kind.Bears() {
+			return false
+		}
+		if n := g.nodes[ref]; n != nil {
+			return n.row.ID != edge.TargetID
+		}
+		return ref.Resource() == row.Ref.Resource()
+	})
 }

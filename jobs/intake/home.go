@@ -104,7 +104,7 @@ func (p *planner) checkHome(e *entry) error {
 		return p.reportMissing(at, spec.Link{Kind: spec.KindIdentity, Name: e.Identity})
 	case target.Spec == nil: // its kind has a fault of its own
 	case !isIdentity:
-		p.faults.Add(at, "%s is a %s, not an identity", e.Identity, noun(target.Spec.Kind()))
+		p.faults.Add(at, "%s is %s, not an identity", e.Identity, target.Spec.Kind().WithArticle())
 	case target.Cloud != e.Cloud:
 		p.faults.Add(at, "%s is on %s, and %s is on %s: name an identity of that cloud", e.Identity, target.Cloud, e.Name, e.Cloud)
 	case e.stored == nil && !p.workable(identity):

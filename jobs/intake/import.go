@@ -58,7 +58,7 @@ func unimportable(s spec.Spec) string {
 	case *spec.Endpoint:
 		return "an endpoint cannot be imported: make a new one for the same servers"
 	case *spec.Bucket, *spec.Database:
-		return "a " + noun(s.Kind()) + " cannot be imported: Slipway must choose its secret"
+		return s.Kind().WithArticle() + " cannot be imported: Slipway must choose its secret"
 	case *spec.Server:
 		if len(s.Uses) > 0 {
 			return "an import changes nothing, not even a server's metadata: leave uses out, and add it afterwards"

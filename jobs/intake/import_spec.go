@@ -64,7 +64,7 @@ func (item *Item) take(c *Candidate, ordered []Item) string {
 	case c.Obstacle != "":
 		return "cannot be imported: " + c.Obstacle
 	case item.Spec != nil && item.Spec.Kind() != c.Kind:
-		return "is a " + noun(c.Kind) + ", not a " + noun(item.Spec.Kind())
+		return "is " + c.Kind.WithArticle() + ", not " + item.Spec.Kind().WithArticle()
 	}
 	for _, need := range c.Needs {
 		if !slices.ContainsFunc(ordered, func(other Item) bool { return other.Import == need.Import }) {

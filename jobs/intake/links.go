@@ -46,7 +46,7 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 			}
 		case target.Spec == nil: // its kind has a fault of its own
 		case !link.Accepts(target.Spec.Kind()):
-			p.faults.Add(at, "%s is a %s, not a %s", link.Name, noun(target.Spec.Kind()), nouns(link))
+			p.faults.Add(at, "%s is %s, not %s", link.Name, target.Spec.Kind().WithArticle(), link.Kind.WithArticle()+alternative(link))
 		case p.stored[link.Name] != nil && p.stored[link.Name].Parent != "":
 			p.faults.Add(at, "%s belongs to %s, and may go at any time: name that instead", link.Name, p.stored[link.Name].Parent)
 		// A bucket is reached by its URL, from any region.
@@ -80,11 +80,11 @@ func (p *planner) resolveThrough(kind spec.Kind, linked spec.Spec, specs map[str
 	return nil
 }
 
-func nouns(link spec.Link) string {
+func alternative(link spec.Link) string {
 	if link.Or != "" {
-		return noun(link.Kind) + " or " + noun(link.Or)
+		return " or " + noun(link.Or)
 	}
-	return noun(link.Kind)
+	return ""
 }
 
 func (p *planner) reportMissing(at string, link spec.Link) error {
@@ -106,7 +106,7 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 	if hint == "" {
 		hint = "; add it to this request, or make it first"
 	}
-	p.faults.Add(at, "the team has no %s named %q%s", nouns(link), link.Name, hint)
+	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind)+alternative(link), link.Name, hint)
 	return err
 }
 

@@ -86,6 +86,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 			p.enter(takenAlong(resource))
 		}
 	}
+	if err := p.checkAdminsOnlyKept(); err != nil {
+		return err
+	}
 	if err := p.checkRemade(); err != nil {
 		return err
 	}

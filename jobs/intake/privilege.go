@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // checkAdminsOnly keeps members from making, changing or deleting what is for admins. One that is
-// only rebuilt as it is, by a repair or along with what it stands on, is not changed.
+// only repaired, or that follows what it stands on, is not changed.
 func (p *planner) checkAdminsOnly() error {
 	for _, e := range p.entries {
 		if p.actor.Admin || e.stored == nil && (e.deleting || e.Spec == nil) || kinds.Of(e.kind()).AdminsOnly == nil {
@@ -27,6 +28,50 @@ func (p *planner) checkAdminsOnly() error {
 		}
 	}
 	return nil
+}
+
+// checkAdminsOnlyKept keeps members from having what is for admins replaced, by a change to what it
+// stands on. Only the finished graph tells of that.
+func (p *planner) checkAdminsOnlyKept() error {
+	if p.actor.Admin || p.order.Action == models.ActionRepair {
+		return nil
+	}
+	for _, e := range p.entries {
+		if !e.replaced {
+			continue
+		}
+		if why := whyAdminsOnly(e.stored.Spec); why != "" {
+			return models.Errorf(models.CodeForbidden, "This would replace %s, which only an admin of the portal may do: it %s.", e.Name, why)
+		}
+	}
+	return nil
+}
+
+// checkMayStop keeps members from stopping work on what is for admins. They may where it only
+// follows a pool, or where the request is their own and leaves its spec as it is.
+func checkMayStop(db models.Reader, actor models.Actor, request *models.Request) error {
+	if actor.Admin {
+		return nil
+	}
+	changes, err := db.ChangesWithSpecs(request.ID)
+	for _, c := range changes {
+		why := cmp.Or(whyAdminsOnly(c.Previous), whyAdminsOnly(c.Proposed))
+		if why == "" || c.Along || c.Verb == models.VerbNone && c.Ended {
+			continue
+		}
+		if request.CreatedBy != actor.Name || spec.Hash(c.Previous) != spec.Hash(c.Proposed) {
+			return models.Errorf(models.CodeForbidden, "Only an admin of the portal may cancel this request: it works on %s, which %s.", c.Name, why)
+		}
+	}
+	return err
+}
+
+// whyAdminsOnly is "" for a spec that is nil, or that members may have.
+func whyAdminsOnly(s spec.Spec) string {
+	if s == nil || kinds.Of(s.Kind()).AdminsOnly == nil {
+		return ""
+	}
+	return kinds.Of(s.Kind()).AdminsOnly(s)
 }
 
 // checkRoles makes sure that an identity has, and keeps, the roles that the kinds in it take.

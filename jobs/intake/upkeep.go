@@ -109,7 +109,7 @@ func checkAction(action models.Action, resource *models.Resource) error {
 	case resource.Doomed:
 		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, action)
 	case action == models.ActionRotate && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
-		return models.Invalid("action", "%s is a %s, which has nothing to %s", resource.Name, noun(resource.Kind), action)
+		return models.Invalid("action", "%s is %s, which has nothing to %s", resource.Name, resource.Kind.WithArticle(), action)
 	default:
 		return nil
 	}

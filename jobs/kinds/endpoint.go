@@ -69,22 +69,20 @@ func (f front) publicAddress(r Resource, s *spec.Endpoint) Object {
 	return address
 }
 
-// backends names the servers that get connections. Those of pools come first: they are ready, and
-// need not wait their turn behind one that is still being built.
-func backends(r Resource, s *spec.Endpoint) []string {
+// backends names the servers that get connections.
+func backends(r Resource, s *spec.Endpoint) (servers []string) {
 	network, _ := targetsNetwork(r, s)
-	var pooled, plain []string
 	for _, target := range s.Targets {
 		if _, ok := r.Linked[target].(*spec.Server); ok {
-			plain = append(plain, target)
+			servers = append(servers, target)
 		}
 		for _, name := range slices.Sorted(maps.Keys(r.Members[target])) {
 			if r.Members[target][name].Network == network { // else its pool is leaving that one
-				pooled = append(pooled, name)
+				servers = append(servers, name)
 			}
 		}
 	}
-	return append(pooled, plain...)
+	return servers
 }
 
 // networkOf names the network of a target, or is "" if there is no such target.

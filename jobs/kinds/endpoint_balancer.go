@@ -3,6 +3,7 @@ package kinds
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -31,44 +32,48 @@ func (f front) objects(r Resource, s *spec.Endpoint) []Object {
 		},
 		{Key: "monitor", Label: "health check", PartOf: pool, Params: &infra.Monitor{Pool: pool, Check: healthChecks[s.Protocol]}},
 	}
-	monitorAt := len(parts) - 1
+	monitor := r.ref(f.prefix + "monitor")
 	listener := Object{
-		Key: "listener", Label: "listener", PartOf: balancer, Needs: []infra.Ref{balancer, pool},
+		Key: "listener", Label: "listener", PartOf: balancer, Needs: []infra.Ref{balancer, pool}, After: []infra.Ref{monitor},
 		Params: &infra.Listener{
 			Balancer: balancer, Pool: pool, Protocol: protocol, Port: s.Port,
 			SourceRanges: slices.Sorted(slices.Values(f.traffic.SourceRanges)), IdleMS: int(idleOf(f.traffic).Milliseconds()),
 		},
 	}
-	if f.prefix != "" {
-		// The public address moves here once this listens, and is then to be served at once.
-		parts = append(append(parts, members(r, s, pool)...), listener)
-	} else {
-		if !s.HasPublicAddress() || !slices.Contains(f.sides, s.Public) {
-			// A public address that is leaving is never to lead to the internal side's source ranges.
-			listener.After = []infra.Ref{r.ref(publicAddressKey)}
-		}
-		parts = append(append(parts, listener), members(r, s, pool)...)
+	servesPublic := s.HasPublicAddress() && slices.Contains(f.sides, s.Public)
+	if !servesPublic && f.prefix == "" {
+		// A public address that is leaving is never to lead to the internal side's source ranges.
+		listener.After = append(listener.After, r.ref(publicAddressKey))
 	}
-	for i := range parts {
-		part := &parts[i]
-		if f.prefix != "" {
+	// Octavia does not always check a member that is older than the monitor.
+	switch {
+	case f.prefix != "":
+		// The public address moves here once this listens, and is then to be served at once.
+		for _, member := range members(r, s, balancer, pool, monitor) {
+			parts, listener.After = append(parts, member), append(listener.After, r.ref(f.prefix+member.Key))
+		}
+		parts = append(parts, listener)
+		for i := range parts {
+			part := &parts[i]
 			part.Key, part.Label, part.Name = f.prefix+part.Key, "public "+part.Label, cmp.Or(part.Name, r.Name+"-public")
 		}
-		// Octavia does not always check a member that is older than the monitor.
-		if i > monitorAt {
-			part.After = append(part.After, r.ref(parts[monitorAt].Key), r.ref(parts[i-1].Key))
-		}
+		return parts
+	case s.HasPublicAddress() && !servesPublic:
+		// This listener comes after the other balancer's members, which these must not wait for.
+		return append(append(parts, listener), members(r, s, balancer, pool, monitor)...)
+	default:
+		return append(append(parts, listener), members(r, s, balancer, pool, monitor, r.ref(listener.Key))...)
 	}
-	return parts
 }
 
-func members(r Resource, s *spec.Endpoint, pool infra.Ref) (objects []Object) {
+func members(r Resource, s *spec.Endpoint, balancer, pool infra.Ref, after ...infra.Ref) (objects []Object) {
 	for _, server := range backends(r, s) {
 		port := infra.NewRef(server, "port")
+		params := &infra.Member{Pool: pool, Port: port, TargetPort: s.TargetPort}
 		objects = append(objects, Object{
-			Key: fmt.Sprintf("member:%s:%d", server, s.TargetPort), Label: "member (" + server + ")", Name: server,
-			Params: &infra.Member{Pool: pool, Port: port, TargetPort: s.TargetPort},
-			PartOf: pool, Needs: []infra.Ref{infra.NewRef(server, "server"), port}, Relieves: true,
+			Key: fmt.Sprintf("member:%s:%d", server, s.TargetPort), Label: "member (" + server + ")", Name: server, Params: params,
+			PartOf: pool, Needs: []infra.Ref{infra.NewRef(server, "server"), port}, After: slices.Clone(after),
+			Among: balancer, Relieves: params.Type(),
 		})
 	}
 	return objects
@@ -86,12 +91,15 @@ func (f front) balancer(r Resource, s *spec.Endpoint) Object {
 		if side.Description != "" {
 			descriptions = append(descriptions, side.Description)
 		}
-		for key, value := range side.Labels {
-			params.Tags = append(params.Tags, key+"="+value)
+		for _, key := range slices.Sorted(maps.Keys(side.Labels)) {
+			tag := key + "=" + side.Labels[key]
+			if !slices.ContainsFunc(params.Tags, func(other string) bool { return infra.FoldTag(other) == infra.FoldTag(tag) }) {
+				params.Tags = append(params.Tags, tag)
+			}
 		}
 	}
 	params.Description = strings.Join(slices.Compact(descriptions), " / ")
-	params.Tags = slices.Compact(slices.Sorted(slices.Values(params.Tags)))
+	slices.Sort(params.Tags)
 	balancer := Object{Key: balancerKey, Label: "load balancer", Params: params, Needs: needs}
 	if f.prefix == "" {
 		balancer.Holds = "its internal address"

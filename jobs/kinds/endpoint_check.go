@@ -26,7 +26,7 @@ func checkEndpoint(r Resource, report Report) {
 		checkChoice(report, "internal.provider", "provider", providerOf(s.Internal), providerOf(was.Internal), r.Inventory.Providers)
 	}
 	for i, host := range s.Hosts {
-		if !slices.Contains(was.Hosts, host) || r.remakes("host:"+host) {
+		if !slices.Contains(was.Hosts, host) || r.remakes(hostKey(host)) {
 			report.check(fmt.Sprintf("hosts[%d]", i), checkHost(r, host))
 		}
 	}
@@ -64,7 +64,7 @@ func checkHost(r Resource, host string) error {
 func endpointClaims(r Resource) (claims []Claim) {
 	s, _ := specs[spec.Endpoint](r)
 	for i, host := range s.Hosts {
-		claims = append(claims, Claim{Field: fmt.Sprintf("hosts[%d]", i), Name: "host " + host})
+		claims = append(claims, Claim{Field: fmt.Sprintf("hosts[%d]", i), Name: "host " + host, Key: hostKey(host)})
 	}
 	if s.Catalog != nil && r.Cloud != nil {
 		claims = append(claims, Claim{Field: "catalog.type", Name: "service type " + s.Catalog.Type + " on " + r.Cloud.Name})

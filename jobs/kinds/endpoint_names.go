@@ -9,15 +9,24 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-var impliedPorts = map[string]int{"http": 80, "https": 443}
+var (
+	impliedPorts = map[string]int{"http": 80, "https": 443}
+	recordType   = new(infra.Record).Type()
+)
 
 // face is how one side is reached.
 type face struct {
 	side string
 	url  infra.URLPattern
+	// host is the endpoint's own name that the URL has, if any.
+	host string
 	// at is the key of the object that has the side's address.
 	at string
+	// listener is the key of the one that must be there before the URL is registered, if any.
+	listener string
 }
+
+func hostKey(host string) string { return "host:" + host }
 
 // hostsLeadTo is the key of the object whose address the hosts have.
 func hostsLeadTo(s *spec.Endpoint) string {
@@ -28,21 +37,26 @@ func hostsLeadTo(s *spec.Endpoint) string {
 }
 
 func faces(s *spec.Endpoint) (all []face) {
-	add := func(side, url, at string) {
-		host := infra.AddressHole
-		if len(s.Hosts) > 0 && at == hostsLeadTo(s) {
-			host = s.Hosts[0]
+	add := func(url string, f face) {
+		if url == "" && len(s.Hosts) > 0 && f.at == hostsLeadTo(s) {
+			f.host = s.Hosts[0]
 		}
+		authority := cmp.Or(f.host, infra.AddressHole)
 		if s.Port != impliedPorts[s.Protocol] {
-			host = fmt.Sprintf("%s:%d", host, s.Port)
+			authority = fmt.Sprintf("%s:%d", authority, s.Port)
 		}
-		all = append(all, face{side, infra.URLPattern(cmp.Or(url, s.Protocol+"://"+host)), at})
+		f.url = infra.URLPattern(cmp.Or(url, s.Protocol+"://"+authority))
+		all = append(all, f)
 	}
-	if s.Public != nil {
-		add("public", s.Public.URL, hostsLeadTo(s))
+	if s.HasPublicAddress() {
+		balancers := fronts(s)
+		add("", face{side: "public", at: publicAddressKey, listener: balancers[len(balancers)-1].prefix + "listener"})
+	} else if s.Public != nil {
+		// The listener may be waiting for a public address to go, which stays until this URL has left it.
+		add(s.Public.URL, face{side: "public", at: balancerKey})
 	}
 	if s.Internal != nil {
-		add("internal", s.Internal.URL, balancerKey)
+		add(s.Internal.URL, face{side: "internal", at: balancerKey, listener: "listener"})
 	}
 	return all
 }
@@ -51,8 +65,8 @@ func recordObjects(r Resource, s *spec.Endpoint) (records []Object) {
 	target := r.ref(hostsLeadTo(s))
 	for _, host := range s.Hosts {
 		records = append(records, Object{
-			Key: "host:" + host, Label: "DNS record (" + host + ")", Needs: []infra.Ref{target}, Portal: true, Region: r.Cloud.DefaultRegion(),
-			Params: &infra.Record{Zone: r.Policy.ZoneOf(host), Host: host, Target: target},
+			Key: hostKey(host), Label: "DNS record (" + host + ")", Needs: []infra.Ref{target}, Portal: true, Region: r.Cloud.DefaultRegion(),
+			Params: &infra.Record{Zone: r.Policy.ZoneOf(host), Host: host, Target: target}, Relieves: recordType,
 		})
 	}
 	return records
@@ -70,10 +84,18 @@ func catalogObjects(r Resource, s *spec.Endpoint) []Object {
 		if s.Catalog.Path != "" {
 			f.url = infra.URLPattern(strings.TrimRight(string(f.url), "/") + s.Catalog.Path)
 		}
+		var after []infra.Ref
+		if f.listener != "" {
+			after = append(after, r.ref(f.listener))
+		}
+		if f.host != "" {
+			after = append(after, r.ref(hostKey(f.host)))
+		}
 		// It is no part of its service: it holds its address, and so must be able to go first.
 		objects = append(objects, Object{
 			Key: "catalog:" + f.side, Label: f.side + " catalog URL", Needs: []infra.Ref{service, r.ref(f.at)},
 			Params: &infra.CatalogEndpoint{Service: service, Interface: f.side, Region: r.Region, URL: f.url, Target: r.ref(f.at)},
+			After:  after, Relieves: recordType,
 		})
 	}
 	for i := range objects {
@@ -91,8 +113,12 @@ func endpointOutputs(seen map[string]infra.Seen) map[string]string {
 }
 
 func endpointURLs(of spec.Spec, seen map[string]infra.Seen) map[string]string {
-	urls := map[string]string{}
-	for _, f := range faces(of.(*spec.Endpoint)) {
+	s, urls := *of.(*spec.Endpoint), map[string]string{}
+	// Until its record is ours, a host leads nowhere, or to a stranger.
+	if len(s.Hosts) > 0 && seen[hostKey(s.Hosts[0])].Phase != infra.Ready {
+		s.Hosts = nil
+	}
+	for _, f := range faces(&s) {
 		urls[f.side+"_url"] = f.url.With(seen[f.at].Facts.Address)
 	}
 	return urls

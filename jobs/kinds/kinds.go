@@ -32,8 +32,10 @@ type Object struct {
 	After []infra.Ref
 	// Guards are not deleted along with it until it is gone.
 	Guards []infra.Ref
-	// Relieves keeps what its resource drops, of the same type, until this is ready.
-	Relieves bool
+	// Relieves is a type: what its resource drops of that stays until this is ready.
+	Relieves infra.Type
+	// Among makes it one of many that serve that object, each by itself. See models.EdgeAmong.
+	Among infra.Ref
 	// Portal keeps it in the portal's own project, wherever its resource is.
 	Portal bool
 	// Home is the identity's project that it is made in, which its needs lead to.
@@ -91,7 +93,8 @@ type Resource struct {
 type Report func(field string, err error)
 
 // Claim is a name that only one resource can have, such as "host app.example.org".
-type Claim struct{ Field, Name string }
+// Key is that of the object which bears the name, if no other name gives that key.
+type Claim struct{ Field, Name, Key string }
 
 // Timeouts are how long a request for a kind may take, unless the request says.
 type Timeouts struct {
@@ -118,7 +121,7 @@ type Kind struct {
 
 	// The rest may be nil.
 
-	// Publishes gives the outputs that depend on the spec too.
+	// Publishes gives the outputs that depend on the spec too. An object that has come into use is Ready.
 	Publishes func(spec.Spec, map[string]infra.Seen) map[string]string
 	// Claims lists the names that it takes for itself, among all teams.
 	Claims func(Resource) []Claim

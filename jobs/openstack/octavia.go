@@ -3,6 +3,7 @@ package openstack
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -94,8 +95,34 @@ func (t octaviaType) create(ctx context.Context, r *Region, o Object) (infra.See
 
 // The reply to an update still shows the old settings.
 func (t octaviaType) update(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	if err := t.shedTags(ctx, r, o); err != nil {
+		return o.busy(), r.unlessBroken(ctx, err)
+	}
 	_, err := exchange[octaviaObject](ctx, r, infra.Balancers, http.MethodPut, t.path(t.poolOf(o))+"/"+o.ID, t.noun, t.wanted(o))
 	return o.busy(), r.unlessBroken(ctx, err)
+}
+
+// shedTags drops the old tags by a call of their own, if others are to come. Octavia adds before it
+// drops, and fails at a tag that its database takes for one that is there, such as in another case.
+func (t octaviaType) shedTags(ctx context.Context, r *Region, o Object) error {
+	wanted, _ := t.wanted(o)["tags"].([]string)
+	if len(wanted) == 1 {
+		return nil // only the marker
+	}
+	path := t.path(t.poolOf(o)) + "/" + o.ID
+	v, err := exchange[octaviaObject](ctx, r, infra.Balancers, http.MethodGet, path, t.noun, nil)
+	if err != nil {
+		return unsent(err)
+	}
+	had, _ := v["tags"].([]any)
+	kept := slices.DeleteFunc(slices.Clone(wanted), func(tag string) bool { return tag != o.Marker && !slices.Contains(had, any(tag)) })
+	if len(kept) == len(wanted) || !slices.ContainsFunc(had, func(tag any) bool { return !slices.Contains(wanted, fmt.Sprint(tag)) }) {
+		return nil
+	}
+	if _, err := exchange[octaviaObject](ctx, r, infra.Balancers, http.MethodPut, path, t.noun, fields{"tags": kept}); err != nil {
+		return err
+	}
+	return &Error{Class: Busy, Service: infra.Balancers, Message: "it is dropping its old tags"}
 }
 
 func (t octaviaType) delete(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

@@ -58,13 +58,16 @@ var monitors = octaviaType{
 	noun: "healthmonitor", unique: true, // by its pool
 	fixed: func(o Object) fields {
 		p := paramsOf[infra.Monitor](o)
-		body := fields{"pool_id": o.Peers[p.Pool].ID, "type": p.Check}
-		if p.Check == "HTTP" {
-			body["expected_codes"] = "200-499" // a server that redirects, or wants a sign-in, is up
-		}
-		return body
+		return fields{"pool_id": o.Peers[p.Pool].ID, "type": p.Check}
 	},
-	settings: func(Object) fields { return fields{"delay": 5, "timeout": 3, "max_retries": 2, "max_retries_down": 3} },
+	settings: func(o Object) fields {
+		settings := fields{"delay": 5, "timeout": 3, "max_retries": 2, "max_retries_down": 3}
+		if paramsOf[infra.Monitor](o).Check == "HTTP" {
+			// A server that redirects, or wants a sign-in, is up.
+			settings["http_method"], settings["url_path"], settings["expected_codes"] = "GET", "/", "200-499"
+		}
+		return settings
+	},
 }
 
 var members = octaviaType{

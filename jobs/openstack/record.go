@@ -55,7 +55,7 @@ func recordSettings(o Object) fields {
 
 func (s recordset) seenAs(o Object) infra.Seen {
 	seen := infra.Seen{ID: s.ID, Facts: infra.Facts{Parent: s.ZoneID}}
-	switch seen.Differs = !slices.Equal(s.Records, []string{addressFor(o)}) || s.Description != o.Marker; s.Status {
+	switch seen.Differs = !slices.Equal(s.Records, []string{addressFor(o)}) || s.Description != o.Marker || s.TTL != recordTTL; s.Status {
 	case "ACTIVE":
 		seen.Phase = infra.Ready
 	case "ERROR":

@@ -18,6 +18,7 @@ type recordset struct {
 	Type        string   `json:"type"`
 	Records     []string `json:"records"`
 	Description string   `json:"description"`
+	TTL         int      `json:"ttl"`
 	Status      string   `json:"status"`
 }
 

@@ -2,7 +2,9 @@ package simcloud
 
 import (
 	"maps"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -81,8 +83,15 @@ type lbDescribed struct {
 }
 
 func (in *lbLabels) label(p *lbPart) error {
+	had := slices.Clone(p.Tags)
 	in.Name.assign(&p.Name)
 	in.Tags.assign(&p.Tags)
+	// The database ignores case, and new tags go in before the old are taken out.
+	for _, tag := range p.Tags {
+		if slices.ContainsFunc(slices.Concat(had, p.Tags), func(other string) bool { return other != tag && strings.EqualFold(other, tag) }) {
+			return &refusal{status: http.StatusInternalServerError, message: "(pymysql.err.IntegrityError) (1062, Duplicate entry '" + p.ID + "-" + tag + "')"}
+		}
+	}
 	p.AdminDown = !orDefault(in.AdminStateUp, !p.AdminDown)
 	for _, text := range slices.Concat(p.Tags, []string{p.Name, p.Description}) {
 		if utf8.RuneCountInString(text) > 255 {

@@ -1,6 +1,11 @@
 package infra
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 // Balancer is an Octavia load balancer. Subnet may be a borrowed network, which stands for its first.
 type Balancer struct {
@@ -18,6 +23,19 @@ func (b *Balancer) CanUpdate(from Params, seen Facts) bool {
 	was, ok := from.(*Balancer)
 	return ok && was.Subnet == b.Subnet && (b.Provider == was.Provider || b.Provider != "" && b.Provider == seen.Provider)
 }
+
+// FoldTag spells alike the tags that Octavia's database takes for one: it ignores case, accents and
+// final spaces.
+func FoldTag(tag string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(accents, r) {
+			return -1
+		}
+		return unicode.ToUpper(r)
+	}, norm.NFD.String(strings.TrimRight(tag, " ")))
+}
+
+var accents = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x300, Hi: 0x36f, Stride: 1}}}
 
 // Listener is the port that a balancer takes connections on.
 type Listener struct {

@@ -15,6 +15,9 @@ var EndpointProtocols = []string{"http", "https", "tcp", "udp"}
 
 var usualProtocols = map[int]string{80: "http", 8080: "http", 443: "https", 8443: "https"}
 
+// UsualProtocol is that of an endpoint on the port that names none.
+func UsualProtocol(port int) string { return cmp.Or(usualProtocols[port], "tcp") }
+
 // Endpoint is one address for many servers: a load balancer, and the names that lead to it.
 type Endpoint struct {
 	Targets    []string  `json:"targets" doc:"Servers and pools of the team, all on one network"`
@@ -57,7 +60,7 @@ func (e *Endpoint) Validate(report Report) {
 		checkPort(report, "target_port", e.TargetPort)
 	}
 	e.TargetPort = cmp.Or(e.TargetPort, e.Port)
-	e.Protocol = cmp.Or(strings.ToLower(strings.TrimSpace(e.Protocol)), usualProtocols[e.Port], "tcp")
+	e.Protocol = cmp.Or(strings.ToLower(strings.TrimSpace(e.Protocol)), UsualProtocol(e.Port))
 	if !slices.Contains(EndpointProtocols, e.Protocol) {
 		report("protocol", "%q is not one of %s", infra.Clip(e.Protocol), strings.Join(EndpointProtocols, ", "))
 	}

@@ -41,7 +41,7 @@ func (c *Catalog) validate(report Report) {
 	if c.Path = strings.TrimSpace(c.Path); c.Path != "" && c.Path[0] != '/' {
 		c.Path = "/" + c.Path
 	}
-	if !catalogPath.MatchString(c.Path) {
+	if !catalogPath.MatchString(c.Path) || strings.Contains(c.Path+"/", "/../") || strings.Contains(c.Path+"/", "/./") {
 		report("path", "%q is not a plain path such as /v1 or /v1/$(project_id)s", infra.Clip(c.Path))
 	}
 }

@@ -1,12 +1,16 @@
 package spec
 
 import (
+	"fmt"
+	"maps"
 	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -52,7 +56,7 @@ func (o *Override) validate(report Report, protocol string) {
 	cloudName(report, "provider", &o.Provider, false)
 	// The two sides' descriptions may have to share Octavia's 255 characters.
 	o.Description = strings.Join(strings.Fields(o.Description), " ")
-	if err := CheckText(o.Description, 125); err != nil {
+	if err := checkOctaviaText(o.Description, 125); err != nil {
 		report("description", "%v", err)
 	}
 	o.validateLabels(report)
@@ -63,6 +67,8 @@ func (o *Override) validate(report Report, protocol string) {
 		if err != nil || u.Scheme == "" || u.Hostname() == "" || CheckText(o.URL, 200) != nil || strings.ContainsAny(o.URL, " ?#@{}") ||
 			slices.Contains([]string{"javascript", "data", "vbscript"}, u.Scheme) {
 			report("url", "must be a plain address of at most 200 characters, such as https://app.example.org/shop")
+		} else if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
+			report("url", "has the port %s, which is outside 1-65535", u.Port())
 		}
 	}
 }
@@ -71,16 +77,33 @@ func (o *Override) validateLabels(report Report) {
 	if len(o.Labels) > maxOverrideLabels {
 		report("labels", "has %d labels; the most is %d", len(o.Labels), maxOverrideLabels)
 	}
-	for key, value := range o.Labels {
-		switch err := CheckText(value, 190); {
+	keys := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(o.Labels)) {
+		tag := infra.FoldTag(key + "=" + o.Labels[key])
+		switch err := checkOctaviaText(o.Labels[key], 190); {
 		case !tagKey.MatchString(key):
 			report("labels", "the key %q must be 1 to 63 letters and digits, with . _ / or - between them", infra.Clip(key))
 		case infra.IsMarker(key):
 			report("labels", "the key %q begins as Slipway's own markers do", key)
+		case checkOctaviaText(key, 63) != nil:
+			report("labels", "the key %q %v", key, checkOctaviaText(key, 63))
 		case err != nil:
 			report("labels."+key, "%v", err)
+		case keys[tag] != "":
+			report("labels", "%s and %s make the same tag, as Octavia ignores case and accents: keep one", keys[tag], key)
+		}
+		keys[tag] = key
+	}
+}
+
+// checkOctaviaText also refuses what takes 4 bytes in UTF-8, at which Octavia's database fails.
+func checkOctaviaText(text string, most int) error {
+	for _, r := range text {
+		if utf8.RuneLen(r) == utf8.UTFMax {
+			return fmt.Errorf("cannot hold %q: Octavia stores no emoji or other 4-byte characters", r)
 		}
 	}
+	return CheckText(text, most)
 }
 
 func (o *Override) validateRanges(report Report) {

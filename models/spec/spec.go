@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Kind is a sort of resource that a person can ask for.
@@ -25,6 +26,15 @@ const (
 	KindServer        Kind = "server"
 	KindVolume        Kind = "volume"
 )
+
+// WithArticle names the kind in a sentence: "a security group", "an endpoint".
+func (k Kind) WithArticle() string {
+	noun := strings.ReplaceAll(string(k), "_", " ")
+	if strings.IndexAny(noun, "aeiou") == 0 {
+		return "an " + noun
+	}
+	return "a " + noun
+}
 
 var blanks = map[Kind]func() Spec{
 	KindEndpoint:      func() Spec { return new(Endpoint) },
