@@ -192,3 +192,15 @@ func TestAnEndpointsLabelsMayChangeOnlyInCase(t *testing.T) {
 	tags := m.Outside(http.MethodGet, lbaas+"loadbalancers/"+m.id("www/endpoint"), "")["tags"]
 	wantEqual(t, any([]any{m.object("www/endpoint").Marker, "tier=Gold"}), tags)
 }
+
+func TestAFailedServerKeepsNoOldMemberOfAPoolInAnEndpoint(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), pool(2, nil))
+	m.Apply(targeting("doomed", "fleet"), server("doomed", nil))
+	m.Settle()
+	wantEqual(t, 2, m.serving())
+	m.Apply(pool(1, nil))
+	m.Settle()
+	wantEqual(t, 1, m.serving())
+	wantEqual(t, models.ResourceReady, m.Resource("fleet").State)
+}

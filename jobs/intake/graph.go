@@ -203,7 +203,7 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 	}
 	add(g.rowOf(n.Among), models.EdgeAmong)
 	for _, row := range n.entry.objects {
-		if row.Type == n.Relieves && !row.Wanted && !n.row.Settled() && !g.inTheWay(row) {
+		if g.relieves(n, row) {
 			add(row, models.EdgeRelieves)
 		}
 	}
@@ -215,6 +215,16 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 		}
 	}
 	return slices.DeleteFunc(edges, func(edge models.Edge) bool { return slices.Contains(held, edge) })
+}
+
+// relieves reports whether a row of the node's resource is to stay until the node is ready.
+func (g *graph) relieves(n *node, row *models.Object) bool {
+	if row.Type != n.Relieves || row.Wanted || n.row.Settled() || g.inTheWay(row) {
+		return false
+	}
+	// One that has given up is no successor to what is dropped later, in following a pool.
+	return !n.entry.tended || !n.row.GaveUp() ||
+		slices.Contains(g.held[n.row.ID], models.Edge{ObjectID: n.row.ID, TargetID: row.ID, Kind: models.EdgeRelieves})
 }
 
 // inTheWay reports whether an unwanted row cannot wait to be relieved, as its successors may be
