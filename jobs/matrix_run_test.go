@@ -95,6 +95,10 @@ func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 	if len(rows) == 0 || rows[0].State == models.ObjectGone || discovery || strings.HasSuffix(r.URL.Path, "/auth/tokens") {
 		return call, false
 	}
+	// Of the lists that show a project to be empty, the first of each service stands for the rest.
+	if r.Method == http.MethodGet && rows[0].State == models.ObjectDeleting && strings.HasPrefix(string(rows[0].Type), "project") {
+		path = "/" + strings.Split(r.URL.Path, "/")[1]
+	}
 	return cloudCall{rows[0].Ref, rows[0].Type, rows[0].State, r.Method, path}, true
 }
 

@@ -41,7 +41,7 @@ func (in *Intake) Foster(tx *models.Tx, parent *models.Resource) (*Fostering, er
 	brood := kinds.Of(parent.Kind).Brood(r, joining != nil)
 	f := &Fostering{Done: brood.Done, Unfinished: brood.Unfinished, Outputs: brood.Outputs, Scale: brood.Scale}
 	f.wait(parent, r.Children, brood.Progress, joining, tx)
-	if joining != nil && joining.stored.State == models.ResourceFailed && joining.stored.LastRequestID == parent.LastRequestID {
+	if joining != nil && !joining.newRows && joining.stored.State == models.ResourceFailed && joining.stored.LastRequestID == parent.LastRequestID {
 		brood.Failed = joining.stored
 	}
 	if brood.Failed != nil {
