@@ -103,3 +103,14 @@ func TestAPoolSpreadsThoughItsDatabaseMayNot(t *testing.T) {
 		t.Errorf("db is placed as %+v", m.Resource("db").Placement)
 	}
 }
+
+func TestAPoolRollsBesideAFailedTargetOfItsEndpoint(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), pool(2, nil))
+	m.Apply(server("vm", func(s *spec.Server) { s.Flavor = "unplaceable" }), targeting("vm", "fleet"))
+	m.Settle()
+	m.Succeed(m.Apply(pool(3, onUbuntu)))
+	if m.serving() != 3 {
+		t.Errorf("%d members serve, want 3", m.serving())
+	}
+}
