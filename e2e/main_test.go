@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/slipway-portal/slipway/e2e/labturn"
 	_ "github.com/slipway-portal/slipway/server" // so that a cached result goes stale with the binary
 )
 
@@ -31,7 +32,7 @@ func buildAndRun(m *testing.M) int {
 		fmt.Fprintf(os.Stderr, "cannot build: %v\n%s", err, output)
 		return 1
 	}
-	return m.Run()
+	return labturn.Run(m.Run)
 }
 
 func must(tb testing.TB, err error) {

@@ -156,9 +156,9 @@ func (m *matrixRun) verdict(step int, bad mishap) (findings []string) {
 func (m *matrixRun) life(n int, bad mishap) (struck []cloudCall, findings []string) {
 	m.t.Helper()
 	last := len(m.orders) - 1
-	for step, calls := range m.calls {
+	for step := range m.calls {
 		var target *cloudCall
-		if n < len(calls) && (step == 0 || bad.name != landsAfterDelete.name) {
+		if calls := m.targets(step, bad); n < len(calls) {
 			target, struck = &calls[n], append(struck, calls[n])
 		}
 		if findings = m.strike(step, target, bad); findings != nil {
@@ -174,8 +174,17 @@ func (m *matrixRun) life(n int, bad mishap) (struck []cloudCall, findings []stri
 
 // lives is how many it takes to strike every call.
 func (m *matrixRun) lives(bad mishap) int {
-	if bad.name == landsAfterDelete.name {
-		return len(m.calls[0])
+	most := 1
+	for step := range m.calls {
+		most = max(most, len(m.targets(step, bad)))
 	}
-	return len(slices.MaxFunc(m.calls, func(a, b []cloudCall) int { return len(a) - len(b) }))
+	return most
+}
+
+// targets are the calls of an order that a mishap can befall. A read has no work that could land late.
+func (m *matrixRun) targets(step int, bad mishap) []cloudCall {
+	if step > 0 && bad.name == landsAfterDelete.name {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.calls[step]), func(c cloudCall) bool { return bad.late > 0 && c.method == http.MethodGet })
 }
