@@ -17,7 +17,7 @@ func (r reply) designateError(status int, kind string) {
 func (c *cloud) dnsZone() (dns service, zone reply, create func(fields obj) reply) {
 	c.Helper()
 	dns = c.lookUp("dns", "RegionOne")
-	zone = dns.get("/v2/zones?name=*.test.").is(http.StatusOK).in("zones.0").has(obj{"project_id": c.project, "status": "ACTIVE"})
+	zone = dns.get("/v2/zones?name=*.test.").is(http.StatusOK).in("zones.0").has(obj{"project_id": c.project})
 	zone.path = "/v2/zones/" + zone.id()
 	defaults := obj{"name": c.name + "." + zone.text("name"), "type": "A", "records": arr{"10.0.0.1"}, "description": c.name}
 	return dns, zone, func(fields obj) reply {

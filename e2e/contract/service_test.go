@@ -68,6 +68,7 @@ func (s service) call(method, path string, body obj) reply {
 	if err != nil {
 		c.Fatal(err)
 	}
+	req.Close = method == http.MethodHead // Swift's answer may end in a stray chunk, which would spoil the next
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("Content-Type", "application/json")
 	for name, value := range s.header {
