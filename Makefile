@@ -6,7 +6,7 @@ SEED ?= $(shell date +%s)
 SEEDS ?= 1000
 NPM_BIN := .ci/node_modules/.bin
 
-.PHONY: build generate test race soak bench lab image image-check
+.PHONY: build generate test race matrix soak bench lab image image-check
 .PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
 
 build:
@@ -25,6 +25,9 @@ race:
 	go test -race $(TESTFLAGS) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'
 
 # New random histories each time. See docs/reliability.md.
+matrix:
+	go test ./jobs -timeout 0 -v -run TestFaultMatrix -whole-matrix
+
 soak:
 	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 

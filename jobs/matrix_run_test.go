@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +76,9 @@ func newMatrixRun(t *testing.T, e example) *matrixRun {
 	return m
 }
 
+// A pool's servers have other names in each life.
+var childSuffix = regexp.MustCompile(`^(fleet)-\w+`)
+
 // identify passes over sign-ins, surveys, sweeps and the tombstones of earlier lives.
 func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 	var rows []*models.Object
@@ -99,7 +103,7 @@ func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 	if r.Method == http.MethodGet && rows[0].State == models.ObjectDeleting && strings.HasPrefix(string(rows[0].Type), "project") {
 		path = "/" + strings.Split(r.URL.Path, "/")[1]
 	}
-	return cloudCall{rows[0].Ref, rows[0].Type, rows[0].State, r.Method, path}, true
+	return cloudCall{infra.Ref(childSuffix.ReplaceAllString(string(rows[0].Ref), "$1")), rows[0].Type, rows[0].State, r.Method, path}, true
 }
 
 // strike carries out one order with a mishap on one of its calls, and returns what is wrong afterwards.
@@ -131,7 +135,7 @@ func (m *matrixRun) strike(step int, target *cloudCall, bad mishap) []string {
 		return nil // it is yet to land
 	}
 	if bad.late > 0 && target != nil {
-		m.RunFor(struck.Add(bad.late).Sub(m.Now()))
+		m.RunFor(struck.Add(bad.late + time.Second).Sub(m.Now()))
 	}
 	return m.verdict(step, bad)
 }

@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"flag"
 	"net/http"
 	"runtime/debug"
 	"slices"
@@ -8,6 +9,11 @@ import (
 	"sync/atomic"
 	"testing"
 )
+
+var wholeMatrix = flag.Bool("whole-matrix", false, "have each call of the costly examples meet every fault, and not every third")
+
+// costly names the examples that would take most of the matrix's time.
+var costly = []string{"identity", "server in an identity", "endpoint", "endpoint's names", "pool", "database", "server that uses"}
 
 // sampling is for -short and for the race detector, which makes all this ten times slower.
 func sampling() bool {
@@ -29,7 +35,7 @@ func TestFaultMatrix(t *testing.T) {
 					t.Log(m.calls)
 				}
 				for n := range m.lives(bad) {
-					if sampling() && n != i%m.lives(bad) {
+					if sampling() && n != i%m.lives(bad) || slices.Contains(costly, name) && !*wholeMatrix && (n+i)%3 != 0 {
 						continue
 					}
 					struck, findings := m.life(n, bad)

@@ -123,11 +123,16 @@ func (c *cast) identity(t *testing.T) string {
 			ID: models.NewID(), TeamID: c.team.ID, Name: "secret-identity", Kind: spec.KindIdentity, Cloud: "simcloud",
 			Spec: &spec.Identity{}, State: models.ResourceReady, ReadyAt: &tx.Now,
 		}
-		params := &infra.Credential{Serial: 1}
-		return errors.Join(tx.AddResources([]*models.Resource{resource}), tx.AddObjects([]*models.Object{{
-			ID: models.NewID(), TeamID: c.team.ID, ResourceID: resource.ID, Ref: "secret-identity/credential:1", Type: params.Type(), Params: params,
-			Secret: secret, Wanted: true, State: models.ObjectReady, CloudID: models.NewID(), ReadyAt: &tx.Now,
-		}}))
+		var rows []*models.Object
+		for key, params := range map[string]infra.Params{
+			"identity": new(infra.Project), "user": new(infra.User), "role:member": new(infra.Grant), "credential:1": &infra.Credential{Serial: 1},
+		} {
+			rows = append(rows, &models.Object{
+				ID: models.NewID(), TeamID: c.team.ID, ResourceID: resource.ID, Ref: infra.NewRef(resource.Name, key), Type: params.Type(), Params: params,
+				Secret: secret, Wanted: true, State: models.ObjectReady, CloudID: models.NewID(), ReadyAt: &tx.Now,
+			})
+		}
+		return errors.Join(tx.AddResources([]*models.Resource{resource}), tx.AddObjects(rows))
 	})
 	return secret.Reveal()
 }
