@@ -140,6 +140,12 @@ linters:
             - github.com/slipway-portal/slipway/migrations
             - github.com/slipway-portal/slipway/models
           deny: *slipway
+        client:
+          list-mode: lax
+          files: ["!$test", "${base-path}/client/*.go"]
+          allow:
+            - github.com/slipway-portal/slipway/models/spec
+          deny: *slipway
         leaves:
           list-mode: lax
           files: ["!$test", "${base-path}/jobs/simcloud/**", "${base-path}/migrations/**", "${base-path}/static/**"]
