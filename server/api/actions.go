@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -18,7 +19,7 @@ type actionBody struct {
 
 func (a *api) actOnResource(ctx context.Context, c *call, in *putParams) (*outcome, error) {
 	var body actionBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	var faults models.Faults

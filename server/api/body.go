@@ -11,7 +11,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -32,7 +32,7 @@ func readBody(ctx huma.Context, wanted bool) ([]byte, error) {
 	switch mediaType, _, _ := mime.ParseMediaType(ctx.Header("Content-Type")); {
 	case !wanted:
 		// An option that was put here by mistake, such as dry_run, must not be passed over.
-		return body, orderfile.Decode(body, new(struct{}))
+		return body, datafile.Decode(body, new(struct{}))
 	case strings.HasPrefix(mediaType, "multipart/") || mediaType == "application/x-www-form-urlencoded" && flattened(body):
 		return nil, models.Invalid("body", "was sent as a form, and curl -d drops a file's line breaks; "+
 			"send JSON or YAML with --data-binary @FILE and a Content-Type of application/json or application/yaml")
@@ -42,17 +42,17 @@ func readBody(ctx huma.Context, wanted bool) ([]byte, error) {
 
 func readBounded(ctx huma.Context) ([]byte, error) {
 	length, _ := strconv.ParseInt(ctx.Header("Content-Length"), 10, 64)
-	if length > maxDiscard || length > orderfile.MaxBytes && ctx.Header("Expect") != "" {
-		return nil, orderfile.ErrTooLarge
+	if length > maxDiscard || length > datafile.MaxBytes && ctx.Header("Expect") != "" {
+		return nil, datafile.ErrTooLarge
 	}
 	_ = ctx.SetReadDeadline(time.Now().Add(bodyTimeout)) // not every connection has deadlines
-	body, err := io.ReadAll(io.LimitReader(ctx.BodyReader(), orderfile.MaxBytes+1))
+	body, err := io.ReadAll(io.LimitReader(ctx.BodyReader(), datafile.MaxBytes+1))
 	switch {
 	case err != nil:
 		return nil, models.Invalid("body", "did not arrive whole; send it again")
-	case len(body) > orderfile.MaxBytes:
+	case len(body) > datafile.MaxBytes:
 		_, _ = io.CopyN(io.Discard, ctx.BodyReader(), maxDiscard)
-		return nil, orderfile.ErrTooLarge
+		return nil, datafile.ErrTooLarge
 	}
 	_ = ctx.SetReadDeadline(time.Time{}) // the answer may be held for longer
 	return body, nil

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/web/address"
 )
@@ -52,7 +52,7 @@ func (a *api) listInvitations(ctx context.Context, c *call, in *Paging) (*answer
 
 func (a *api) createInvitation(ctx context.Context, c *call, _ *struct{}) (*answer[invitationView], error) {
 	var body invitationBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	var shownOnce string

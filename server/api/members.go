@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -50,7 +50,7 @@ func (a *api) listMembers(ctx context.Context, c *call, in *Paging) (*answer[lis
 
 func (a *api) putMember(ctx context.Context, c *call, in *memberPath) (*answer[memberView], error) {
 	var body memberBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	view, err := once(ctx, a.Store, c, func(tx *models.Tx) (memberView, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -89,7 +90,7 @@ type cancelBody struct {
 
 func (a *api) cancelRequest(ctx context.Context, c *call, _ *struct{}) (*outcome, error) {
 	var body cancelBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	cancel := a.Intake.Cancel

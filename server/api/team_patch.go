@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -16,7 +16,7 @@ type teamPatch struct {
 
 func readTeamChange(data []byte) (models.TeamChange, error) {
 	var body teamPatch
-	nulls, err := orderfile.DecodePatch(data, &body)
+	nulls, err := datafile.DecodePatch(data, &body)
 	change := models.TeamChange{Limits: map[string]*int{}, Identity: body.Identity}
 	if err != nil {
 		return change, err

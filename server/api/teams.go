@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/address"
@@ -82,7 +82,7 @@ func (a *api) getTeam(ctx context.Context, c *call, _ *struct{}) (*answer[teamVi
 
 func (a *api) createTeam(ctx context.Context, c *call, _ *struct{}) (*createdTeam, error) {
 	var body teamBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	view, err := once(ctx, a.Store, c, func(tx *models.Tx) (teamView, error) {

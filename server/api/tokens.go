@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -54,7 +54,7 @@ func (a *api) listTokens(ctx context.Context, c *call, in *Paging) (*answer[list
 
 func (a *api) createToken(ctx context.Context, c *call, _ *struct{}) (*answer[tokenView], error) {
 	var body tokenBody
-	if err := orderfile.Decode(c.body, &body); err != nil {
+	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
 	}
 	var shownOnce string

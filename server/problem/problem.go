@@ -7,7 +7,7 @@ import (
 	"maps"
 	"net/http"
 
-	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 )
 
@@ -49,7 +49,7 @@ func Of(err error) *Problem {
 	for _, fault := range refusal.Faults {
 		p.Errors = append(p.Errors, Fault{Location: fault.Location, Message: fault.Message})
 	}
-	if located, ok := errors.AsType[*orderfile.Error](err); ok {
+	if located, ok := errors.AsType[*datafile.Error](err); ok {
 		for i, line := range located.Lines {
 			p.Errors[i].Line = line
 		}

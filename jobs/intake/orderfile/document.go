@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
 // orderReader gathers the documents of a file into one order.
 type orderReader struct {
-	decoder
+	datafile.Decoder
 	items []intake.Item
 	// settings is nil until a document has been read.
 	settings *settings
@@ -21,22 +22,22 @@ type orderReader struct {
 	listed bool
 }
 
-func (r *orderReader) document(n *node) error {
+func (r *orderReader) document(n *datafile.Node) error {
 	stated := r.heading
-	var resources []*node
+	var resources []*datafile.Node
 	switch {
-	case n.shape == scalar:
-		return unreadable(n.line, "must be a request, a list of resources or one resource, not %v", n.shape)
-	case n.shape == list:
-		resources = r.itemsOf(n, "resources")
-	case !n.has("resources") && n.has("kind", "name", "spec"):
-		r.takeOut(n, fieldsOf(&stated))
-		resources = []*node{n}
+	case n.Shape == datafile.Scalar:
+		return datafile.Unreadable(n.Line, "must be a request, a list of resources or one resource, not %v", n.Shape)
+	case n.Shape == datafile.List:
+		resources = r.ItemsOf(n, "resources")
+	case !n.Has("resources") && n.Has("kind", "name", "spec"):
+		r.takeOut(n, datafile.FieldsOf(&stated))
+		resources = []*datafile.Node{n}
 	default:
 		resources = r.request(n, &stated)
 	}
 	r.settle(stated)
-	r.listed = r.listed || n.shape == list || n.has("resources")
+	r.listed = r.listed || n.Shape == datafile.List || n.Has("resources")
 	if len(r.items)+len(resources) > intake.MaxItems {
 		return models.Errorf(models.CodeTooLarge, "The request has more than %d resources, which is the most. Split it.", intake.MaxItems)
 	}
@@ -47,43 +48,43 @@ func (r *orderReader) document(n *node) error {
 }
 
 // request reads a document that is a whole request, and returns its resources.
-func (r *orderReader) request(n *node, stated *settings) []*node {
+func (r *orderReader) request(n *datafile.Node, stated *settings) []*datafile.Node {
 	var listed struct {
-		Resources *node `json:"resources"`
+		Resources *datafile.Node `json:"resources"`
 	}
 	// As in a Compose file, keys that start with x- are a place to keep anchors.
-	n.fields = slices.DeleteFunc(n.fields, func(f field) bool { return strings.HasPrefix(f.key, "x-") })
-	r.fill(n, "", fieldsOf(stated, &listed))
-	if r.settings == nil && !n.has("resources") {
+	n.Fields = slices.DeleteFunc(n.Fields, func(f datafile.Field) bool { return strings.HasPrefix(f.Key, "x-") })
+	r.Fill(n, "", datafile.FieldsOf(stated, &listed))
+	if r.settings == nil && !n.Has("resources") {
 		r.heading = *stated
 	}
 	if listed.Resources == nil {
 		return nil
 	}
-	return r.itemsOf(listed.Resources, "resources")
+	return r.ItemsOf(listed.Resources, "resources")
 }
 
 // lone reads a document that is the named resource.
-func (r *orderReader) lone(n *node, name string) {
+func (r *orderReader) lone(n *datafile.Node, name string) {
 	var stated settings
-	r.takeOut(n, fieldsOf(&stated.Options))
+	r.takeOut(n, datafile.FieldsOf(&stated.Options))
 	r.settle(stated)
 	item := r.resource(n)
 	if item.Name != "" && item.Name != name {
-		r.faults.Add(itemLocation(0)+".name", "differs from the name in the address, %q; a resource cannot be renamed", infra.Clip(name))
+		r.Faults.Add(itemLocation(0)+".name", "differs from the name in the address, %q; a resource cannot be renamed", infra.Clip(name))
 	}
 	item.Name = name
 }
 
 // takeOut reads the request's settings from among a resource's fields, and leaves the rest.
-func (r *orderReader) takeOut(n *node, known targets) {
-	taken := &node{shape: mapping}
-	n.fields = slices.DeleteFunc(n.fields, func(f field) bool {
-		_, ok := known[f.key]
+func (r *orderReader) takeOut(n *datafile.Node, known datafile.Targets) {
+	taken := &datafile.Node{Shape: datafile.Mapping}
+	n.Fields = slices.DeleteFunc(n.Fields, func(f datafile.Field) bool {
+		_, ok := known[f.Key]
 		if ok {
-			taken.fields = append(taken.fields, f)
+			taken.Fields = append(taken.Fields, f)
 		}
 		return ok
 	})
-	r.fill(taken, "", known)
+	r.Fill(taken, "", known)
 }

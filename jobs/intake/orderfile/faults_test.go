@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/jobs/intake/orderfile"
 	"github.com/slipway-portal/slipway/models"
 )
@@ -58,7 +59,7 @@ timeout: 90
 		`resources[3].spec.rules[1].port: is not a known field; did you mean "ports"? (line 17)`,
 		`timeout: must be a duration with its unit, such as 90s, 15m or 7d (line 18)`,
 	}, faultsOf(err))
-	located, _ := errors.AsType[*orderfile.Error](err)
+	located, _ := errors.AsType[*datafile.Error](err)
 	same(t, []int{1, 2, 6, 7, 9, 10, 11, 12, 13, 15, 16, 17, 18}, located.Lines)
 }
 
@@ -119,8 +120,8 @@ func TestLimits(t *testing.T) {
 		text string
 		want models.Code
 	}{
-		"1 MiB":              {data + strings.Repeat(" ", orderfile.MaxBytes-len(data)), ""},
-		"a byte more":        {data + strings.Repeat(" ", orderfile.MaxBytes-len(data)+1), models.CodeTooLarge},
+		"1 MiB":              {data + strings.Repeat(" ", datafile.MaxBytes-len(data)), ""},
+		"a byte more":        {data + strings.Repeat(" ", datafile.MaxBytes-len(data)+1), models.CodeTooLarge},
 		"500 resources":      {strings.Repeat("- "+data+"\n", 500), ""},
 		"501 resources":      {strings.Repeat("---\n"+data+"\n", 501), models.CodeTooLarge},
 		"32 levels of JSON":  {`{"resources": [], "x-a": ` + nested(31) + "}", ""},

@@ -35,7 +35,7 @@ type settings struct {
 func (r *orderReader) settle(stated settings) {
 	stated.Action = cmp.Or(models.Action(strings.TrimSpace(string(stated.Action))), models.ActionApply)
 	if stated.OnFailure = cmp.Or(strings.TrimSpace(stated.OnFailure), "keep"); stated.OnFailure != "keep" && stated.OnFailure != "rollback" {
-		r.faults.Add("on_failure", "must be keep or rollback")
+		r.Faults.Add("on_failure", "must be keep or rollback")
 	}
 	if r.settings == nil {
 		r.settings = &stated
@@ -43,7 +43,7 @@ func (r *orderReader) settle(stated settings) {
 	}
 	agree := func(field string, same bool) {
 		if !same {
-			r.faults.Add(field, "differs between the documents, which make one request; say the same in each, or send them apart")
+			r.Faults.Add(field, "differs between the documents, which make one request; say the same in each, or send them apart")
 		}
 	}
 	r.settings.Timeout = cmp.Or(r.settings.Timeout, stated.Timeout)
@@ -57,19 +57,19 @@ func (r *orderReader) settle(stated settings) {
 
 func (r *orderReader) file() *File {
 	order := intake.Order{
-		Action: r.settings.Action, Items: r.items, Timeout: Timeout(r.settings.Timeout, &r.faults), AllowReplace: r.settings.AllowReplace,
+		Action: r.settings.Action, Items: r.items, Timeout: Timeout(r.settings.Timeout, &r.Faults), AllowReplace: r.settings.AllowReplace,
 		RollBack: r.settings.OnFailure == "rollback", Cascade: r.settings.Cascade, Keep: r.settings.Keep,
 	}
 	if order.Cascade && order.Action != models.ActionDelete {
-		r.faults.Add("cascade", "has no use unless the action is delete")
+		r.Faults.Add("cascade", "has no use unless the action is delete")
 	}
 	if order.Action == models.ActionRepair || order.Action == models.ActionRotate {
 		for i := range order.Items {
 			order.Items[i].Spec = nil // these go by the stored spec, whatever the file holds
 		}
 	}
-	order.Faults = r.faults
-	return &File{Order: order, lines: r.lines}
+	order.Faults = r.Faults
+	return &File{Order: order, lines: r.Lines}
 }
 
 // Timeout reads the field "timeout", which may be left out.

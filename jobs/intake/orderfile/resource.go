@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -27,25 +28,25 @@ var ReadOnly = []string{
 }
 
 // resource reads the next resource of the order.
-func (r *orderReader) resource(n *node) *intake.Item {
+func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 	at := itemLocation(len(r.items))
-	r.lines[at] = n.line
+	r.Lines[at] = n.Line
 	var written Resource
 	// The spec's fields depend on the kind, which may come after it.
 	var typed struct {
-		Kind spec.Kind `json:"kind"`
-		Spec *node     `json:"spec"`
+		Kind spec.Kind      `json:"kind"`
+		Spec *datafile.Node `json:"spec"`
 	}
-	known := fieldsOf(&written, &typed)
+	known := datafile.FieldsOf(&written, &typed)
 	for _, name := range ReadOnly {
 		known[name] = reflect.Value{}
 	}
-	r.fill(n, at, known)
+	r.Fill(n, at, known)
 	for key, value := range written.Labels {
-		written.Labels[key] = tidy(value)
+		written.Labels[key] = datafile.Tidy(value)
 	}
 	r.items = append(r.items, intake.Item{
-		Name: strings.TrimSpace(written.Name), Description: tidy(written.Description), Labels: written.Labels,
+		Name: strings.TrimSpace(written.Name), Description: datafile.Tidy(written.Description), Labels: written.Labels,
 		Cloud: written.Cloud, Region: written.Region, Identity: written.Identity, Import: written.Import,
 		Spec: r.spec(typed.Kind, typed.Spec, at), SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
@@ -53,7 +54,7 @@ func (r *orderReader) resource(n *node) *intake.Item {
 }
 
 // spec returns nil if there is no kind, which a delete does not need. One that is left out is empty.
-func (r *orderReader) spec(kind spec.Kind, n *node, at string) spec.Spec {
+func (r *orderReader) spec(kind spec.Kind, n *datafile.Node, at string) spec.Spec {
 	name := strings.TrimSpace(string(kind))
 	blank := spec.New(spec.Kind(name))
 	switch {
@@ -62,9 +63,9 @@ func (r *orderReader) spec(kind spec.Kind, n *node, at string) spec.Spec {
 		for _, known := range spec.Kinds() {
 			kinds = append(kinds, string(known))
 		}
-		r.faults.Add(at+".kind", "is not a known kind%s", infra.Suggest(name, kinds))
+		r.Faults.Add(at+".kind", "is not a known kind%s", infra.Suggest(name, kinds))
 	case blank != nil && n != nil:
-		r.fill(n, at+".spec", fieldsOf(blank))
+		r.Fill(n, at+".spec", datafile.FieldsOf(blank))
 	}
 	return blank
 }

@@ -1,7 +1,6 @@
-package orderfile
+package datafile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,10 +8,8 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// wholeFile is the location of a fault that is in no one field.
-const wholeFile = "body"
-
-var errEmpty = models.Invalid(wholeFile, "is empty; it should be a request in JSON or YAML")
+// WholeFile is the location of a fault that is in no one field.
+const WholeFile = "body"
 
 // Error is a refusal whose faults have been traced to the file.
 type Error struct {
@@ -26,18 +23,18 @@ func (e *Error) Error() string { return e.Refusal.Error() }
 // Unwrap returns the refusal.
 func (e *Error) Unwrap() error { return e.Refusal }
 
-// Locate turns a refusal of the file's order into an *Error, whose messages name their lines too.
-// It returns anything else as it is.
-func (f *File) Locate(err error) error {
+// Locate turns a refusal into an *Error, whose messages name their lines too, and whose locations
+// have passed through rename, unless that is nil. It returns anything else as it is.
+func (l Lines) Locate(err error, rename func(string) string) error {
 	refusal, ok := errors.AsType[*models.Error](err)
 	if !ok || len(refusal.Faults) == 0 {
 		return err
 	}
 	located := &Error{Refusal: &models.Error{Code: refusal.Code, Message: refusal.Message}}
 	for _, fault := range refusal.Faults {
-		line := f.lines.of(fault.Location)
-		if rest, inside := strings.CutPrefix(fault.Location, itemLocation(0)); inside && f.lone {
-			fault.Location = cmp.Or(strings.TrimPrefix(rest, "."), "spec")
+		line := l.Of(fault.Location)
+		if rename != nil {
+			fault.Location = rename(fault.Location)
 		}
 		located.add(fault, line)
 	}
@@ -51,25 +48,23 @@ func (e *Error) add(fault models.Fault, line int) {
 	e.Refusal.Faults, e.Lines = append(e.Refusal.Faults, fault), append(e.Lines, line)
 }
 
-// unreadable refuses a file that cannot be taken apart into fields.
-func unreadable(line int, format string, args ...any) error {
+// Unreadable refuses a file that cannot be taken apart into fields.
+func Unreadable(line int, format string, args ...any) error {
 	err := &Error{Refusal: &models.Error{Code: models.CodeInvalid}}
-	err.add(models.Fault{Location: wholeFile, Message: fmt.Sprintf(format, args...)}, line)
+	err.add(models.Fault{Location: WholeFile, Message: fmt.Sprintf(format, args...)}, line)
 	err.Refusal.Message = "The body " + err.Refusal.Faults[0].Message + ". Nothing was stored."
 	return err
 }
 
-// lines maps locations to where they are written.
-type lines map[string]int
+// Lines maps locations to where they are written.
+type Lines map[string]int
 
-// of returns the line of a field or, if it was left out, of the nearest one that would hold it.
-func (l lines) of(location string) int {
+// Of returns the line of a field or, if it was left out, of the nearest one that would hold it.
+func (l Lines) Of(location string) int {
 	for location != "" && l[location] == 0 {
 		location = location[:max(0, strings.LastIndexAny(location, ".["))]
 	}
 	return l[location]
 }
-
-func itemLocation(i int) string { return fmt.Sprintf("resources[%d]", i) }
 
 func join(at, key string) string { return strings.TrimPrefix(at+"."+key, ".") }

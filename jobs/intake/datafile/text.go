@@ -1,4 +1,4 @@
-package orderfile
+package datafile
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ func plainText(data []byte) (string, error) {
 	if wide, unit := wideEncoding(data); wide != nil {
 		decoded, err := wide.NewDecoder().Bytes(data)
 		if err != nil || len(data)%unit != 0 {
-			return "", unreadable(0, "starts as UTF-%d but does not end as it; save it as UTF-8", 8*unit)
+			return "", Unreadable(0, "starts as UTF-%d but does not end as it; save it as UTF-8", 8*unit)
 		}
 		data = decoded
 	}
@@ -28,9 +28,9 @@ func plainText(data []byte) (string, error) {
 	for i, r := range text {
 		switch {
 		case r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)):
-			return "", unreadable(lineAt(text, i), "is not text in UTF-8 or UTF-16; save it as UTF-8")
+			return "", Unreadable(lineAt(text, i), "is not text in UTF-8 or UTF-16; save it as UTF-8")
 		case r < ' ' && r != '\n' && r != '\t':
-			return "", unreadable(lineAt(text, i), "holds the control character %U; remove it", r)
+			return "", Unreadable(lineAt(text, i), "holds the control character %U; remove it", r)
 		}
 	}
 	return text, nil
@@ -55,8 +55,8 @@ func wideEncoding(data []byte) (wide encoding.Encoding, unit int) {
 	}
 }
 
-// tidy makes texts that look the same equal: macOS writes an accent apart from its letter.
-func tidy(text string) string { return norm.NFC.String(strings.Trim(text, " \t\r\n")) }
+// Tidy makes texts that look the same equal: macOS writes an accent apart from its letter.
+func Tidy(text string) string { return norm.NFC.String(strings.Trim(text, " \t\r\n")) }
 
 func lineAt(text string, offset int) int {
 	return 1 + strings.Count(text[:min(offset, len(text))], "\n")

@@ -1,4 +1,4 @@
-package orderfile
+package datafile
 
 import (
 	"encoding/json"
@@ -18,10 +18,10 @@ type jsonParser struct {
 }
 
 // parseJSON reads one value, or several in a row as jq writes them.
-func parseJSON(text string) ([]*node, error) {
+func parseJSON(text string) ([]*Node, error) {
 	p := jsonParser{text: text, tokens: json.NewDecoder(strings.NewReader(text)), line: 1}
 	p.tokens.UseNumber()
-	var documents []*node
+	var documents []*Node
 	for end := len(strings.TrimRight(text, " \t\n")); p.offset < end; {
 		document, err := p.value(1)
 		if err != nil {
@@ -32,27 +32,28 @@ func parseJSON(text string) ([]*node, error) {
 	return documents, nil
 }
 
-func (p *jsonParser) value(depth int) (*node, error) {
+func (p *jsonParser) value(depth int) (*Node, error) {
 	token, err := p.next()
 	if err != nil {
 		return nil, err
 	}
-	n := &node{line: p.line}
+	n := &Node{Line: p.line}
 	switch token {
 	case nil:
 	case json.Delim('['):
-		n.shape, err = list, p.members(n, depth, p.item)
+		n.Shape, err = List, p.members(n, depth, p.item)
 	case json.Delim('{'):
-		n.shape, err = mapping, p.members(n, depth, p.field)
+		n.Shape, err = Mapping, p.members(n, depth, p.field)
 	default:
-		n.shape, n.text = scalar, fmt.Sprint(token)
+		_, quoted := token.(string)
+		n.Shape, n.Text, n.Bare = Scalar, fmt.Sprint(token), !quoted
 	}
 	return n, err
 }
 
-func (p *jsonParser) members(n *node, depth int, member func(*node, int) error) error {
+func (p *jsonParser) members(n *Node, depth int, member func(*Node, int) error) error {
 	if depth > MaxDepth {
-		return tooDeep(n.line)
+		return tooDeep(n.Line)
 	}
 	for p.tokens.More() {
 		if err := member(n, depth+1); err != nil {
@@ -63,19 +64,19 @@ func (p *jsonParser) members(n *node, depth int, member func(*node, int) error) 
 	return err
 }
 
-func (p *jsonParser) item(n *node, depth int) error {
+func (p *jsonParser) item(n *Node, depth int) error {
 	item, err := p.value(depth)
-	n.items = append(n.items, item)
+	n.Items = append(n.Items, item)
 	return err
 }
 
-func (p *jsonParser) field(n *node, depth int) error {
+func (p *jsonParser) field(n *Node, depth int) error {
 	key, err := p.value(depth)
 	if err != nil {
 		return err
 	}
 	value, err := p.value(depth)
-	n.fields = append(n.fields, field{key.text, key.line, value})
+	n.Fields = append(n.Fields, Field{key.Text, key.Line, value})
 	return err
 }
 

@@ -1,4 +1,4 @@
-package orderfile
+package datafile
 
 import (
 	"errors"
@@ -14,8 +14,8 @@ var truths = map[string]bool{
 }
 
 // setScalar reads a node as what its target is, however it was quoted.
-func setScalar(n *node, target reflect.Value) error {
-	switch word := strings.ToLower(strings.TrimSpace(n.text)); {
+func setScalar(n *Node, target reflect.Value) error {
+	switch word := strings.ToLower(strings.TrimSpace(n.Text)); {
 	case target.Kind() == reflect.String:
 		return setText(n, target)
 	case target.Kind() == reflect.Bool:
@@ -34,18 +34,18 @@ func setScalar(n *node, target reflect.Value) error {
 		}
 		target.SetInt(number)
 	default:
-		panic(fmt.Sprintf("orderfile: cannot read a field of type %v", target.Type()))
+		panic(fmt.Sprintf("datafile: cannot read a field of type %v", target.Type()))
 	}
 	return nil
 }
 
-func setText(n *node, target reflect.Value) error {
+func setText(n *Node, target reflect.Value) error {
 	switch {
-	case n.shape != scalar:
-		return fmt.Errorf("must be text, not %v; put it in quotes or, if it has several lines, indent it after a |", n.shape)
-	case strings.ContainsRune(n.text, 0):
+	case n.Shape != Scalar:
+		return fmt.Errorf("must be text, not %v; put it in quotes or, if it has several lines, indent it after a |", n.Shape)
+	case strings.ContainsRune(n.Text, 0):
 		return errors.New("must not hold a NUL character")
 	}
-	target.SetString(n.text)
+	target.SetString(n.Text)
 	return nil
 }

@@ -1,4 +1,4 @@
-package orderfile
+package datafile
 
 import (
 	"errors"
@@ -24,7 +24,7 @@ type expander struct {
 	open map[*yaml.Node]bool
 }
 
-func parseYAML(text string) ([]*node, error) {
+func parseYAML(text string) ([]*Node, error) {
 	// The parser refuses any version but 1.1. They differ in how scalars are typed, which does not matter here.
 	text = versionDirective.ReplaceAllString(text, "%YAML 1.1")
 	sources, err := yamlDocuments(text)
@@ -32,7 +32,7 @@ func parseYAML(text string) ([]*node, error) {
 		return nil, explainYAML(text, err)
 	}
 	e := expander{open: map[*yaml.Node]bool{}}
-	documents := make([]*node, len(sources))
+	documents := make([]*Node, len(sources))
 	for i, source := range sources {
 		if documents[i], err = e.expand(source, 1); err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func yamlDocuments(text string) (roots []*yaml.Node, err error) {
 	}
 }
 
-func (e *expander) expand(source *yaml.Node, depth int) (*node, error) {
+func (e *expander) expand(source *yaml.Node, depth int) (*Node, error) {
 	if err := e.spend(1, len(source.Value)); err != nil {
 		return nil, err
 	}
@@ -62,11 +62,11 @@ func (e *expander) expand(source *yaml.Node, depth int) (*node, error) {
 	case source.Kind == yaml.AliasNode:
 		return e.alias(source, depth)
 	case !slices.Contains(plainTags, tag):
-		return nil, unreadable(source.Line, "has a YAML tag, which means nothing here; put text that starts with ! in quotes")
+		return nil, Unreadable(source.Line, "has a YAML tag, which means nothing here; put text that starts with ! in quotes")
 	case source.Kind == yaml.ScalarNode && tag == "!!null":
-		return &node{line: source.Line}, nil
+		return &Node{Line: source.Line}, nil
 	case source.Kind == yaml.ScalarNode:
-		return &node{shape: scalar, line: source.Line, text: source.Value}, nil
+		return &Node{Shape: Scalar, Line: source.Line, Text: source.Value, Bare: tag == "!!int" || tag == "!!float" || tag == "!!bool"}, nil
 	case depth > MaxDepth:
 		return nil, tooDeep(source.Line)
 	case source.Kind == yaml.SequenceNode:
@@ -76,34 +76,34 @@ func (e *expander) expand(source *yaml.Node, depth int) (*node, error) {
 	}
 }
 
-func (e *expander) alias(source *yaml.Node, depth int) (*node, error) {
+func (e *expander) alias(source *yaml.Node, depth int) (*Node, error) {
 	if e.open[source.Alias] {
-		return nil, unreadable(source.Line, "has an alias inside its own anchor")
+		return nil, Unreadable(source.Line, "has an alias inside its own anchor")
 	}
 	e.open[source.Alias] = true
 	defer delete(e.open, source.Alias)
 	return e.expand(source.Alias, depth)
 }
 
-func (e *expander) list(source *yaml.Node, depth int) (*node, error) {
-	n := &node{shape: list, line: source.Line}
+func (e *expander) list(source *yaml.Node, depth int) (*Node, error) {
+	n := &Node{Shape: List, Line: source.Line}
 	for _, child := range source.Content {
 		item, err := e.expand(child, depth+1)
 		if err != nil {
 			return nil, err
 		}
-		n.items = append(n.items, item)
+		n.Items = append(n.Items, item)
 	}
 	return n, nil
 }
 
-func (e *expander) mapping(source *yaml.Node, depth int) (*node, error) {
-	n := &node{shape: mapping, line: source.Line}
+func (e *expander) mapping(source *yaml.Node, depth int) (*Node, error) {
+	n := &Node{Shape: Mapping, Line: source.Line}
 	var merged *yaml.Node
 	for pair := range slices.Chunk(source.Content, 2) {
 		if pair[0].ShortTag() == mergeTag {
 			if merged != nil {
-				return nil, unreadable(pair[0].Line, "has << twice in one mapping; write <<: [*first, *second]")
+				return nil, Unreadable(pair[0].Line, "has << twice in one mapping; write <<: [*first, *second]")
 			}
 			merged = pair[1]
 			continue
@@ -112,17 +112,17 @@ func (e *expander) mapping(source *yaml.Node, depth int) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if key.shape > scalar {
-			return nil, unreadable(key.line, "has %v where a key should be; is a {{ placeholder }} still to be filled in?", key.shape)
+		if key.Shape > Scalar {
+			return nil, Unreadable(key.Line, "has %v where a key should be; is a {{ placeholder }} still to be filled in?", key.Shape)
 		}
-		if key.shape == null {
-			key.text = pair[0].Value // a label may well be named null
+		if key.Shape == Null {
+			key.Text = pair[0].Value // a label may well be named null
 		}
 		value, err := e.expand(pair[1], depth+1)
 		if err != nil {
 			return nil, err
 		}
-		n.fields = append(n.fields, field{key.text, key.line, value})
+		n.Fields = append(n.Fields, Field{key.Text, key.Line, value})
 	}
 	if merged == nil {
 		return n, nil
@@ -131,7 +131,7 @@ func (e *expander) mapping(source *yaml.Node, depth int) (*node, error) {
 }
 
 // merge adds the fields of a merge key's mappings that n lacks. The first to have a key wins.
-func (e *expander) merge(n *node, source *yaml.Node, depth int) error {
+func (e *expander) merge(n *Node, source *yaml.Node, depth int) error {
 	if source.Kind != yaml.AliasNode {
 		depth++
 	}
@@ -139,23 +139,23 @@ func (e *expander) merge(n *node, source *yaml.Node, depth int) error {
 	if err != nil {
 		return err
 	}
-	others := merged.items
-	if merged.shape != list {
-		others = []*node{merged}
+	others := merged.Items
+	if merged.Shape != List {
+		others = []*Node{merged}
 	}
-	taken, added := map[string]bool{}, n.fields
+	taken, added := map[string]bool{}, n.Fields
 	for _, other := range others {
-		if other.shape != mapping {
-			return unreadable(source.Line, "merges %v with <<, which takes mappings", other.shape)
+		if other.Shape != Mapping {
+			return Unreadable(source.Line, "merges %v with <<, which takes mappings", other.Shape)
 		}
-		if err := e.spend(len(other.fields), 0); err != nil {
+		if err := e.spend(len(other.Fields), 0); err != nil {
 			return err
 		}
 		for _, f := range added {
-			taken[f.key] = true
+			taken[f.Key] = true
 		}
-		added = slices.DeleteFunc(other.fields, func(f field) bool { return taken[f.key] })
-		n.fields = append(n.fields, added...)
+		added = slices.DeleteFunc(other.Fields, func(f Field) bool { return taken[f.Key] })
+		n.Fields = append(n.Fields, added...)
 	}
 	return nil
 }
