@@ -41,6 +41,8 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"catalog_endpoint":  {"catalog_endpoint", "/identity/v3/endpoints/"},
 	"container":         {"container", "/object-store/v1/AUTH_{project}/"},
 	"database_instance": {"database_instance", "/database/v1.0/{project}/instances/"},
+	"container_key":     {"container_key", "/object-store/v1/AUTH_{project}/{parent}?key="},
+	"database_user":     {"database_user", "/database/v1.0/{project}/instances/{parent}/users/"},
 	"server_metadata":   {"", "/compute/v2.1/servers/"},
 
 	"project":                {"project", "/identity/v3/projects/"},
@@ -143,6 +145,10 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 		return true
 	case *infra.Container:
 		return containerAsAsked(want, view)
+	case *infra.ContainerKey:
+		return view["X-Container-Meta-Temp-Url-Key-2"] != nil
+	case *infra.DatabaseLogin:
+		return mentions(view["databases"], infra.DatabaseName)
 	case *infra.Database:
 		return databaseAsAsked(want, view)
 	case *infra.Subnet:

@@ -26,15 +26,18 @@ func matrixExamples() map[string]example {
 	unrouted := func(cidr string) intake.Item { return item("net", &spec.Network{CIDR: cidr, Routed: new(false)}) }
 	rules := func(rules ...spec.Rule) intake.Item { return item("web", &spec.SecurityGroup{Rules: rules}) }
 	return map[string]example{
-		"endpoint":           balancerExample(),
-		"endpoint's names":   namesExample(),
-		"network":            {forms: []intake.Item{network(), item("net", &spec.Network{CIDR: "10.42.0.0/24", DNS: []string{"192.0.2.53"}})}},
-		"network renumbered": {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
-		"shared network":     {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
-		"security group":     {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
-		"physical network":   {forms: []intake.Item{physical("net")}},
-		"bucket":             {forms: []intake.Item{bucket(spec.Bucket{Public: true}), bucket(spec.Bucket{QuotaGB: 2})}},
-		"database":           {around: []intake.Item{network()}, forms: []intake.Item{database(nil), database(func(s *spec.Database) { s.SizeGB = 2 })}},
+		"endpoint":              balancerExample(),
+		"endpoint's names":      namesExample(),
+		"network":               {forms: []intake.Item{network(), item("net", &spec.Network{CIDR: "10.42.0.0/24", DNS: []string{"192.0.2.53"}})}},
+		"network renumbered":    {forms: []intake.Item{unrouted("10.1.0.0/24"), unrouted("10.2.0.0/24")}},
+		"shared network":        {forms: []intake.Item{item("net", &spec.Network{Existing: "campus"})}},
+		"security group":        {forms: []intake.Item{rules(spec.Rule{Ports: "22"}), rules(spec.Rule{From: "web"})}},
+		"physical network":      {forms: []intake.Item{physical("net")}},
+		"bucket":                {forms: []intake.Item{bucket(spec.Bucket{Public: true}), bucket(spec.Bucket{QuotaGB: 2})}},
+		"database":              {around: []intake.Item{network()}, forms: []intake.Item{database(nil), database(func(s *spec.Database) { s.SizeGB = 2 })}},
+		"bucket's credential":   {around: []intake.Item{bucket(spec.Bucket{})}, forms: []intake.Item{credential("app", "files")}},
+		"database's credential": {around: []intake.Item{network(), database(nil)}, forms: []intake.Item{credential("app", "db")}},
+		"identity's credential": {around: []intake.Item{identity(nil)}, forms: []intake.Item{credential("app", "lab")}},
 		"server that uses": {
 			around: []intake.Item{network(), bucket(spec.Bucket{}), database(nil)}, forms: []intake.Item{using("files"), using("db")},
 		},

@@ -38,8 +38,13 @@ func (s *scene) placer(o *models.Object) (best *models.Object) {
 }
 
 // place says where an object that is about to be made goes: with its placer, which is read only
-// once, or else to the next of its zones.
+// once, or else to the next of its zones. A part goes to the region that its whole was given.
 func (s *scene) place(o *models.Object) {
+	for _, edge := range s.from[o.ID] {
+		if edge.Kind == models.EdgePartOf && !edge.Stale {
+			o.Region = s.objects[edge.TargetID].Region
+		}
+	}
 	switch placer := s.placer(o); {
 	case placer != nil:
 		o.Zone, o.Region, o.PlacedBy = placer.Facts.Zone, cmp.Or(placer.Region, o.Region), placer.Ref.Resource()
@@ -60,7 +65,7 @@ func misplaced(o *models.Object) error {
 // notePlacement binds a resource that waited for a consumer, once it has first been ready.
 func (p *pass) notePlacement(resource *models.Resource, o *models.Object) {
 	d := spec.DeferralOf(resource.Spec)
-	if d == nil || resource.Placement != nil || o.Key() != string(resource.Kind) || !o.MayExist() || o.ReadyAt == nil {
+	if d == nil || resource.Placement != nil || o.Key() != string(resource.Kind) || !o.Wanted || !o.MayExist() || o.ReadyAt == nil {
 		return
 	}
 	resource.Placement, resource.Region = &models.Placement{Consumer: o.PlacedBy, Region: o.Region, At: p.tx.Now}, o.Region
@@ -70,7 +75,7 @@ func (p *pass) notePlacement(resource *models.Resource, o *models.Object) {
 	if o.PlacedBy != "" {
 		p.tx.Emit(models.Event{
 			Type: "resource.bound", TeamID: resource.TeamID, RequestID: resource.LastRequestID, Resource: resource.Name, State: string(resource.State),
-			Message: fmt.Sprintf("%s goes to %s, where %s is", resource.Name, cmp.Or(resource.Placement.Zone, o.Region), o.PlacedBy),
+			Message: fmt.Sprintf("%s goes to %s, for its first consumer %s", resource.Name, cmp.Or(resource.Placement.Zone, o.Region), o.PlacedBy),
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/intake/authfile"
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // credentials shows a credential, downloads it or rotates it. A download is posted too, so that no link from
@@ -43,7 +44,13 @@ func (s *site) showSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if secretName(r.Kind) == "" {
+	opens := r
+	if credential, ok := r.Spec.(*spec.Credential); ok {
+		if opens, err = v.db.Resource(v.team.ID, credential.For); err != nil {
+			return err
+		}
+	}
+	if secretName(opens.Kind) == "" {
 		return errNoIntent
 	}
 	handout, err := s.Intake.Credentials(v.ctx, v.actor, v.team.Name, r.Name, "")
@@ -51,7 +58,7 @@ func (s *site) showSecret(v *visit) error {
 		return err
 	}
 	v.Header("Cache-Control", "no-store")
-	return v.show(http.StatusOK, r.Name, secretPage(v.team.Name, r, handout.Fields))
+	return v.show(http.StatusOK, r.Name, secretPage(v.team.Name, r, opens, handout.Fields))
 }
 
 func (s *site) rotate(v *visit, f *form) error {

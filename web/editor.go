@@ -122,6 +122,9 @@ func (e *editor) start(v *visit) (err error) {
 	if e.sshKey, err = v.db.SSHKey(v.actor.ID); err != nil {
 		return err
 	}
+	if e.kind == spec.KindCredential {
+		e.Set("for", v.Query("for"))
+	}
 	kindForms[e.kind].suggest(e)
 	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-")+"-1", nil)
 	e.Set("name", name)

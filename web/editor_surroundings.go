@@ -30,6 +30,8 @@ type surroundings struct {
 	// offer is never nil. Until the cloud has answered, all its services are unread.
 	offer *infra.Inventory
 	owned map[spec.Kind][]*models.Resource
+	// openable is what a credential can be for, in any project and region.
+	openable []*models.Resource
 	// holders maps each attached volume to its server.
 	holders map[string]string
 
@@ -87,10 +89,17 @@ func (s *surroundings) basis() string {
 // loadOwned reads what a form can link to.
 func (s *surroundings) loadOwned() error {
 	s.owned = map[spec.Kind][]*models.Resource{}
-	for _, kind := range []spec.Kind{spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindBucket, spec.KindDatabase} {
+	for _, kind := range []spec.Kind{
+		spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindIdentity, spec.KindDatabase, spec.KindBucket,
+	} {
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {
 			return err
+		}
+		for _, r := range page.Items {
+			if opensWithCredential(r) {
+				s.openable = append(s.openable, r)
+			}
 		}
 		s.owned[kind] = slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
 			elsewhere := cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region && kind != spec.KindBucket // which any region can reach

@@ -30,6 +30,7 @@ type kindForm interface {
 var kindForms = map[spec.Kind]kindForm{
 	spec.KindEndpoint:      endpointForm{},
 	spec.KindBucket:        bucketForm{},
+	spec.KindCredential:    credentialForm{},
 	spec.KindDatabase:      databaseForm{},
 	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
@@ -42,7 +43,7 @@ var kindForms = map[spec.Kind]kindForm{
 // shownKinds has the kinds in the order that people look for them.
 var shownKinds = []spec.Kind{
 	spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase,
-	spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity,
+	spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity, spec.KindCredential,
 }
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }

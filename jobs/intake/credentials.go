@@ -81,11 +81,13 @@ func WhyNoCredential(r *models.Resource, rows []*models.Object) string {
 	case r.Doomed:
 		return r.Name + " is being deleted, and its credentials have been revoked."
 	case r.State == models.ResourceDeferred:
-		return r.Name + " is deferred. It is made, with its credential, once a server uses it."
+		return r.Name + " is deferred. It is made, with its credential, once a server uses it or a credential is asked for it."
 	case r.State.Busy():
 		return "The credential of " + r.Name + " is still being issued. It is ready when its request has succeeded."
 	case r.State == models.ResourceFailed:
 		return r.Name + " has failed, and has no credential that works. Retry its last request."
+	case r.Kind == spec.KindCredential:
+		return r.Name + " has been removed or changed outside Slipway. A repair gives it a secret that works."
 	case !slices.Contains(kinds.Of(r.Kind).Actions, models.ActionRotate):
 		return r.Name + " is no longer in the cloud. A repair makes it again, empty and with a new credential."
 	default:

@@ -49,7 +49,7 @@ func (p *planner) declare() error {
 		if e.resource, err = p.inSurroundings(e, specs); err != nil {
 			return err
 		}
-		if err := errors.Join(p.findConsumers(e), p.findMembers(e)); err != nil {
+		if err := errors.Join(p.findConsumers(e), p.findMembers(e), p.findIssuer(e)); err != nil {
 			return err
 		}
 		p.check(e)

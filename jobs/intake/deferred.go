@@ -9,19 +9,28 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// enterDeferred takes along each resource that is yet to be placed and that a server of the order
+// consumedBy names what a spec, which may be nil, would place if that were deferred.
+func consumedBy(s spec.Spec) []string {
+	switch s := s.(type) {
+	case *spec.Server:
+		return slices.Concat(s.Volumes, s.Uses)
+	case *spec.Credential:
+		return []string{s.For}
+	default:
+		return nil
+	}
+}
+
+// enterDeferred takes along each resource that is yet to be placed and that a consumer of the order
 // names, or did: it may gain its first consumer, or lose its last.
 func (p *planner) enterDeferred() error {
 	var names []string
 	for _, e := range p.entries {
-		if server, ok := e.Spec.(*spec.Server); ok && !e.deleting {
-			names = slices.Concat(names, server.Volumes, server.Uses)
+		if !e.deleting {
+			names = append(names, consumedBy(e.Spec)...)
 		}
-		if e.stored == nil {
-			continue
-		}
-		if server, ok := e.stored.Spec.(*spec.Server); ok {
-			names = slices.Concat(names, server.Volumes, server.Uses)
+		if e.stored != nil {
+			names = append(names, consumedBy(e.stored.Spec)...)
 		}
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return spec.CheckName(name) != nil })
@@ -40,39 +49,53 @@ func awaitsPlace(resource *models.Resource) bool {
 	return spec.DeferralOf(resource.Spec) != nil && resource.Placement == nil && !resource.Doomed
 }
 
-// findConsumers tells whether the entry is yet to be placed and, if so, which servers could place it.
+// findConsumers tells whether the entry is yet to be placed and, if so, which consumers could place it.
 func (p *planner) findConsumers(e *entry) error {
 	d := spec.DeferralOf(e.Spec)
 	if e.consumers = nil; d == nil {
 		return nil
 	}
 	p.checkAllowed(e, d)
-	var users []*models.Resource
-	if e.stored != nil {
-		rows, err := p.db.Objects(e.id)
-		if err != nil {
-			return err
-		}
-		if e.stored.Placement != nil || slices.ContainsFunc(rows, (*models.Object).MayExist) {
-			p.checkStaysAllowed(e, d, rows)
-			return nil
-		}
-		if users, err = p.db.Dependants(e.id); err != nil {
+	rows, err := p.db.Objects(e.id)
+	if err != nil {
+		return err
+	}
+	var consumers []string
+	if e.stored == nil || e.stored.Placement == nil {
+		if consumers, err = p.consumersOf(e); err != nil {
 			return err
 		}
 	}
+	if e.stored != nil && e.stored.Placement != nil || slices.ContainsFunc(rows, func(row *models.Object) bool { return p.binds(row, consumers) }) {
+		p.checkStaysAllowed(e, d, rows)
+		return nil
+	}
+	e.unbound, e.consumers, e.resource.Deferred = true, consumers, len(consumers) == 0
+	return nil
+}
+
+// consumersOf names those that the entry will have once the order is accepted, the order's own last.
+func (p *planner) consumersOf(e *entry) (names []string, err error) {
+	users, err := p.db.Dependants(e.id)
 	for _, user := range users {
-		if user.Kind == spec.KindServer && !user.Doomed && p.byName[user.Name] == nil {
-			e.consumers, p.stored[user.Name] = append(e.consumers, user.Name), user
+		if slices.Contains(consumedBy(user.Spec), e.Name) && !user.Doomed && p.byName[user.Name] == nil {
+			names, p.stored[user.Name] = append(names, user.Name), user
 		}
 	}
 	for _, other := range p.entries {
-		if server, ok := other.Spec.(*spec.Server); ok && !other.deleting && (slices.Contains(server.Volumes, e.Name) || slices.Contains(server.Uses, e.Name)) {
-			e.consumers = append(e.consumers, other.Name)
+		if !other.deleting && slices.Contains(consumedBy(other.Spec), e.Name) {
+			names = append(names, other.Name)
 		}
 	}
-	e.unbound, e.resource.Deferred = true, len(e.consumers) == 0
-	return nil
+	return names, err
+}
+
+// binds reports whether a row has taken a place for good. One that has never been ready holds nothing,
+// and is taken back if the credential that called for it goes and leaves no other consumer.
+func (p *planner) binds(row *models.Object, consumers []string) bool {
+	placer := p.byName[row.PlacedBy]
+	withdrawn := !row.Wanted || len(consumers) == 0 && placer != nil && placer.stored != nil && placer.stored.Kind == spec.KindCredential
+	return row.MayExist() && (row.ReadyAt != nil || row.Restored || !withdrawn)
 }
 
 // checkAllowed holds the places that an entry allows against those that the cloud has.

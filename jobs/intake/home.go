@@ -8,10 +8,10 @@ import (
 )
 
 func projectOf(item Item) string {
-	if item.Identity == "" {
+	if homeOf(item) == "" {
 		return "the portal's own project"
 	}
-	return "the project of " + item.Identity
+	return "the project of " + homeOf(item)
 }
 
 // house gives each of the order's entries its identity, if it is to have one.
@@ -52,10 +52,10 @@ func (p *planner) house() error {
 func (p *planner) usualIdentity(e *entry, housed map[string]bool) string {
 	for _, link := range p.soundLinks(e) {
 		if resource := p.stored[link.Name]; resource != nil {
-			return resource.Identity
+			return homeOf(itemOf(resource))
 		}
 		if housed[link.Name] {
-			return p.byName[link.Name].Identity
+			return homeOf(p.byName[link.Name].Item)
 		}
 	}
 	if e.Import != "" && p.actor.Admin {
@@ -107,7 +107,7 @@ func (p *planner) checkHome(e *entry) error {
 		p.faults.Add(at, "%s is %s, not an identity", e.Identity, target.Spec.Kind().WithArticle())
 	case target.Cloud != e.Cloud:
 		p.faults.Add(at, "%s is on %s, and %s is on %s: name an identity of that cloud", e.Identity, target.Cloud, e.Name, e.Cloud)
-	case e.stored == nil && !p.workable(identity):
+	case e.stored == nil && !p.workable(identity) && !spec.Opens(e.Spec, e.Identity):
 		p.faults.Add(at, "nothing can be made in %s, which lacks the role %s", e.Identity, p.options.Policy.WorkingRole())
 	}
 	return nil
@@ -120,7 +120,9 @@ func (p *planner) checkStaysOpen(e *entry, identity *spec.Identity) error {
 	users, err := p.db.Dependants(e.id)
 	var names []string
 	for _, user := range users {
-		names = append(names, user.Name)
+		if !spec.Opens(user.Spec, e.Name) {
+			names = append(names, user.Name)
+		}
 	}
 	if len(names) > 0 {
 		p.faults.Add(e.location("spec.roles"), "must keep %s, which Slipway needs to look after %s", p.options.Policy.WorkingRole(), models.Enumerate(names, 5))

@@ -57,7 +57,7 @@ func unimportable(s spec.Spec) string {
 		return "a pool cannot be imported: it makes its own servers"
 	case *spec.Endpoint:
 		return "an endpoint cannot be imported: make a new one for the same servers"
-	case *spec.Bucket, *spec.Database:
+	case *spec.Bucket, *spec.Database, *spec.Credential:
 		return s.Kind().WithArticle() + " cannot be imported: Slipway must choose its secret"
 	case *spec.Server:
 		if len(s.Uses) > 0 {

@@ -52,7 +52,7 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 		// A bucket is reached by its URL, from any region.
 		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region && target.Spec.Kind() != spec.KindBucket:
 			p.faults.Add(at, "%s is in %s %s, and %s is in %s %s", link.Name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
-		case target.Identity != e.Identity && !p.faults.Covers(e.location("identity")):
+		case homeOf(target) != e.Identity && !p.faults.Covers(e.location("identity")):
 			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectOf(target), e.Name, projectOf(e.Item))
 		default:
 			specs[link.Name] = target.Spec
@@ -81,20 +81,26 @@ func (p *planner) resolveThrough(kind spec.Kind, linked spec.Spec, specs map[str
 }
 
 func alternative(link spec.Link) string {
-	if link.Or != "" {
+	switch {
+	case link.OrElse != "":
+		return ", " + noun(link.Or) + " or " + noun(link.OrElse)
+	case link.Or != "":
 		return " or " + noun(link.Or)
+	default:
+		return ""
 	}
-	return ""
 }
 
 func (p *planner) reportMissing(at string, link spec.Link) error {
 	if p.faults.Covers(at) {
 		return nil
 	}
-	names, err := p.db.ResourceNames(p.team.ID, link.Kind)
-	if link.Or != "" && err == nil {
-		var more []string
-		more, err = p.db.ResourceNames(p.team.ID, link.Or)
+	var names []string
+	for _, kind := range link.Kinds() {
+		more, err := p.db.ResourceNames(p.team.ID, kind)
+		if err != nil {
+			return err
+		}
 		names = append(names, more...)
 	}
 	for _, e := range p.entries {
@@ -107,7 +113,7 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 		hint = "; add it to this request, or make it first"
 	}
 	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind)+alternative(link), link.Name, hint)
-	return err
+	return nil
 }
 
 // checkExclusive refuses a second taker of what only one resource can have, such as a volume.

@@ -105,7 +105,7 @@ func (g *graph) countLoss(old *models.Object, n *node) {
 // replacement would tell of it.
 func (g *graph) countDropped(row *models.Object, e *entry) {
 	holds := infra.LostWith(row.Params)
-	if holds != "" && g.nodes[row.Ref] == nil && row.MayExist() && row.Damage != models.DamageLost && !e.importing() {
+	if holds != "" && g.nodes[row.Ref] == nil && row.MayExist() && row.Damage != models.DamageLost && !e.importing() && !e.resource.Deferred {
 		g.losses = append(g.losses, loss{row, "removed", holds})
 	}
 }

@@ -61,6 +61,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.enterRelinked(); err != nil {
 		return err
 	}
+	if err := p.enterRevoked(); err != nil {
+		return err
+	}
 	if err := p.checkAdminsOnly(); err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ type bounds []bound
 // boundsOf returns what the resources that an entry would place ask of its zone, and reports those
 // that cannot be met whatever its zone.
 func (p *planner) boundsOf(e *entry) (all bounds) {
+	if e.kind() == spec.KindCredential {
+		return nil // it is in no place of its own
+	}
 	for _, link := range e.Spec.Links() {
 		switch d, at := p.deferralOf(link.Name), e.location("spec."+link.Field); {
 		case d == nil || !d.ByRegion && len(d.Allowed) == 0:

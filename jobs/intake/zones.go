@@ -46,13 +46,7 @@ func (p *planner) resetPlaces(e *entry) {
 		case e.stored != nil && e.stored.Placement != nil:
 			row.Zone, row.Zones = e.stored.Placement.Zone, nil
 		case e.unbound && object.Key == string(e.kind()):
-			if row.Zone, row.Zones, row.PlacedBy = "", nil, ""; !p.deferralOf(e.Name).ByRegion {
-				row.Zones = p.deferralOf(e.Name).Allowed
-			}
-			for _, name := range e.consumers {
-				n.placers = append(n.placers, p.graph.rowOf(infra.NewRef(name, "server")))
-			}
-			p.checkPlacers(e, n)
+			p.followConsumers(e, n)
 		case row.PlacedBy != "" || row.Zones != nil:
 			row.Zone, row.Zones, row.PlacedBy = "", nil, ""
 		}

@@ -38,11 +38,16 @@ func identityCredentials(r Resource) (issued []Credential) {
 				userID = row.CloudID
 			}
 		}
-		issued = append(issued, Credential{c.Serial, c.readyAt, c.until, map[string]string{
-			"auth_type": "v3applicationcredential", "auth_url": c.row.Facts.Address, "region_name": cmp.Or(r.Region, c.row.Region),
-			"project_id": c.row.ProjectID, "user_id": userID,
-			"application_credential_id": c.row.CloudID, "application_credential_secret": c.row.Secret.Reveal(),
-		}})
+		issued = append(issued, Credential{c.Serial, c.readyAt, c.until, signInFields(r, c.row, userID)})
 	}
 	return issued
+}
+
+// signInFields is what it takes to use the application credential of a row.
+func signInFields(r Resource, row *models.Object, userID string) map[string]string {
+	return map[string]string{
+		"auth_type": "v3applicationcredential", "auth_url": row.Facts.Address, "region_name": cmp.Or(r.Region, row.Region),
+		"project_id": row.ProjectID, "user_id": userID,
+		"application_credential_id": row.CloudID, "application_credential_secret": row.Secret.Reveal(),
+	}
 }

@@ -41,18 +41,11 @@ func liveCredentials(r Resource) (live []credential) {
 func credentialObjects(r Resource, needs []infra.Ref) (objects []Object) {
 	roles := slices.Sorted(slices.Values(rolesOf(r)))
 	next := &infra.Credential{User: r.ref("user"), Roles: roles, Serial: 1}
-	var revoked []infra.Ref
+	revoked := revokedGrants(r, roles)
 	var last *models.Object
 	for _, row := range r.Rows {
-		switch params := row.Params.(type) {
-		case *infra.Grant:
-			if !slices.Contains(roles, params.Role) {
-				revoked = append(revoked, row.Ref)
-			}
-		case *infra.Credential:
-			if params.Serial >= next.Serial {
-				last, next.Serial = row, params.Serial+1
-			}
+		if params, ok := row.Params.(*infra.Credential); ok && params.Serial >= next.Serial {
+			last, next.Serial = row, params.Serial+1
 		}
 	}
 	// Some Keystones delete all of a user's credentials along with any of its roles, and others leave
@@ -77,6 +70,16 @@ func credentialObjects(r Resource, needs []infra.Ref) (objects []Object) {
 		declare(next)
 	}
 	return objects
+}
+
+// revokedGrants returns those that an identity still has, for other roles than these.
+func revokedGrants(r Resource, roles []string) (revoked []infra.Ref) {
+	for _, row := range r.Rows {
+		if grant, ok := row.Params.(*infra.Grant); ok && !slices.Contains(roles, grant.Role) {
+			revoked = append(revoked, row.Ref)
+		}
+	}
+	return revoked
 }
 
 func identityLapses(r Resource) map[*models.Object]time.Time {

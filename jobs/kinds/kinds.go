@@ -77,6 +77,8 @@ type Resource struct {
 	Deferred bool
 	// Members has, for a kind that Follows, the ready children of each resource that it names.
 	Members map[string]map[string]*spec.Server
+	// Issuer is the identity that a credential is for. Both come with their Rows.
+	Issuer *Resource
 
 	// Only a kind with Upkeep is given the rest.
 
@@ -149,7 +151,8 @@ type Kind struct {
 }
 
 var all = map[spec.Kind]Kind{
-	spec.KindEndpoint: endpointKind,
+	spec.KindCredential: credentialKind,
+	spec.KindEndpoint:   endpointKind,
 	spec.KindBucket: {
 		Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
 	},

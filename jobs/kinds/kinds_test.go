@@ -23,6 +23,9 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"lab":    &spec.Identity{Roles: []string{"member", "reader", "load-balancer_member"}, Quota: spec.Amounts{"vcpus": 1, "volume_gb": 1, "public_ips": 1}},
 		"files":  &spec.Bucket{},
 		"sql":    &spec.Database{Network: "net"},
+		"key":    &spec.Credential{For: "files"},
+		"login":  &spec.Credential{For: "sql"},
+		"token":  &spec.Credential{For: "lab"},
 		"client": &spec.Server{Network: "net", Uses: []string{"files", "sql"}},
 		"fleet":  &spec.Pool{Server: spec.Server{Network: "net"}},
 		"www": &spec.Endpoint{
@@ -39,7 +42,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		uncovered = slices.DeleteFunc(uncovered, func(kind spec.Kind) bool { return kind == s.Kind() })
 		resource := kinds.Resource{Name: name, Spec: s, Linked: examples, Cloud: cloud, Region: "one", Inventory: inventory}
 		if s.Kind() != spec.KindIdentity {
-			resource.Identity = "lab"
+			resource.Identity, resource.Issuer = "lab", &kinds.Resource{Name: "lab", Spec: examples["lab"]}
 		}
 		for _, object := range kinds.Declare(resource) {
 			if _, twice := objects[infra.NewRef(name, object.Key)]; twice {

@@ -3,7 +3,7 @@ package openstack
 import (
 	"context"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -32,11 +32,8 @@ var containerDriver = driver{
 		return c.stamp(ctx, r, http.MethodPost, o)
 	},
 	delete: deleteContainer,
-	read: func(ctx context.Context, b *reading, o Object) (_ infra.Seen, err error) {
-		c, listed := b.containers[o.ID]
-		if !listed {
-			c, err = getContainer(ctx, b.Region, o.ID, 1)
-		}
+	read: func(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+		c, err := b.container(ctx, o.ID)
 		if err != nil || !c.belongsTo(o) {
 			return gone, err
 		}
@@ -47,9 +44,19 @@ var containerDriver = driver{
 
 var containerNames = regexp.MustCompile(`^(.+)-[0-9a-f]{12}$`)
 
-func containerName(o Object) string {
-	digest := sha256.Sum256([]byte(o.Marker))
-	return fmt.Sprintf("%s-%x", o.Name, digest[:6])
+func containerName(o Object) string { return o.Name + "-" + shortDigest(o.Marker) }
+
+// shortDigest is 12 hex digits, for a name that has no room for the marker itself.
+func shortDigest(marker string) string {
+	digest := sha256.Sum256([]byte(marker))
+	return hex.EncodeToString(digest[:6])
+}
+
+func (b *reading) container(ctx context.Context, name string) (container, error) {
+	if c, listed := b.containers[name]; listed {
+		return c, nil
+	}
+	return getContainer(ctx, b.Region, name, 1)
 }
 
 // containerSettings has an empty value for a header that must be absent.

@@ -37,8 +37,12 @@ var credentialDriver = driver{
 }
 
 // An orphan has no params, and is the tenant's user's.
+func credentialUser(r *Region, o Object) string {
+	return cmp.Or(o.Peers[paramsOf[infra.Credential](o).User].ID, r.user)
+}
+
 func credentialsPath(r *Region, o Object) string {
-	return "users/" + cmp.Or(o.Peers[paramsOf[infra.Credential](o).User].ID, r.user) + "/application_credentials"
+	return "users/" + credentialUser(r, o) + "/application_credentials"
 }
 
 // Keystone lets no portal that has signed in with an application credential delete another.
@@ -47,11 +51,13 @@ func deleteCredential(ctx context.Context, r *Region, o Object) (infra.Seen, err
 	switch {
 	case err == nil || r.barred == nil || Classify(err).Status != http.StatusForbidden:
 		return gone, err
-	case o.Doomed:
+	case o.Doomed && paramsOf[infra.Credential](o).User.Resource() == o.Name:
 		return gone, nil // it goes with its user
-	default:
-		return gone, r.barred
 	}
+	if found, err := findCredential(ctx, r, o); err != nil || len(found) == 0 {
+		return gone, unsent(err)
+	}
+	return gone, r.barred
 }
 
 func findCredential(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
@@ -62,7 +68,7 @@ func findCredential(ctx context.Context, r *Region, o Object) ([]infra.Seen, err
 	listed, err := list[entity](ctx, r, infra.Identity, credentialsPath(r, o), "application_credentials", url.Values{"name": {uniqueName(o)}})
 	found := bearing(listed, o.Marker)
 	for i := range found {
-		found[i].Facts.Address = address
+		found[i].Facts = infra.Facts{Address: address, Parent: credentialUser(r, o)}
 	}
 	return found, forgiveAbsence(err)
 }
@@ -88,7 +94,7 @@ func createCredential(ctx context.Context, r *Region, o Object) (infra.Seen, err
 	made, err := exchange[entity](ctx, r, infra.Identity, http.MethodPost, credentialsPath(r, o), "application_credential",
 		fields{"name": uniqueName(o), "description": o.Marker, "secret": o.Secret.Reveal(), "roles": roles})
 	seen := made.seen()
-	seen.Facts.Address = address
+	seen.Facts = infra.Facts{Address: address, Parent: credentialUser(r, o)}
 	return seen, err
 }
 

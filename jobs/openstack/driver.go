@@ -71,7 +71,9 @@ var drivers = map[infra.Type]driver{
 	"volume":              volumeDriver,
 	"volume_attachment":   attachmentDriver,
 	"container":           containerDriver,
+	"container_key":       containerKeyDriver,
 	"database_instance":   databaseDriver,
+	"database_user":       databaseUserDriver,
 	"server_metadata":     directionsDriver,
 
 	"load_balancer":    balancers.driver(),

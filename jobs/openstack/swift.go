@@ -92,15 +92,20 @@ func (c container) seen(o Object) infra.Seen {
 
 // stamp sends all the object's settings.
 func (c container) stamp(ctx context.Context, r *Region, method string, o Object) (infra.Seen, error) {
+	return infra.Seen{ID: c.name, Phase: infra.Ready, Facts: c.facts}, c.send(ctx, r, method, containerSettings(o))
+}
+
+// send sets headers, and removes those that are empty. Swift leaves the others as they are.
+func (c container) send(ctx context.Context, r *Region, method string, settings map[string]string) error {
 	headers := map[string]string{}
-	for name, value := range containerSettings(o) {
+	for name, value := range settings {
 		if value == "" {
 			name, value = strings.Replace(name, "X-", "X-Remove-", 1), "x"
 		}
 		headers[name] = value
 	}
 	_, err := r.swift(ctx, request{method: method, url: url.PathEscape(c.name), headers: headers}, nil)
-	return infra.Seen{ID: c.name, Phase: infra.Ready, Facts: c.facts}, err
+	return err
 }
 
 // swiftRefuses reports whether the project's account is closed to Slipway, as it is without Swift's role.

@@ -49,7 +49,8 @@ func (c *Cloud) Calls() []Call {
 // container, loadbalancer, listener, lb_pool, member, healthmonitor, recordset, database_instance,
 // catalog_service, catalog_endpoint, volume and attachment. The keys compute_quota, volume_quota and
 // network_quota count the projects with limits of their own in that service, and leftover the default
-// groups and key pairs whose project or user is gone.
+// groups and key pairs whose project or user is gone. container_key counts second TempURL keys, and
+// database_user the users of an instance after its first.
 //
 // Only what somebody asked for is counted: not what is seeded or set by [Cloud.SetQuota], the default
 // group, a group's built-in rules or the attachment of a boot disk, and a router's port only as a

@@ -42,8 +42,15 @@ func newPlatform(s *store) platform {
 }
 
 func (p *platform) platformCensus() map[string]int {
+	users := 0
+	tally(p.databases, func(d *database) bool {
+		users += max(0, len(d.Users)-1)
+		return true
+	})
 	return map[string]int{
 		"container":         tally(p.containers, nil),
+		"container_key":     tally(p.containers, func(k *container) bool { return k.Headers[tempURLKeys[1]] != "" }),
+		"database_user":     users,
 		"loadbalancer":      tally(p.balancers, nil),
 		"listener":          tally(p.listeners, nil),
 		"lb_pool":           tally(p.lbPools, nil),

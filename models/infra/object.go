@@ -37,7 +37,7 @@ type Facts struct {
 	// PortID and Provider are those of a load balancer.
 	PortID   string `json:"port_id,omitempty"`
 	Provider string `json:"provider,omitempty"`
-	// Parent is the ID of what it is reached through: a member's pool, a record's zone.
+	// Parent is the ID of what it is reached through: a member's pool, a record's zone, a key's container.
 	Parent string `json:"parent,omitempty"`
 	// Image is the ID of the image that it was made from.
 	Image string `json:"image,omitempty"`

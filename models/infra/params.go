@@ -5,7 +5,7 @@ var blanks = []func() Params{
 	blank[Network], blank[BorrowedNetwork], blank[Subnet], blank[Router], blank[RouterInterface],
 	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP],
 	blank[Keypair], blank[Server], blank[Volume], blank[Attachment],
-	blank[Container], blank[Database], blank[Directions],
+	blank[Container], blank[ContainerKey], blank[Database], blank[DatabaseLogin], blank[Directions],
 	blank[Project], blank[ProjectAccess], blank[User], blank[Grant], blank[Credential], blank[ServerGroup],
 	blank[Balancer], blank[Listener], blank[BalancerPool], blank[Monitor], blank[Member],
 	blank[Record], blank[CatalogService], blank[CatalogEndpoint],

@@ -76,7 +76,7 @@ func (*ProjectQuota) CanUpdate(Params, Facts) bool { return true }
 // HasSecret reports whether an object of these params is made with a secret that Slipway chooses.
 func HasSecret(params Params) bool {
 	switch params.(type) {
-	case *User, *Credential, *Container, *Database:
+	case *User, *Credential, *Container, *ContainerKey, *Database, *DatabaseLogin:
 		return true
 	default:
 		return false

@@ -22,6 +22,14 @@ func (*Container) Type() Type { return "container" }
 // CanUpdate allows any change.
 func (*Container) CanUpdate(Params, Facts) bool { return true }
 
+// ContainerKey is a container's second TempURL key, which is its row's secret.
+type ContainerKey struct {
+	Container Ref `json:"container"`
+}
+
+// Type implements Params.
+func (*ContainerKey) Type() Type { return "container_key" }
+
 // Database is a Trove instance with one database, and one user whose password is its row's secret.
 type Database struct {
 	Engine  string `json:"engine"`
@@ -48,6 +56,14 @@ func (d *Database) CanUpdate(from Params, seen Facts) bool {
 	return changed == *d && d.SizeGB >= cmp.Or(seen.SizeGB, was.SizeGB) && staysIn(d.Zone, was.Zone, seen) &&
 		(d.Version == "" || d.Version == was.Version || d.Version == seen.Version)
 }
+
+// DatabaseLogin is one more user of a Trove instance's one database. Its password is its row's secret.
+type DatabaseLogin struct {
+	Database Ref `json:"database"`
+}
+
+// Type implements Params.
+func (*DatabaseLogin) Type() Type { return "database_user" }
 
 // Directions are the keys in a server's metadata that tell it how to reach a bucket or a database.
 type Directions struct {

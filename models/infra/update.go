@@ -61,7 +61,7 @@ func ZoneOf(params Params) string {
 // refer to, so that one made again is as good as the first.
 func Stateless(params Params) bool {
 	switch params.(type) {
-	case *Rule, *RouterInterface, *Keypair, *Listener, *Monitor, *Member, *Record, *CatalogEndpoint:
+	case *Rule, *RouterInterface, *Keypair, *Listener, *Monitor, *Member, *Record, *CatalogEndpoint, *ContainerKey:
 		return true
 	default:
 		return false

@@ -1,8 +1,9 @@
 package spec
 
 var outputs = map[Kind][]string{
-	KindBucket:   {"container", "region", "url"},
-	KindDatabase: {"instance_id", "zone", "version", "host", "port", "database", "user"},
+	KindBucket:     {"container", "region", "url"},
+	KindCredential: {"credential_id"},
+	KindDatabase:   {"instance_id", "zone", "version", "host", "port", "database", "user"},
 	KindEndpoint: {
 		"public_url", "internal_url", "public_ip", "private_ip", "load_balancer_id", "public_load_balancer_id", "public_load_balancer_ip",
 	},

@@ -17,6 +17,7 @@ type Kind string
 // The kinds.
 const (
 	KindBucket        Kind = "bucket"
+	KindCredential    Kind = "credential"
 	KindDatabase      Kind = "database"
 	KindPool          Kind = "pool"
 	KindEndpoint      Kind = "endpoint"
@@ -39,6 +40,7 @@ func (k Kind) WithArticle() string {
 var blanks = map[Kind]func() Spec{
 	KindEndpoint:      func() Spec { return new(Endpoint) },
 	KindBucket:        func() Spec { return new(Bucket) },
+	KindCredential:    func() Spec { return new(Credential) },
 	KindDatabase:      func() Spec { return new(Database) },
 	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
@@ -64,9 +66,9 @@ type Report func(field, format string, args ...any)
 // Link is a mention of another resource of the team.
 type Link struct {
 	Field string
-	// Kind is what it must be, unless it is Or.
-	Kind, Or Kind
-	Name     string
+	// Kind is what it must be, unless it is Or or OrElse.
+	Kind, Or, OrElse Kind
+	Name             string
 	// Exclusive is set when no other resource may link to the same one in this way.
 	Exclusive bool
 	// Through is a kind whose resources, where the named one links to them, are built on too: a server's network.
@@ -74,7 +76,12 @@ type Link struct {
 }
 
 // Accepts reports whether the link may name a resource of the kind.
-func (l Link) Accepts(kind Kind) bool { return kind == l.Kind || kind == l.Or }
+func (l Link) Accepts(kind Kind) bool { return slices.Contains(l.Kinds(), kind) }
+
+// Kinds lists those that the link may name.
+func (l Link) Kinds() []Kind {
+	return slices.DeleteFunc([]Kind{l.Kind, l.Or, l.OrElse}, func(kind Kind) bool { return kind == "" })
+}
 
 // New returns an empty spec of the kind, or nil if there is no such kind.
 func New(kind Kind) Spec {
