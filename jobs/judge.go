@@ -40,6 +40,9 @@ func (p *pass) judge(s *scene) error {
 	if kinds.Of(resource.Kind).Brood != nil {
 		return p.foster(s)
 	}
+	if kinds.Of(resource.Kind).Assess != nil {
+		return p.assess(s)
+	}
 	seen := map[string]infra.Seen{}
 	var wait models.Wait
 	settled, started, damaged, declared := true, false, false, false

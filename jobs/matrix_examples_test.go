@@ -50,7 +50,10 @@ func matrixExamples() map[string]example {
 		"server in an identity": {around: []intake.Item{identity(nil), within(physical("net"))}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) { s.SSHKey, s.BootDiskGB = publicKey, 2 }),
 		}},
-		"pool":   {around: []intake.Item{network()}, forms: []intake.Item{pool(1, nil), pool(1, onUbuntu)}},
+		"pool": {around: []intake.Item{network()}, forms: []intake.Item{pool(1, nil), pool(1, onUbuntu)}},
+		"environment": {forms: []intake.Item{
+			item("box", &spec.Environment{Blueprint: "bucket", Overrides: spec.Values{"store.binding": "immediate"}}),
+		}},
 		"volume": {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {

@@ -70,6 +70,8 @@ CREATE TABLE resources (
     identity        TEXT NOT NULL,
     parent          TEXT NOT NULL,
     parent_id       TEXT NOT NULL,
+    part            TEXT NOT NULL,
+    formulas        TEXT,
     import          TEXT NOT NULL,
     owner           TEXT NOT NULL,
     description     TEXT NOT NULL,

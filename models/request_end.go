@@ -165,12 +165,20 @@ func (r *Request) outcome() *Failure {
 	return cause
 }
 
-// rootCause picks the failure that explains the others.
-func rootCause(changes []*Change) (cause *Failure) {
-	echoes := []FailureCode{FailureDependency, FailureSuperseded}
+func rootCause(changes []*Change) *Failure {
+	var failures []*Failure
 	for _, change := range changes {
-		if change.Failure != nil && (cause == nil || slices.Index(echoes, change.Failure.Code) < slices.Index(echoes, cause.Code)) {
-			cause = change.Failure
+		failures = append(failures, change.Failure)
+	}
+	return RootCause(failures)
+}
+
+// RootCause picks the failure that explains the others. Any may be nil.
+func RootCause(failures []*Failure) (cause *Failure) {
+	echoes := []FailureCode{FailureDependency, FailureSuperseded}
+	for _, failure := range failures {
+		if failure != nil && (cause == nil || slices.Index(echoes, failure.Code) < slices.Index(echoes, cause.Code)) {
+			cause = failure
 		}
 	}
 	return cause

@@ -57,6 +57,10 @@ type Resource struct {
 	Identity string
 	// Parent names the resource that has made it and alone changes it, if any.
 	Parent, ParentID string
+	// Part is its key in its parent's blueprint, if it is one of that environment's parts.
+	Part string
+	// Formulas make an environment's outputs of those of its parts.
+	Formulas map[string]Formula `gorm:"serializer:json"`
 	// Import is the cloud ID of what it was adopted from, if Slipway did not make it.
 	Import      string
 	Owner       string

@@ -111,6 +111,19 @@ func (r Reader) Children(ids ...string) ([]*Resource, error) {
 	return among[*Resource](r.db.Where("parent_id <> '' AND removed_at IS NULL").Order("id"), "parent_id IN ?", ids)
 }
 
+// Descendants returns the children of these resources, their children, and so on, each after its parent.
+func (r Reader) Descendants(ids ...string) (all []*Resource, err error) {
+	for len(ids) > 0 && err == nil {
+		var children []*Resource
+		children, err = r.Children(ids...)
+		all, ids = append(all, children...), nil
+		for _, child := range children {
+			ids = append(ids, child.ID)
+		}
+	}
+	return all, err
+}
+
 // Targets returns the resources that one names.
 func (r Reader) Targets(id string) ([]*Resource, error) {
 	return all[*Resource](r.db.Where("id IN (SELECT target_id FROM links WHERE resource_id = ?)", id).Order("name"))

@@ -26,6 +26,7 @@ var sealedColumns = []sealedColumn{
 	{"objects", "params", []string{"id"}},
 	{"objects", "secret", []string{"id"}},
 	{"objects", "applied", []string{"id"}},
+	{"blueprints", "source", []string{"name", "version"}},
 	{"receipts", "digest", []string{"caller", "key"}},
 }
 

@@ -32,6 +32,7 @@ var accessRules = map[string]accessRule{
 	"GET /invitation":          {least: anyone, query: "?key=$INVITATION", invited: true},
 	"POST /invitation":         {least: anyone, body: "key=$INVITATION&name=newcomer&password=" + castPassword, invited: true},
 
+	"GET /api/v1/blueprints":                           {least: outsider},
 	"GET /api/v1/clouds":                               {least: outsider},
 	"GET /api/v1/events":                               {least: outsider, query: "?after=0"},
 	"GET /api/v1/teams":                                {least: outsider},

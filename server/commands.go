@@ -22,6 +22,7 @@ type Commands struct {
 	SignInLink signInLinkCommand `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
 	Backup     backupCommand     `cmd:"" help:"Write a consistent copy of the database and its key ring, also while the portal serves."`
 	Keys       keysCommand       `cmd:"" help:"Show or rotate the key ring that seals stored secrets."`
+	Blueprint  blueprintCommand  `cmd:"" help:"Check blueprints, or print a built-in one."`
 	Health     healthCommand     `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
 	Simcloud   simcloudCommand   `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
 }

@@ -42,6 +42,10 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if settings.AdminToken != "" && len(settings.AdminToken) < soundTokenLength {
 		log.Warn("--admin-token is short enough to be guessed; `openssl rand -hex 24` makes a sound one")
 	}
+	catalog, err := settings.catalog()
+	if err != nil {
+		return err
+	}
 	store, err := models.Open(ctx, models.Options{Dir: settings.Data, URL: settings.DatabaseURL, KeyRing: settings.KeyRing})
 	if err != nil {
 		return err
@@ -96,7 +100,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if simulated && policy.DNSZones == nil {
 		policy.DNSZones = []string{simulatedZone}
 	}
-	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy})
+	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog})
 	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {

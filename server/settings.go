@@ -42,6 +42,7 @@ type Settings struct {
 	IdentityRoles []string `default:"member,reader,load-balancer_member" help:"The roles that an identity may ask for."`
 	IdentityQuota []string `placeholder:"KEY=N" help:"An identity's quota where it names none, and the most that a member may ask for, such as vcpus=20,ram_gb=50. Else the cloud's defaults."`
 	DNSZones      []string `name:"dns-zones" placeholder:"ZONE" help:"Designate zones, of the portal's own project, that endpoints' hosts may be in."`
+	Blueprints    string   `placeholder:"DIR" help:"A folder of blueprints, beside those built in. One takes the place of its namesake."`
 
 	policy  spec.Policy
 	public  *url.URL

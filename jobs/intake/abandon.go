@@ -58,7 +58,7 @@ func (in *Intake) abandon(ctx context.Context, tx *models.Tx, request *models.Re
 	if err != nil {
 		return err
 	}
-	children, err := tx.Children(lost...)
+	children, err := tx.Descendants(lost...)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,9 @@ func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models
 		return nil, err
 	}
 	if err := p.storeClaims(tx); err != nil {
+		return nil, p.blameEnvironments(err)
+	}
+	if err := p.storeBlueprints(tx); err != nil {
 		return nil, err
 	}
 	if err := p.storeObjects(tx); err != nil {
@@ -125,7 +128,10 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	if e.stored != nil {
 		resource = *e.stored
 	} else if e.parent != nil {
-		resource.Parent, resource.ParentID, resource.Owner = e.parent.Name, e.parent.ID, e.parent.Owner
+		resource.Parent, resource.ParentID, resource.Owner, resource.Part = e.parent.Name, e.parent.ID, e.parent.Owner, e.part
+	}
+	if e.blueprint != nil {
+		resource.Formulas = e.formulas
 	}
 	if e.edited() {
 		resource.Revision++

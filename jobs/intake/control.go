@@ -121,7 +121,7 @@ func (in *Intake) control(
 
 // plannerFor plans an order that follows from a request, in its team.
 func (in *Intake) plannerFor(request *models.Request, actor models.Actor, order Order) *planner {
-	return &planner{actor: actor, team: &models.Team{ID: request.TeamID, Name: request.Team}, options: in.options, order: order}
+	return &planner{actor: actor, team: &models.Team{ID: request.TeamID, Name: request.Team}, options: in.options, shelf: in.shelf, order: order}
 }
 
 func alreadyEnded(request *models.Request, verb string) error {

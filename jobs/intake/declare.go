@@ -163,7 +163,10 @@ func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) (resourc
 	resource = kinds.Resource{
 		Name: e.Name, Spec: e.Spec, Linked: linked, Cloud: p.clouds.Named(e.Cloud), Region: e.Region, Identity: e.Identity,
 		Policy: p.options.Policy, Admin: p.actor.Admin, Action: p.order.Action, Now: p.db.Time(),
-		Labels: e.Labels, Parent: e.parentName(), Stored: e.stored,
+		Labels: e.Labels, Stored: e.stored,
+	}
+	if e.replica() {
+		resource.Parent = e.parentName()
 	}
 	if e.stored != nil {
 		resource.Was = e.stored.Spec

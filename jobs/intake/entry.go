@@ -3,9 +3,11 @@ package intake
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/intake/blueprint"
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -45,6 +47,15 @@ type entry struct {
 	shed bool
 	// uses is what it will count for against the team's limits.
 	uses spec.Usage
+	// housed is set when an empty Identity means the portal's own project, and not the usual one.
+	housed bool
+
+	// An environment has these.
+	blueprint *blueprint.Blueprint
+	formulas  map[string]models.Formula
+	parts     []*entry
+	// rendered is set on one of its parts.
+	rendered *blueprint.Part
 }
 
 // takenAlong makes an entry of a resource as it is.
@@ -70,10 +81,15 @@ func (e *entry) parentName() string {
 	}
 }
 
+// replica reports whether it is a child that its parent counts for, and may replace at any time.
+func (e *entry) replica() bool {
+	return e.hasParent() && e.part == "" && (e.stored == nil || e.stored.Part == "")
+}
+
 func itemOf(r *models.Resource) Item {
 	return Item{
 		Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels,
-		Cloud: r.Cloud, Region: r.Region, Identity: r.Identity, Import: r.Import,
+		Cloud: r.Cloud, Region: r.Region, Identity: r.Identity, Import: r.Import, part: r.Part,
 	}
 }
 
@@ -130,8 +146,8 @@ func (e *entry) open() bool {
 	if e.stored == nil {
 		return !e.deleting
 	}
-	republishes := kinds.Of(e.kind()).Publishes != nil && e.newGeneration()
-	return e.deleting || e.broods || republishes || !e.stored.State.Built() || len(e.unsettled()) > 0
+	republishes := (kinds.Of(e.kind()).Publishes != nil || e.blueprint != nil) && e.newGeneration()
+	return e.deleting || e.broods || republishes || !e.stored.State.Built() || len(e.unsettled()) > 0 || slices.ContainsFunc(e.parts, (*entry).open)
 }
 
 func (e *entry) unsettled() []*models.Object {
@@ -159,6 +175,8 @@ func (e *entry) verb() models.Verb {
 	case e.stored.State == models.ResourceFailed && e.stored.ReadyAt == nil || e.unbound && len(e.declared) > 0:
 		return models.VerbCreate
 	case e.edited() || e.stored.State == models.ResourceFailed || e.broods || e.tended && len(e.unsettled()) > 0:
+		return models.VerbUpdate
+	case slices.ContainsFunc(e.parts, func(part *entry) bool { return part.verb() != models.VerbNone }):
 		return models.VerbUpdate
 	default:
 		return models.VerbNone

@@ -39,7 +39,7 @@ func (p *planner) house() error {
 			p.faults.Add(e.location("identity"), "%s is in %s and cannot move: delete it and make it again", e.Name, projectOf(itemOf(e.stored)))
 		case e.stored != nil:
 			e.Identity = e.stored.Identity
-		case e.Identity == "":
+		case e.Identity == "" && !e.housed:
 			e.Identity = p.usualIdentity(e, housed)
 		}
 		housed[e.Name] = true

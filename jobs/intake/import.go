@@ -55,6 +55,8 @@ func unimportable(s spec.Spec) string {
 	switch s := s.(type) {
 	case *spec.Pool:
 		return "a pool cannot be imported: it makes its own servers"
+	case *spec.Environment:
+		return "an environment cannot be imported: it makes its own parts"
 	case *spec.Endpoint:
 		return "an endpoint cannot be imported: make a new one for the same servers"
 	case *spec.Bucket, *spec.Database, *spec.Credential:

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/intake/blueprint"
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -24,6 +25,8 @@ type Options struct {
 	// CrossZoneVolumes is whether the clouds attach a volume to a server of another zone. No API tells.
 	CrossZoneVolumes bool
 	Policy           spec.Policy
+	// Catalog is the built-in one unless set.
+	Catalog blueprint.Catalog
 }
 
 // Intake accepts orders.
@@ -31,12 +34,16 @@ type Intake struct {
 	store   *models.Store
 	queue   *queue.Queue
 	options Options
+	shelf   *shelf
 	turns   chan struct{}
 }
 
 // New returns an Intake.
 func New(store *models.Store, jobs *queue.Queue, options Options) *Intake {
-	return &Intake{store, jobs, options, make(chan struct{}, concurrentAccepts)}
+	if options.Catalog == nil {
+		options.Catalog = blueprint.Builtin()
+	}
+	return &Intake{store, jobs, options, &shelf{catalog: options.Catalog}, make(chan struct{}, concurrentAccepts)}
 }
 
 // Policy is what the operator lets specs ask for.
@@ -88,7 +95,7 @@ func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName s
 	if err := order.validate(); err != nil {
 		return nil, err
 	}
-	return &planner{actor: actor, team: team, order: order, options: in.options}, nil
+	return &planner{actor: actor, team: team, order: order, options: in.options, shelf: in.shelf}, nil
 }
 
 // once runs a transaction that answers with a request, unless it is a repeat: that gets the same

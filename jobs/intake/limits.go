@@ -55,8 +55,7 @@ func (p *planner) count(e *entry, added spec.Usage) error {
 	if e.uses = had; e.deleting {
 		return p.checkRemoval(e)
 	}
-	// A parent counts for its children.
-	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && e.parentName() == "" && !e.resource.Deferred {
+	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && !e.replica() && !e.resource.Deferred {
 		e.uses = kinds.Of(e.kind()).Uses(e.resource)
 	}
 	for _, key := range spec.LimitKeys {

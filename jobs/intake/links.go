@@ -47,7 +47,7 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 		case target.Spec == nil: // its kind has a fault of its own
 		case !link.Accepts(target.Spec.Kind()):
 			p.faults.Add(at, "%s is %s, not %s", link.Name, target.Spec.Kind().WithArticle(), link.Kind.WithArticle()+alternative(link))
-		case p.stored[link.Name] != nil && p.stored[link.Name].Parent != "":
+		case p.stored[link.Name] != nil && p.stored[link.Name].Parent != "" && p.stored[link.Name].Part == "":
 			p.faults.Add(at, "%s belongs to %s, and may go at any time: name that instead", link.Name, p.stored[link.Name].Parent)
 		// A bucket is reached by its URL, from any region.
 		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region && target.Spec.Kind() != spec.KindBucket:

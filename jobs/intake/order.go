@@ -14,9 +14,10 @@ import (
 
 // Limits on an order.
 const (
-	MaxItems   = 500
-	MaxTimeout = 30 * 24 * time.Hour
-	maxLabels  = 32
+	MaxItems     = 500
+	MaxTimeout   = 30 * 24 * time.Hour
+	maxLabels    = 32
+	maxWithParts = 2 * MaxItems
 )
 
 var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)
@@ -66,10 +67,14 @@ type Item struct {
 	SpecOmitted bool
 	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
 	IfMatch, IfNoneMatch string
+	// Under makes it a child of that environment, which it then goes with, as a broker's binding does.
+	Under string
 
 	// parent is set on a child that its parent asks for, and zones are where that should go, the best first.
 	parent *models.Resource
 	zones  []string
+	// part is its key, if its parent is an environment.
+	part string
 	// A rollback or a retry deletes some resources and applies others.
 	remove bool
 	// retried is the change that a retry goes on with.

@@ -13,6 +13,7 @@ type planner struct {
 	team    *models.Team
 	order   Order
 	options Options
+	shelf   *shelf
 	// undoes is the ID of the request that a rollback is for.
 	undoes string
 	// followers are declared again, whatever the order holds.
@@ -33,6 +34,7 @@ type planner struct {
 }
 
 func (p *planner) plan(db models.Reader) (err error) {
+	defer func() { err = p.blameEnvironments(err) }()
 	p.db, p.faults = db, p.order.Faults
 	p.byName, p.stored = map[string]*entry{}, map[string]*models.Resource{}
 	if p.clouds, err = db.Clouds(); err != nil {
@@ -43,6 +45,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 		return err
 	}
 	if err := p.enterOrder(); err != nil {
+		return err
+	}
+	if err := p.enterParts(); err != nil {
 		return err
 	}
 	if err := p.house(); err != nil {
@@ -101,6 +106,7 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.checkLimits(); err != nil {
 		return err
 	}
+	p.noteDroppedParts()
 	return p.guardAgainstLoss()
 }
 
@@ -128,9 +134,10 @@ func (p *planner) enterOrder() error {
 		}
 		// A delete may list a child beside its parent, as a script that deletes all that it finds does.
 		e.along = item.parent != nil || p.order.Action == models.ActionDelete && e.parentName() != "" && slices.Contains(names, e.parentName())
+		if err := p.checkOwnership(e); err != nil {
+			return err
+		}
 		switch {
-		case e.parentName() != "" && !e.along && p.order.Action != models.ActionRepair:
-			return OwnedByParent(e.stored)
 		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
 			if err := checkAction(p.order.Action, e.stored); err != nil {
 				return err
@@ -146,63 +153,6 @@ func (p *planner) enterOrder() error {
 		p.enter(e)
 	}
 	return nil
-}
-
-// enterCascade adds what uses the resources that are to be deleted, or refuses because of it.
-func (p *planner) enterCascade() error {
-	for done := 0; done < len(p.entries); {
-		var ids, names []string
-		for _, e := range p.entries[done:] {
-			if e.deleting && e.stored != nil {
-				ids, names = append(ids, e.id), append(names, e.Name)
-			}
-		}
-		done = len(p.entries)
-		dependants, err := p.db.Dependants(ids...)
-		if err != nil {
-			return err
-		}
-		for _, resource := range dependants {
-			if p.byName[resource.Name] == nil {
-				e := takenAlong(resource)
-				e.deleting = true
-				p.enter(e)
-			}
-		}
-		// Children go with their parent, and in no other way.
-		users := slices.DeleteFunc(slices.Clone(p.entries[done:]), p.goesWithParent)
-		if len(users) > 0 && !p.order.Cascade {
-			return inUse(names, users)
-		}
-	}
-	for _, e := range p.entries {
-		if e.at == "" && e.parentName() != "" && !p.goesWithParent(e) {
-			return OwnedByParent(e.stored)
-		}
-	}
-	return nil
-}
-
-func (p *planner) goesWithParent(e *entry) bool {
-	parent := p.byName[e.parentName()]
-	return e.parentName() != "" && parent != nil && parent.deleting
-}
-
-// OwnedByParent is the refusal of a direct change to a child.
-func OwnedByParent(child *models.Resource) error {
-	return models.Errorf(models.CodeConflict, "%s belongs to %s, which alone changes and deletes it. Change or delete %[2]s instead.", child.Name, child.Parent)
-}
-
-func inUse(names []string, users []*entry) error {
-	var userNames []string
-	var faults models.Faults
-	for _, user := range users {
-		userNames = append(userNames, user.Name)
-		faults.Add(user.Name, "this %s would have to be deleted too", noun(user.kind()))
-	}
-	return &models.Error{Code: models.CodeInUse, Faults: faults, Message: fmt.Sprintf(
-		"Cannot delete %s: in use by %s. Change or delete those first, or delete with cascade to take them along.",
-		models.Enumerate(names, 5), models.Enumerate(userNames, 5))}
 }
 
 func (p *planner) guardAgainstLoss() error {

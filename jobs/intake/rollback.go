@@ -98,10 +98,10 @@ func undoing(db models.Reader, request *models.Request) ([]Item, error) {
 	return items, err
 }
 
-// withoutUsed takes out the deletions of what some other resource uses.
+// withoutUsed takes out the deletions of what some other resource uses, or uses a child of.
 func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) {
 	for {
-		var names, ids []string
+		var names []string
 		inOrder := map[string]bool{}
 		for _, item := range items {
 			if inOrder[item.Name] = true; item.remove {
@@ -112,24 +112,38 @@ func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) 
 		if err != nil {
 			return nil, err
 		}
-		for _, resource := range resources {
-			ids = append(ids, resource.ID)
-		}
-		users, err := db.Dependants(ids...)
+		descendants, err := db.Descendants(idsOf(resources)...)
 		if err != nil {
 			return nil, err
+		}
+		users, err := db.Dependants(idsOf(slices.Concat(resources, descendants))...)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range descendants {
+			inOrder[child.Name] = true
 		}
 		used := map[string]bool{}
 		for _, user := range users {
 			for _, name := range user.Names() {
-				used[name] = used[name] || !inOrder[user.Name] && !slices.Contains(names, user.Parent)
+				used[name] = used[name] || !inOrder[user.Name]
 			}
+		}
+		for _, child := range slices.Backward(descendants) {
+			used[child.Parent] = used[child.Parent] || used[child.Name]
 		}
 		count := len(items)
 		if items = slices.DeleteFunc(items, func(item Item) bool { return item.remove && used[item.Name] }); len(items) == count {
 			return items, nil
 		}
 	}
+}
+
+func idsOf(resources []*models.Resource) (ids []string) {
+	for _, resource := range resources {
+		ids = append(ids, resource.ID)
+	}
+	return ids
 }
 
 // withoutRefused takes out the items that a refusal names or, if it names none, all that are not deletions.
@@ -161,7 +175,7 @@ func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
 		item := itemOf(c.resource)
 		switch {
 		// Whatever else is along comes along again. To delete it, as a retried delete would, was never asked.
-		case c.resource.Parent != "" && request.Action != models.ActionRepair,
+		case c.resource.Parent != "" && c.Along && request.Action != models.ActionRepair,
 			c.Along && (request.Action != models.ActionApply || c.resource.Placement == nil):
 			continue
 		case request.RollbackID != "" && c.resource.LastRequestID == request.RollbackID:

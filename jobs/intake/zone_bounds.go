@@ -78,7 +78,7 @@ func either(places []string) string { return models.Enumerate(places, len(places
 // pioneer returns the one new child that is held to the bounds, so that its pool can still spread.
 func (p *planner) pioneer() (first *entry) {
 	for _, e := range p.entries {
-		if e.parent == nil || e.deleting {
+		if e.parent == nil || e.deleting || !e.replica() {
 			continue
 		}
 		if zones := p.boundsOf(e).candidates(e.zones); len(e.zones) > 0 && len(zones) > 0 && zones[0] == e.zones[0] {

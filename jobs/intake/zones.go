@@ -20,7 +20,7 @@ func (p *planner) placeInZones() error {
 			continue
 		}
 		bounds := p.boundsOf(e)
-		if e.parentName() != "" && e != pioneer {
+		if e.replica() && e != pioneer {
 			bounds = nil
 		}
 		// Backwards, so that a server settles the zone before its boot volume looks for one.

@@ -4,6 +4,7 @@ package jobstest
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs"
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/intake/blueprint"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 	"github.com/slipway-portal/slipway/jobs/queue"
@@ -93,6 +95,18 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 		return tx.ConfigureClouds([]*models.Cloud{{Name: CloudName, Simulated: true}})
 	})
 	return p
+}
+
+// Offer restarts the portal with a blueprint beside the built-in ones, and with no other.
+func (p *Portal) Offer(name, source string) *blueprint.Blueprint {
+	p.tb.Helper()
+	b, err := blueprint.Read(name, []byte(source))
+	p.must(err)
+	catalog := maps.Clone(blueprint.Builtin())
+	catalog[name] = b
+	p.Intake = intake.New(p.Store.Store, p.queue, intake.Options{Policy: p.Intake.Policy(), Catalog: catalog})
+	p.Restart()
+	return b
 }
 
 // Engine is for a test that runs the real pool.

@@ -70,7 +70,7 @@ type Resource struct {
 	// Admin is whether an admin of the portal is asking.
 	Admin bool
 
-	// Labels are its own, and Parent names the resource that has made it, if any.
+	// Labels are its own, and Parent names the pool that has made it, if any.
 	Labels map[string]string
 	Parent string
 	// Deferred is set while it waits for a consumer, and has none.
@@ -118,7 +118,7 @@ type Kind struct {
 	// Objects lists what it is made of. The resource has passed Check.
 	Objects func(Resource) []Object
 	// Outputs picks what its user wants to know from its objects, by key. Empty values are dropped.
-	// It is nil for a kind whose Brood gives them.
+	// It is nil for a kind whose Brood or Assess gives them.
 	Outputs func(map[string]infra.Seen) map[string]string
 
 	// The rest may be nil.
@@ -146,13 +146,16 @@ type Kind struct {
 	Brood func(r Resource, joining bool) Brood
 	// Forecast says in words what Brood will do about a spec, for a plan.
 	Forecast func(Resource) string
+	// Assess judges one that has no objects, and whose children intake makes with it.
+	Assess func(r *models.Resource, children []*models.Resource) Assessment
 	// Follows has it declared again whenever the children of a resource that it names change.
 	Follows bool
 }
 
 var all = map[spec.Kind]Kind{
-	spec.KindCredential: credentialKind,
-	spec.KindEndpoint:   endpointKind,
+	spec.KindCredential:  credentialKind,
+	spec.KindEndpoint:    endpointKind,
+	spec.KindEnvironment: environmentKind,
 	spec.KindBucket: {
 		Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
 	},

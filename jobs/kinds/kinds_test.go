@@ -32,6 +32,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			Targets: []string{"full"}, Port: 80, Protocol: "http", Hosts: []string{"www.example.org"}, Catalog: &spec.Catalog{Type: "shop"},
 			Public: &spec.Override{SourceRanges: []string{"192.0.2.0/24"}}, Internal: &spec.Override{},
 		},
+		"desk":  &spec.Environment{Blueprint: "workstation"},
 		"plain": &spec.Server{Network: "shared", PublicIP: true},
 	}
 	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
@@ -50,7 +51,7 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			}
 			objects[infra.NewRef(name, object.Key)] = object
 		}
-		if _, ok := objects[infra.NewRef(name, string(s.Kind()))]; !ok && kinds.Of(s.Kind()).Brood == nil {
+		if _, ok := objects[infra.NewRef(name, string(s.Kind()))]; !ok && kinds.Of(s.Kind()).Brood == nil && kinds.Of(s.Kind()).Assess == nil {
 			t.Errorf("%s has no main object", name)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-const maxNameLength = 63
+// MaxNameLength is that of a DNS label.
+const MaxNameLength = 63
 
 var (
 	dnsLabel    = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
@@ -24,8 +25,8 @@ func CheckName(name string) error {
 	switch {
 	case name == "":
 		return errors.New("is required")
-	case len(name) > maxNameLength:
-		return fmt.Errorf("is %d characters long; the most is %d", utf8.RuneCountInString(name), maxNameLength)
+	case len(name) > MaxNameLength:
+		return fmt.Errorf("is %d characters long; the most is %d", utf8.RuneCountInString(name), MaxNameLength)
 	case dnsLabel.MatchString(name):
 		return nil
 	}

@@ -21,6 +21,7 @@ const (
 	KindDatabase      Kind = "database"
 	KindPool          Kind = "pool"
 	KindEndpoint      Kind = "endpoint"
+	KindEnvironment   Kind = "environment"
 	KindIdentity      Kind = "identity"
 	KindNetwork       Kind = "network"
 	KindSecurityGroup Kind = "security_group"
@@ -42,6 +43,7 @@ var blanks = map[Kind]func() Spec{
 	KindBucket:        func() Spec { return new(Bucket) },
 	KindCredential:    func() Spec { return new(Credential) },
 	KindDatabase:      func() Spec { return new(Database) },
+	KindEnvironment:   func() Spec { return new(Environment) },
 	KindIdentity:      func() Spec { return new(Identity) },
 	KindNetwork:       func() Spec { return new(Network) },
 	KindPool:          func() Spec { return new(Pool) },

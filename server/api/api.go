@@ -49,6 +49,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.credentialRoutes()
 	a.eventRoutes()
 	a.cloudRoutes()
+	a.blueprintRoutes()
 	a.teamRoutes()
 	a.memberRoutes()
 	a.tokenRoutes()

@@ -23,7 +23,7 @@ func (a *api) getResource(ctx context.Context, c *call, in *resourcePath) (out *
 		if err != nil {
 			return err
 		}
-		view, err := resourceViewer(db, c, resource)
+		view, err := a.resourceViewer(db, c, resource)
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (a *api) listResources(ctx context.Context, c *call, in *resourceFilter) (o
 		if err != nil {
 			return err
 		}
-		view, err := resourceViewer(db, c, page.Items...)
+		view, err := a.resourceViewer(db, c, page.Items...)
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ type resourceView struct {
 	ID          string               `json:"id"`
 	Team        string               `json:"team"`
 	Owner       string               `json:"owner"`
-	Parent      *string              `json:"parent" doc:"The resource that has made it, such as a server's pool, and that alone changes and deletes it"`
+	Parent      *string              `json:"parent" doc:"The resource that has made it, a pool or an environment, and that alone changes and deletes it"`
 	CreatedAt   time.Time            `json:"created_at"`
 	Generation  int                  `json:"generation" doc:"Counts the changes of what is wanted in the cloud"`
 	State       models.ResourceState `json:"state"`
@@ -32,6 +32,7 @@ type resourceView struct {
 	Error       *failureView         `json:"error"`
 	Drift       []string             `json:"drift" doc:"How the cloud is known to differ from the spec, a sentence for each object"`
 	Placement   *placementView       `json:"placement" doc:"Null unless it waited for its first consumer, and has been made"`
+	Upgrade     *string              `json:"upgrade" doc:"For an environment, the catalog's version of its blueprint, if that is not the one that it has"`
 	Outputs     outputs              `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
 	Objects     []objectView         `json:"objects"`
@@ -52,7 +53,7 @@ type objectView struct {
 }
 
 // resourceViewer reads the objects of resources, and returns what shows each as the caller may see it.
-func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (func(*models.Resource) resourceView, error) {
+func (a *api) resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (func(*models.Resource) resourceView, error) {
 	objects, err := db.Objects(viewsOf(resources, func(r *models.Resource) string { return r.ID })...)
 	if err != nil {
 		return nil, err
@@ -61,13 +62,18 @@ func resourceViewer(db models.Reader, c *call, resources ...*models.Resource) (f
 	for _, object := range objects {
 		byResource[object.ResourceID] = append(byResource[object.ResourceID], object)
 	}
+	ailing, err := db.DriftOfParts(resources...)
+	if err != nil {
+		return nil, err
+	}
 	return func(r *models.Resource) resourceView {
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
 			Cloud: r.Cloud, Region: orNull(r.Region), Identity: orNull(r.Identity), Import: orNull(r.Import),
 			ID: r.ID, Team: c.team.Name, Owner: r.Owner, Parent: orNull(r.Parent), CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
 			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: outputsOf(r),
-			Drift: models.DriftOf(byResource[r.ID]), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
+			Upgrade: orNull(a.Intake.Upgrade(r.Spec)),
+			Drift:   append(models.DriftOf(byResource[r.ID]), ailing[r.ID]...), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
 		}
 		if p := r.Placement; p != nil {
 			view.Placement = &placementView{orNull(p.Consumer), orNull(p.Zone), p.Region, p.At.UTC()}
@@ -84,6 +90,6 @@ func viewObject(o *models.Object) objectView {
 }
 
 // orEmpty keeps a map from being written as null.
-func orEmpty(entries map[string]string) map[string]string {
+func orEmpty[V any](entries map[string]V) map[string]V {
 	return maps.Collect(maps.All(entries))
 }

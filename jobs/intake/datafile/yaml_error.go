@@ -44,6 +44,8 @@ func advise(text string, line int, problem string) string {
 		return "; remove the lines of backticks around the text"
 	case strings.Contains(near, "\u00a0"):
 		return "; there is a no-break space on this line or the one before, where YAML needs a plain one"
+	case strings.Contains(near, "${") && strings.Contains(problem, "expected ','"):
+		return "; between { } or [ ], put a ${reference} in quotes"
 	case tabIndent.MatchString(near):
 		return "; indent with spaces, not tabs"
 	case strings.Contains(problem, "expected key"), strings.Contains(problem, "'-' indicator"):

@@ -208,6 +208,8 @@ func populate(value reflect.Value) {
 		value.SetMapIndex(reflect.ValueOf("key"), entry)
 	case reflect.String:
 		value.SetString("text")
+	case reflect.Interface:
+		value.Set(reflect.ValueOf(map[string]any{"list": []any{json.Number("1.10"), "2", true}}))
 	case reflect.Bool:
 		value.SetBool(true)
 	default:

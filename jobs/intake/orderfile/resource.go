@@ -24,7 +24,7 @@ type Resource struct {
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
 var ReadOnly = []string{
 	"id", "team", "owner", "generation", "state", "waiting", "error", "drift", "outputs", "last_request", "objects", "created_at",
-	"placement", "parent",
+	"placement", "parent", "upgrade",
 }
 
 // resource reads the next resource of the order.
