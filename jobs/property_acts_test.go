@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
@@ -16,6 +17,9 @@ import (
 
 var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet", "www", "files", "sql"}
 
+// environmentNames are those of a history of environments, with a server that may stand on a part of one.
+var environmentNames = []string{"shop", "desk", "desk", "guest", "lab"}
+
 // act is one thing that a person does.
 func (h *history) act() {
 	switch roll := h.dice.IntN(100); {
@@ -24,11 +28,11 @@ func (h *history) act() {
 	case roll < 55 || len(h.requests) == 0:
 		h.apply()
 	case roll < 67:
-		h.submit(intake.Order{Action: models.ActionDelete, Cascade: h.dice.IntN(3) > 0, Items: []intake.Item{{Name: anyOf(h.dice, historyNames...)}}})
+		h.submit(intake.Order{Action: models.ActionDelete, Cascade: h.dice.IntN(3) > 0, Items: []intake.Item{{Name: anyOf(h.dice, h.names...)}}})
 	case roll < 68:
 		h.submit(intake.Order{Action: models.ActionRotate, Items: []intake.Item{{Name: "lab"}}})
 	case roll < 70:
-		h.submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: anyOf(h.dice, historyNames...)}}})
+		h.submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: anyOf(h.dice, h.names...)}}})
 	case roll < 76:
 		h.control("cancel", h.Intake.Cancel)
 	case roll < 84:
@@ -52,7 +56,7 @@ func (h *history) apply() {
 		has[resource.Name] = !resource.Doomed
 	}
 	// What an item names comes along if the team lacks it, so that most orders are accepted.
-	wanted := []string{anyOf(h.dice, historyNames...), anyOf(h.dice, historyNames...)}
+	wanted := []string{anyOf(h.dice, h.names...), anyOf(h.dice, h.names...)}
 	for i := 0; i < len(wanted); i++ {
 		if slices.Index(wanted, wanted[i]) < i {
 			continue
@@ -63,8 +67,8 @@ func (h *history) apply() {
 		}
 		order.Items = append(order.Items, next)
 		for _, link := range append(next.Spec.Links(), spec.Link{Name: next.Identity}) {
-			if !has[link.Name] && link.Name != "" {
-				wanted = append(wanted, link.Name)
+			if name, _, _ := strings.Cut(link.Name, "-"); !has[link.Name] && name != "" {
+				wanted = append(wanted, name)
 			}
 		}
 	}
@@ -79,6 +83,17 @@ func (h *history) invent(name string) intake.Item {
 			s.Roles, s.Quota = append(anyOf(h.dice, nil, []string{"reader"}), "member", "load-balancer_member"), anyOf(h.dice, nil, spec.Amounts{"vcpus": 15}, spec.Amounts{"volume_gb": 99})
 			s.RotateEvery, s.RotationOverlap = anyOf(h.dice, "", "10m"), anyOf(h.dice, "", "5s")
 		})
+	case "shop":
+		return shop(spec.Values{
+			"replicas": 1 + h.dice.IntN(2), "database": h.dice.IntN(2) == 0, "bucket": !rarely(), "port": anyOf(h.dice, 80, 8080),
+			"flavor": anyOf(h.dice, "m1.tiny", "m1.tiny", "m1.small", "unplaceable"),
+		})
+	case "desk":
+		return desk(spec.Values{
+			"data_gb": 1 + h.dice.IntN(3), "ssh_from": anyOf(h.dice, "0.0.0.0/0", "192.0.2.0/24"), "flavor": anyOf(h.dice, "m1.small", "m1.small", "m1.tiny", "unplaceable"),
+		})
+	case "guest":
+		return server(name, func(s *spec.Server) { s.Network = "desk-net" })
 	case "fleet":
 		return pool(h.dice.IntN(3), func(s *spec.Pool) {
 			s.Server.SecurityGroups, s.Server.Uses = anyOf(h.dice, nil, []string{"web"}), anyOf(h.dice, nil, []string{"sql"})

@@ -64,7 +64,7 @@ func (h *history) checkCall(r *http.Request) {
 	}
 	for _, row := range rows {
 		neverReady := row.State == models.ObjectDiscarding
-		ofAPool := strings.HasPrefix(string(row.Ref), "fleet-")
+		ofAPool := strings.HasPrefix(string(row.Ref), "fleet-") || strings.HasPrefix(string(row.Ref), "shop-app-")
 		asked := !row.Wanted && (ofAPool || h.spent[row.ID] || h.spent[row.ResourceID] || h.spent[row.CloudID])
 		if row.Type == holder && !neverReady && !asked {
 			h.t.Errorf("%s (%s) was destroyed unasked", row.Title(), row.CloudID)

@@ -23,6 +23,9 @@ func (h *history) mendEverything() {
 		if s, ok := resource.Spec.(*spec.Pool); ok {
 			s.Server.Flavor = "m1.tiny"
 		}
+		if s, ok := resource.Spec.(*spec.Environment); ok {
+			s.Parameters["flavor"] = "m1.tiny"
+		}
 		if resource.Parent != "" {
 			continue
 		}
@@ -54,7 +57,7 @@ func (h *history) mendEverything() {
 func (h *history) deleteEverything() {
 	h.tell("delete everything")
 	order := intake.Order{Action: models.ActionDelete}
-	for _, name := range historyNames {
+	for _, name := range slices.Compact(slices.Clone(h.names)) {
 		order.Items = append(order.Items, intake.Item{Name: name})
 	}
 	h.submit(order)

@@ -34,6 +34,7 @@ type history struct {
 	mayAbandon, paused bool
 	// housed puts all in an identity's project.
 	housed bool
+	names  []string
 	ledger
 }
 
@@ -47,6 +48,9 @@ func TestAnyHistory(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			h := &history{Portal: mortalPortal(t), t: t, dice: rand.New(rand.NewPCG(seed, 0)), ledger: newLedger(), housed: seed%2 == 0}
+			if h.names = historyNames; seed%3 == 2 {
+				h.names = environmentNames
+			}
 			defer func() {
 				if t.Failed() {
 					t.Logf("%s\nTo repeat: go test ./jobs -run TestAnyHistory -seed %d -seeds 1", strings.Join(h.story, "\n"), seed)

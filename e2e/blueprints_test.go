@@ -1,0 +1,8 @@
+package e2e
+
+import "testing"
+
+func TestTheExamplesOfBlueprints(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "blueprints.md", examples{flags: []string{"--blueprints", "blueprints"}})
+}
