@@ -309,3 +309,12 @@ func TestWhatIsPutUnderAnEnvironmentGoesWithIt(t *testing.T) {
 	wantResources(t, m.Portal, "")
 	wantCloud(t, m.Portal, nil)
 }
+
+func TestARepairOfAnEndpointOutlastsThatOfItsPool(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, shop(spec.Values{"replicas": 1, "database": false}))
+	m.byHand(http.MethodDelete, "/network/v2.0/floatingips/"+m.id("shop-front/floating_ip"), "")
+	m.sweep()
+	m.Succeed(m.repair("shop"))
+	wantAllReady(t, m.Portal)
+}

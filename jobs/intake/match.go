@@ -30,7 +30,7 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 		}
 	}
 	switch spare := g.spare[ref]; {
-	case g.canKeep(spare, n):
+	case g.canKeep(spare, n) && !n.beingRepaired(spare):
 		g.keep(spare, n)
 	case g.canKeep(old, n):
 		g.keep(old, n)
@@ -44,6 +44,11 @@ func (g *graph) match(ref infra.Ref) (*models.Object, error) {
 	}
 	n.row.Params, n.row.Label, n.row.Wanted, n.row.Lapsed, n.row.Fate = n.Params, n.Label, true, false, ""
 	return n.row, nil
+}
+
+// beingRepaired reports whether a repair that is still under way is replacing the row.
+func (n *node) beingRepaired(row *models.Object) bool {
+	return row.Damage != "" && !row.Mendable() && n.entry.stored.State.Busy()
 }
 
 func (n *node) needs() []infra.Ref {
