@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"slices"
 	"time"
 )
@@ -83,6 +84,15 @@ func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error
 	}
 	events, err = all[Event](query.Order(order).Limit(limit + 1))
 	return slices.Clip(events[:min(limit, len(events))]), len(events) > limit, err
+}
+
+// AwaitEvent returns once there is an event that the filter selects, or with ctx's error.
+func (s *Store) AwaitEvent(ctx context.Context, filter EventFilter) error {
+	filter.Limit = 1
+	return s.await(ctx, func() (bool, error) {
+		events, _, err := s.Read(ctx).Events(filter)
+		return len(events) > 0, err
+	})
 }
 
 // LastSeq is the sequence number of the newest event.

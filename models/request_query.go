@@ -69,14 +69,22 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 
 // AwaitEnd returns once the request has ended, or with ctx's error.
 func (s *Store) AwaitEnd(ctx context.Context, requestID string) error {
-	for {
-		committed := s.Committed()
+	return s.await(ctx, func() (bool, error) {
 		var open int64
 		err := s.reader.WithContext(ctx).Model(&Request{}).Where("id = ? AND finished_at IS NULL", requestID).Count(&open).Error
+		return open == 0, err
+	})
+}
+
+// await asks again after each commit, until the answer is yes.
+func (s *Store) await(ctx context.Context, over func() (bool, error)) error {
+	for {
+		committed := s.Committed()
+		done, err := over()
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil || open == 0 {
+		if err != nil || done {
 			return err
 		}
 		pause := time.After(rereadPause)

@@ -24,15 +24,16 @@ const (
 
 // readBody reads the body of a change. Its format is told from its content, so Content-Type matters
 // only where it shows that the file has not arrived as it was written.
-func readBody(ctx huma.Context, wanted bool) ([]byte, error) {
+func readBody(ctx huma.Context, r route) ([]byte, error) {
 	body, err := readBounded(ctx)
 	if err != nil {
 		return nil, err
 	}
 	switch mediaType, _, _ := mime.ParseMediaType(ctx.Header("Content-Type")); {
-	case !wanted:
+	case r.body == nil:
 		// An option that was put here by mistake, such as dry_run, must not be passed over.
 		return body, datafile.Decode(body, new(struct{}))
+	case mediaType == bundleType && r.bundled:
 	case strings.HasPrefix(mediaType, "multipart/") || mediaType == "application/x-www-form-urlencoded" && flattened(body):
 		return nil, models.Invalid("body", "was sent as a form, and curl -d drops a file's line breaks; "+
 			"send JSON or YAML with --data-binary @FILE and a Content-Type of application/json or application/yaml")

@@ -3,8 +3,11 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -16,7 +19,7 @@ import (
 func (a *api) eventRoutes() {
 	register(a, route{
 		id: "list-events", summary: "List events, oldest first; with a WebSocket upgrade, stream them",
-		method: http.MethodGet, path: "/events", divert: a.stream,
+		method: http.MethodGet, path: "/events", held: true, divert: a.stream,
 	}, a.listEvents)
 }
 
@@ -48,14 +51,23 @@ func (a *api) stream(ctx huma.Context, next func(huma.Context)) {
 }
 
 type eventFilter struct {
-	Team   string `query:"team" doc:"All the teams that you can see unless set"`
-	After  int64  `query:"after" minimum:"0" doc:"The seq of the last event that you have"`
-	Clouds bool   `query:"clouds" doc:"For a stream only: also tell when what a cloud offers changes"`
+	Team     string `query:"team" doc:"All the teams that you can see unless set"`
+	Request  string `query:"request" doc:"Only those of the request with this ID"`
+	Resource string `query:"resource" doc:"Only those of resources with this name"`
+	Last     int    `query:"last" minimum:"0" maximum:"500" doc:"Only this many, from the end, in one page"`
+	After    int64  `query:"after" minimum:"0" doc:"The seq of the last event that you have"`
+	Clouds   bool   `query:"clouds" doc:"For a stream only: also tell when what a cloud offers changes"`
 	Paging
 }
 
 func (in *eventFilter) parse(db models.Reader, actor models.Actor) (models.EventFilter, error) {
-	filter := models.EventFilter{After: in.After, Limit: in.Limit}
+	filter := models.EventFilter{After: in.After, Limit: in.Limit, RequestID: in.Request, Resource: in.Resource}
+	if in.Last > 0 {
+		filter.Newest, filter.Limit = true, in.Last
+	}
+	if strings.ContainsRune(in.Request+in.Resource, 0) || !utf8.ValidString(in.Request+" "+in.Resource) {
+		return filter, models.Invalid("query", "request and resource must be plain text")
+	}
 	if in.Clouds {
 		return filter, models.Invalid("clouds", "is only for a stream")
 	}
@@ -84,9 +96,20 @@ func (a *api) listEvents(ctx context.Context, c *call, in *eventFilter) (*answer
 	if err != nil {
 		return nil, err
 	}
+	if c.wait > 0 {
+		held, release := a.holding(ctx, time.Duration(c.wait)*time.Second)
+		defer release()
+		if err := a.Store.AwaitEvent(held, filter); err != nil && held.Err() == nil {
+			return nil, err
+		}
+	}
 	events, more, err := db.Events(filter)
 	if err != nil {
 		return nil, err
+	}
+	if filter.Newest {
+		slices.Reverse(events)
+		more = false
 	}
 	teams, err := db.TeamNames(viewsOf(events, func(e models.Event) string { return e.TeamID }))
 	if err != nil {

@@ -59,3 +59,23 @@ func TestAStreamSaysTheSameAsAList(t *testing.T) {
 	}
 	p.get("/events").has("items.0", streamed).has("items.0.request", nil)
 }
+
+func TestEventsAreFilteredAndWaitedFor(t *testing.T) {
+	p := newPortal(t)
+	request := p.call("PUT", resources+"/data", volume).is(202).text("id")
+	p.call("PUT", resources+"/logs", volume).is(202)
+	p.get("/events?request="+request).has("items.*.resource", []any{"data", "data"})
+	p.get("/events?last=3").has("items.*.resource", []any{"data", "logs", "logs"}).has("next", nil)
+	p.get("/events?resource=data&last=1").has("items.*.type", []any{"resource.pending"})
+	p.outsider().get("/events?request="+request).has("items", []any{})
+	p.call("GET", "/events?resource=%00", "").refused(422, "invalid", "query")
+
+	held := make(chan reply)
+	hold := func(name string) { held <- p.call("GET", "/events?limit=1&resource="+name, "", "Prefer: wait=300") }
+	go hold("late")
+	go hold("never")
+	p.call("PUT", resources+"/late", volume).is(202)
+	(<-held).is(200).has("items.*.type", []any{"request.accepted"})
+	close(p.stopping)
+	(<-held).is(200).has("items", []any{})
+}

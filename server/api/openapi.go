@@ -61,6 +61,7 @@ func (r route) operation() huma.Operation {
 	param(r.gate.team != "", "path", "team", "A team's name")
 	param(r.gate.request != "", "path", "request", "A request's ID")
 	param(r.tracked, "header", "Prefer", fmt.Sprintf("wait=N holds the answer until the request ends, for N seconds and %d at most", maxWaitSeconds))
+	param(r.held, "header", "Prefer", fmt.Sprintf("wait=N holds an empty list until it has an item, for N seconds and %d at most", maxWaitSeconds))
 	param(r.method != http.MethodGet, "header", idempotencyHeader, "For a day, a repeat of this call does nothing twice")
 	return op
 }
@@ -78,6 +79,9 @@ func describe(document *huma.OpenAPI, op *huma.Operation) {
 			Required: len(document.Components.Schemas.SchemaFromRef(body.Schema.Ref).Required) > 0,
 			Content:  map[string]*huma.MediaType{jsonType: body, "application/yaml": body},
 		}
+	}
+	if r.bundled {
+		op.RequestBody.Content[bundleType] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeArray, Items: schemaOf(r.body)}}
 	}
 	if !r.tracked || r.method == http.MethodGet {
 		return

@@ -13,7 +13,7 @@ import (
 func (a *api) requestRoutes() {
 	register(a, route{
 		id: "submit-request", summary: "Create, update or delete resources, all or none",
-		method: http.MethodPost, path: "/teams/{team}/requests", gate: gate{team: models.Member}, body: requestBody{}, tracked: true,
+		method: http.MethodPost, path: "/teams/{team}/requests", gate: gate{team: models.Member}, body: requestBody{}, bundled: true, tracked: true,
 	}, a.submitRequest)
 	register(a, route{
 		id: "list-requests", summary: "List a team's requests, newest first",
@@ -46,12 +46,30 @@ type resourceBody struct {
 	Spec spec.Spec `json:"spec,omitempty"`
 }
 
-func (a *api) submitRequest(ctx context.Context, c *call, in *Conditions) (*outcome, error) {
-	file, err := orderfile.Read(c.body)
+// submitParams lets a caller set a file's options, and send the file as it is.
+type submitParams struct {
+	Action       models.Action `query:"action" enum:"apply,delete,repair,rotate" doc:"This and the next five win over the body's"`
+	Timeout      string        `query:"timeout"`
+	OnFailure    string        `query:"on_failure" enum:"keep,rollback"`
+	AllowReplace bool          `query:"allow_replace"`
+	Cascade      bool          `query:"cascade"`
+	Keep         bool          `query:"keep"`
+	Conditions
+}
+
+func (a *api) submitRequest(ctx context.Context, c *call, in *submitParams) (*outcome, error) {
+	sources, err := c.sources()
 	if err != nil {
 		return nil, err
 	}
-	out, err := a.submit(ctx, c, file.Order, *in)
+	file, err := orderfile.ReadAll(sources, orderfile.Imposed{
+		Options: orderfile.Options{Timeout: in.Timeout, OnFailure: in.OnFailure, AllowReplace: in.AllowReplace},
+		Intent:  orderfile.Intent{Action: in.Action, Cascade: in.Cascade, Keep: in.Keep},
+	})
+	if err != nil {
+		return nil, err
+	}
+	out, err := a.submit(ctx, c, file.Order, in.Conditions)
 	return out, file.Locate(err)
 }
 

@@ -16,10 +16,14 @@ type route struct {
 	gate         gate
 	// body is a value of the type that describes the body, if there is one.
 	body any
+	// bundled is set when the body may also be several such files, as multipart/mixed.
+	bundled bool
 	// status is that of success, unless it is 200, or 204 with no body.
 	status int
 	// tracked is set when the answer is a request: it can be waited for.
 	tracked bool
+	// held is set when the answer is a list whose first item can be waited for.
+	held bool
 	// divert may answer a call that has been let in, instead of the handler.
 	divert func(ctx huma.Context, next func(huma.Context))
 }
@@ -30,8 +34,9 @@ type call struct {
 	// team and request are those in the path.
 	team    *models.Team
 	request *models.Request
-	// body and idempotency are set for changes.
+	// body, contentType and idempotency are set for changes.
 	body        []byte
+	contentType string
 	idempotency models.Idempotency
 	wait        int
 }
@@ -79,9 +84,10 @@ func (a *api) admit(ctx huma.Context, r route) (*call, error) {
 		return c, nil
 	}
 	var err error
-	if c.body, err = readBody(ctx, r.body != nil); err != nil {
+	if c.body, err = readBody(ctx, r); err != nil {
 		return nil, err
 	}
+	c.contentType = ctx.Header("Content-Type")
 	c.idempotency, err = idempotencyOf(ctx, c.body)
 	return c, err
 }

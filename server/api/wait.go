@@ -59,8 +59,17 @@ func (a *api) await(ctx context.Context, c *call, request *models.Request) (*mod
 }
 
 func (a *api) hold(ctx context.Context, requestID string, most time.Duration) (*models.Request, error) {
-	held, release := context.WithTimeout(ctx, most)
+	held, release := a.holding(ctx, most)
 	defer release()
+	if err := a.Store.AwaitEnd(held, requestID); err != nil && held.Err() == nil {
+		return nil, err
+	}
+	return a.Store.Read(ctx).Request(models.System, requestID, models.Viewer)
+}
+
+// holding ends when an answer may be held no longer.
+func (a *api) holding(ctx context.Context, most time.Duration) (context.Context, context.CancelFunc) {
+	held, release := context.WithTimeout(ctx, most)
 	go func() {
 		select {
 		case <-a.Stopping:
@@ -68,8 +77,5 @@ func (a *api) hold(ctx context.Context, requestID string, most time.Duration) (*
 		case <-held.Done():
 		}
 	}()
-	if err := a.Store.AwaitEnd(held, requestID); err != nil && held.Err() == nil {
-		return nil, err
-	}
-	return a.Store.Read(ctx).Request(models.System, requestID, models.Viewer)
+	return held, release
 }

@@ -84,6 +84,11 @@ func (h *Hub) admit(r *http.Request) (*stream, error) {
 	if s.scope.clouds, err = strconv.ParseBool(cmp.Or(query.Get("clouds"), "false")); err != nil {
 		faults.Add("clouds", "must be true or false")
 	}
+	for _, name := range []string{"request", "resource", "last"} {
+		if query.Has(name) {
+			faults.Add(name, "is not for a stream")
+		}
+	}
 	if text := query.Get("after"); text != "" {
 		after, err := strconv.ParseInt(text, 10, 64)
 		if err != nil || after < 0 {

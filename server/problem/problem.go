@@ -26,6 +26,7 @@ type Problem struct { //nolint:errname // the RFC's name, and the schema's
 type Fault struct {
 	Location string `json:"location" example:"resources[2].spec.flavor"`
 	Message  string `json:"message"`
+	File     string `json:"file,omitempty" doc:"Which part of a multipart body it is in"`
 	Line     int    `json:"line,omitempty" doc:"Where in the body it is"`
 }
 
@@ -52,6 +53,9 @@ func Of(err error) *Problem {
 	if located, ok := errors.AsType[*datafile.Error](err); ok {
 		for i, line := range located.Lines {
 			p.Errors[i].Line = line
+		}
+		for i, file := range located.Files {
+			p.Errors[i].File = file
 		}
 	}
 	return p

@@ -16,6 +16,8 @@ type Error struct {
 	Refusal *models.Error
 	// Lines has the line of each of the refusal's faults, or 0 for one that is not about the file.
 	Lines []int
+	// Files has the name of each fault's file, if there are several.
+	Files []string
 }
 
 func (e *Error) Error() string { return e.Refusal.Error() }

@@ -50,7 +50,13 @@ func (n *Node) Has(keys ...string) bool {
 var startsAsJSON = regexp.MustCompile(`^[\s\[]*(\{\s*)?(//|/\*|$)|^[\s\[]*\{\s*"`)
 
 // Parse returns the documents of a file, apart from empty ones.
-func Parse(data []byte) ([]*Node, error) {
+func Parse(data []byte) ([]*Node, error) { return new(Batch).Parse(data) }
+
+// Batch parses files that share the limit on what aliases may add up to.
+type Batch struct{ spent budget }
+
+// Parse is as the function.
+func (b *Batch) Parse(data []byte) ([]*Node, error) {
 	if len(data) > MaxBytes {
 		return nil, ErrTooLarge
 	}
@@ -61,7 +67,7 @@ func Parse(data []byte) ([]*Node, error) {
 	// JSON goes first, since YAML parsers refuse some of it: tabs, long keys, surrogate pairs.
 	documents, err := parseJSON(text)
 	if notJSON, ok := errors.AsType[*syntaxError](err); ok {
-		documents, err = parseYAML(text)
+		documents, err = parseYAML(text, &b.spent)
 		if notYAML, ok := errors.AsType[*syntaxError](err); ok {
 			if startsAsJSON.MatchString(text) {
 				return nil, Unreadable(notJSON.line, "is not valid JSON: %v", notJSON)

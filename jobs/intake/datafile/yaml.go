@@ -19,19 +19,19 @@ var versionDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
 // expander builds nodes from YAML's, writing out each alias as long as the budget lasts.
 type expander struct {
-	budget
+	*budget
 	// open holds the anchors that are being written out.
 	open map[*yaml.Node]bool
 }
 
-func parseYAML(text string) ([]*Node, error) {
+func parseYAML(text string, spent *budget) ([]*Node, error) {
 	// The parser refuses any version but 1.1. They differ in how scalars are typed, which does not matter here.
 	text = versionDirective.ReplaceAllString(text, "%YAML 1.1")
 	sources, err := yamlDocuments(text)
 	if err != nil {
 		return nil, explainYAML(text, err)
 	}
-	e := expander{open: map[*yaml.Node]bool{}}
+	e := expander{budget: spent, open: map[*yaml.Node]bool{}}
 	documents := make([]*Node, len(sources))
 	for i, source := range sources {
 		if documents[i], err = e.expand(source, 1); err != nil {

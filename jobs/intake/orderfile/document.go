@@ -13,13 +13,16 @@ import (
 // orderReader gathers the documents of a file into one order.
 type orderReader struct {
 	datafile.Decoder
+	batch datafile.Batch
 	items []intake.Item
 	// settings is nil until a document has been read.
 	settings *settings
-	// heading is the settings of a first document that has nothing else. They hold for the rest.
+	// heading is the settings of a first document that has nothing else. They hold for the rest of its file.
 	heading settings
+	first   bool
 	// listed is whether any document has a list of resources, if only an empty one.
-	listed bool
+	listed  bool
+	imposed Imposed
 }
 
 func (r *orderReader) document(n *datafile.Node) error {
@@ -55,7 +58,7 @@ func (r *orderReader) request(n *datafile.Node, stated *settings) []*datafile.No
 	// As in a Compose file, keys that start with x- are a place to keep anchors.
 	n.Fields = slices.DeleteFunc(n.Fields, func(f datafile.Field) bool { return strings.HasPrefix(f.Key, "x-") })
 	r.Fill(n, "", datafile.FieldsOf(stated, &listed))
-	if r.settings == nil && !n.Has("resources") {
+	if r.first && !n.Has("resources") {
 		r.heading = *stated
 	}
 	if listed.Resources == nil {

@@ -30,9 +30,23 @@ type settings struct {
 	Intent
 }
 
+// Imposed is settings that are given beside the files. Each that is set wins over theirs.
+type Imposed settings
+
+func (i Imposed) over(stated settings) settings {
+	if i.Action != "" && i.Action != models.ActionApply {
+		stated.OnFailure = "" // so that the file which made resources can also delete them
+	}
+	return settings{
+		Options{cmp.Or(i.Timeout, stated.Timeout), cmp.Or(i.OnFailure, stated.OnFailure), i.AllowReplace || stated.AllowReplace},
+		Intent{cmp.Or(i.Action, stated.Action), i.Cascade || stated.Cascade, i.Keep || stated.Keep},
+	}
+}
+
 // settle takes in one document's settings. What can destroy something is never extended to a
 // document that did not ask for it, as it would be when two files are joined.
 func (r *orderReader) settle(stated settings) {
+	stated = r.imposed.over(stated)
 	stated.Action = cmp.Or(models.Action(strings.TrimSpace(string(stated.Action))), models.ActionApply)
 	if stated.OnFailure = cmp.Or(strings.TrimSpace(stated.OnFailure), "keep"); stated.OnFailure != "keep" && stated.OnFailure != "rollback" {
 		r.Faults.Add("on_failure", "must be keep or rollback")

@@ -20,29 +20,14 @@ type File struct {
 	lines datafile.Lines
 	// lone is set when the file is one resource, whose fields are then located from the top.
 	lone bool
+	// sources are those that it was read from. origins has, in place of each line, its source's number from 1.
+	sources []Source
+	origins datafile.Lines
 }
 
 // Read reads a request for any number of resources. Each of its documents is a whole request, a
 // list of resources or one resource. An error means that the file could not be read at all.
-func Read(data []byte) (*File, error) {
-	documents, err := datafile.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	if len(documents) == 0 {
-		return nil, errEmpty
-	}
-	r := orderReader{Decoder: datafile.NewDecoder()}
-	for _, document := range documents {
-		if err := r.document(document); err != nil {
-			return nil, err
-		}
-	}
-	if !r.listed && len(r.items) == 0 {
-		r.Faults.Add("resources", "is required")
-	}
-	return r.file(), nil
-}
+func Read(data []byte) (*File, error) { return ReadAll([]Source{{Data: data}}, Imposed{}) }
 
 // ReadOne reads a request for the one resource of that name, which the file need not repeat.
 func ReadOne(data []byte, name string) (*File, error) {
@@ -63,11 +48,17 @@ func ReadOne(data []byte, name string) (*File, error) {
 // Locate turns a refusal of the file's order into a *datafile.Error, whose messages name their
 // lines too. It returns anything else as it is.
 func (f *File) Locate(err error) error {
-	return f.lines.Locate(err, func(location string) string {
+	err = f.lines.Locate(err, func(location string) string {
 		if rest, inside := strings.CutPrefix(location, itemLocation(0)); inside && f.lone {
 			return cmp.Or(strings.TrimPrefix(rest, "."), "spec")
 		}
 		return location
+	})
+	return attribute(err, func(location string) string {
+		if number := f.origins.Of(location); number > 0 {
+			return f.sources[number-1].Name
+		}
+		return ""
 	})
 }
 
