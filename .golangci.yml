@@ -146,6 +146,13 @@ linters:
           allow:
             - github.com/slipway-portal/slipway/models/spec
           deny: *slipway
+        cli:
+          list-mode: lax
+          files: ["!$test", "${base-path}/client/cli/**"]
+          allow:
+            - github.com/slipway-portal/slipway/client$
+            - github.com/slipway-portal/slipway/models/spec
+          deny: *slipway
         leaves:
           list-mode: lax
           files: ["!$test", "${base-path}/jobs/simcloud/**", "${base-path}/migrations/**", "${base-path}/static/**"]

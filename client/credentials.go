@@ -8,6 +8,7 @@ import (
 
 // Credentials are a resource's newest secrets.
 type Credentials struct {
+	received
 	// Serial rises with each rotation.
 	Serial   int       `json:"serial"`
 	IssuedAt time.Time `json:"issued_at"`

@@ -36,6 +36,8 @@ type Request struct {
 	Error *Failure `json:"error"`
 	// Result is nil unless the action returns something.
 	Result any `json:"result"`
+	// Keep is set on a delete that leaves the objects in the cloud.
+	Keep bool `json:"keep"`
 	// Rollback is the ID of the request that undoes this one, and Undoes leads back from there.
 	Rollback string   `json:"rollback"`
 	Undoes   string   `json:"undoes"`
