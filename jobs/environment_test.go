@@ -318,3 +318,15 @@ func TestARepairOfAnEndpointOutlastsThatOfItsPool(t *testing.T) {
 	m.Succeed(m.repair("shop"))
 	wantAllReady(t, m.Portal)
 }
+
+func TestAnEndpointMayTakeLongerThanItsPool(t *testing.T) {
+	t.Parallel()
+	p := jobstest.New(t)
+	p.Cloud.SetQuota(simcloud.Network, "floatingip", 0)
+	request := p.Apply(shop(spec.Values{"replicas": 1, "database": false}))
+	p.RunFor(time.Minute)
+	wantEqual(t, models.ResourceReady, p.Resource("shop-app").State)
+	wantWait(t, p.Reread(request), models.ReasonQuota, "floatingip")
+	p.Cloud.SetQuota(simcloud.Network, "floatingip", 1)
+	p.Succeed(request)
+}

@@ -122,6 +122,7 @@ CREATE TABLE changes (
     previous    TEXT,
     own         BOOLEAN NOT NULL,
     along       BOOLEAN NOT NULL,
+    part        BOOLEAN NOT NULL,
     ended       BOOLEAN NOT NULL,
     failure     TEXT,
     PRIMARY KEY (request_id, position)

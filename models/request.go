@@ -114,7 +114,9 @@ type Change struct {
 	Own bool
 	// Along is set if the request only brings it about: it is a child, or follows from another
 	// change. The request waits for it, and is judged by the others.
-	Along   bool
+	Along bool
+	// Part is set if it is along as a part of an environment, which needs all of it done.
+	Part    bool
 	Ended   bool
 	Failure *Failure `gorm:"serializer:json"`
 }

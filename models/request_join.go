@@ -72,7 +72,7 @@ func (tx *Tx) ReleaseFollower(parentID string, follower *Resource) error {
 	}
 	awaited := false
 	for _, change := range changes {
-		if !change.Along || !slices.Contains(requests, change.RequestID) {
+		if !change.Along || change.Part || !slices.Contains(requests, change.RequestID) {
 			awaited = true
 		} else if err := tx.endChange(change, failure); err != nil {
 			return err

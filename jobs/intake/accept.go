@@ -63,7 +63,8 @@ func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 	for i, e := range p.entries {
 		slowest = max(slowest, e.timeout())
 		change := &models.Change{
-			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Along: e.along, Ended: !e.open(),
+			RequestID: request.ID, Position: i, ResourceID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Ended: !e.open(),
+			Along: e.along, Part: e.rendered != nil,
 		}
 		if !e.deleting {
 			change.Proposed = e.Spec

@@ -56,7 +56,7 @@ func checkMayStop(db models.Reader, actor models.Actor, request *models.Request)
 	changes, err := db.ChangesWithSpecs(request.ID)
 	for _, c := range changes {
 		why := cmp.Or(whyAdminsOnly(c.Previous), whyAdminsOnly(c.Proposed))
-		if why == "" || c.Along && spec.Hash(c.Previous) == spec.Hash(c.Proposed) || c.Verb == models.VerbNone && c.Ended {
+		if why == "" || c.Along && !c.Part || c.Verb == models.VerbNone && c.Ended {
 			continue
 		}
 		if request.CreatedBy != actor.Name || spec.Hash(c.Previous) != spec.Hash(c.Proposed) {
