@@ -6,17 +6,29 @@ SEED ?= $(shell date +%s)
 SEEDS ?= 1000
 NPM_BIN := .ci/node_modules/.bin
 
-.PHONY: build generate test race matrix soak bench lab image image-check
+# The Terraform provider is a module of its own.
+PROVIDER := client/terraform
+
+.PHONY: build provider generate test test-portal test-provider race matrix soak bench lab image image-check
 .PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
 
 build:
 	go build -o slipway .
 
+provider:
+	go build -C $(PROVIDER) -o "$(CURDIR)/terraform-provider-slipway"
+
 generate:
 	go tool templ generate
 
-test:
+test: test-portal $(if $(filter ./...,$(PACKAGES)),test-provider)
+
+test-portal:
 	go test $(TESTFLAGS) $(PACKAGES)
+
+# Never from the cache, which does not know of the portal that these tests build.
+test-provider:
+	go test -C $(PROVIDER) -count=1 $(TESTFLAGS) ./...
 
 # Only the tests that run goroutines side by side. The rest step one at a time, or work in other
 # processes, and the detector makes SQLite ten times slower.
@@ -48,11 +60,14 @@ lint: lint-generated lint-go lint-js lint-python lint-shell
 lint-generated:
 	go tool templ generate -check
 	go mod tidy -diff
+	go mod tidy -C $(PROVIDER) -diff
 
 # A cache of its own: a shared one reports findings at the paths of another checkout.
 lint-go:
 	go vet ./...
 	GOLANGCI_LINT_CACHE="$(CURDIR)/.ci/.cache/golangci-lint" golangci-lint run
+	go vet -C $(PROVIDER) ./...
+	cd $(PROVIDER) && GOLANGCI_LINT_CACHE="$(CURDIR)/.ci/.cache/golangci-lint" golangci-lint run
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(NPM_BIN)/eslint --config .ci/eslint.config.js --max-warnings 0 .
