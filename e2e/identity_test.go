@@ -57,6 +57,7 @@ func TestAnIdentityWithAVLANAndAServerComesAndGoes(t *testing.T) {
 		p := startPortal(t, c, "--vlan-range", "physnet1:300-309", "--identity-quota", "volume_gb=7,public_ips=2")
 		p.succeed(p.apply(`resources:
 - {name: lab, kind: identity, spec: {roles: [member, load-balancer_member], quota: {vcpus: 3}}}
+- {name: app, kind: credential, spec: {for: lab}}
 - {name: lan, kind: network, identity: lab, spec: {cidr: 10.9.0.0/24, physical: true}}
 - {name: vm, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: lan, public_ip: true}}
 - {name: outside, kind: network, spec: {cidr: 10.8.0.0/24, routed: false}}
@@ -73,6 +74,7 @@ func TestAnIdentityWithAVLANAndAServerComesAndGoes(t *testing.T) {
 		if cores := c.get("compute", "/os-quota-sets/"+project, "quota_set")["cores"]; cores != 3.0 || quotas() != "7 2" {
 			t.Errorf("quotas = %v %s", cores, quotas())
 		}
+		signInUntilRevoked(t, p, project)
 		if c.admin != nil {
 			useCredentials(t, p)
 		}
@@ -97,6 +99,20 @@ func TestAnIdentityWithAVLANAndAServerComesAndGoes(t *testing.T) {
 			t.Errorf("quotas are left: %s", quotas())
 		}
 	})
+}
+
+func signInUntilRevoked(t *testing.T, p *portal, project string) {
+	t.Helper()
+	tokens := p.secretOf("app", "auth_url") + "/auth/tokens"
+	body := fmt.Sprintf(`{"auth": {"identity": {"methods": ["application_credential"], "application_credential": {"id": %q, "secret": %q}}}}`,
+		p.secretOf("app", "application_credential_id"), p.secretOf("app", "application_credential_secret"))
+	if status, reply := anonymous(t, http.MethodPost, tokens, body); status != http.StatusCreated || !strings.Contains(reply, project) {
+		t.Errorf("the credential's sign-in got %d %s", status, reply)
+	}
+	p.remove("app")
+	if status, _ := anonymous(t, http.MethodPost, tokens, body); status != http.StatusNotFound {
+		t.Errorf("once deleted, the credential's sign-in got %d", status)
+	}
 }
 
 // useCredentials works in the project with both downloads, and is blocked by what it makes there.

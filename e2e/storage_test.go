@@ -39,6 +39,13 @@ func (p *portal) secretOf(name, field string) string {
 	return credentials[field].(string)
 }
 
+func (p *portal) remove(name string) {
+	p.tb.Helper()
+	var deletion request
+	p.api(http.MethodDelete, "/teams/default/resources/"+name, "", &deletion)
+	p.succeed(deletion)
+}
+
 // containers lists the project's in each region, as "region/name".
 func (c *cloud) containers() (names []string) {
 	c.tb.Helper()
@@ -97,7 +104,16 @@ func TestDeferredStorageIsMadeWhereItsFirstServerLands(t *testing.T) {
 
 		p.succeed(p.apply(`resources:
 - {name: vm-b, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net, zone: zone-b, volumes: [data-b]}}
-- {name: db-b, kind: database, spec: {flavor: m1.tiny, size_gb: 2, network: net, binding: wait_for_first_consumer}}`))
+- {name: db-b, kind: database, spec: {flavor: m1.tiny, size_gb: 2, network: net, binding: wait_for_first_consumer}}
+- {name: login, kind: credential, spec: {for: db-a}}`))
+		// No MySQL runs on the lab, so Trove's list is all that shows what the user may open.
+		users, user := "/instances/"+p.resource("db-a").Outputs["instance_id"]+"/users", p.secretOf("login", "user")
+		if made := c.list("database", users, "users", user); len(made) != 1 || fmt.Sprint(made[0]["databases"]) != "[map[name:app]]" {
+			t.Errorf("the credential's user is %v", made)
+		}
+		if p.remove("login"); len(c.list("database", users, "users")) != 1 || len(c.list("database", users, "users", user)) > 0 {
+			t.Errorf("after the credential's delete, users = %v", c.list("database", users, "users"))
+		}
 		instance := "/instances/" + p.resource("db-b").Outputs["instance_id"]
 		if has, disk := c.get("compute", path, "metadata"), c.get("database", instance, "instance")["volume"].(object); len(has) > 0 || disk["size"] != 2.0 {
 			t.Errorf("metadata = %v, disk = %v", has, disk)
@@ -127,6 +143,7 @@ func TestABucketsKeyOpensItAlone(t *testing.T) {
 		if status, _ := signed(t, http.MethodGet, other+"/note", key, ""); status != http.StatusUnauthorized {
 			t.Errorf("another bucket answered %d", status)
 		}
+		useSecondKey(t, p, other)
 		for _, public := range []bool{true, false} {
 			p.succeed(p.apply(fmt.Sprintf(`resources: [{name: mine, kind: bucket, spec: {public: %t}}]`, public)))
 			fetched, _ := anonymous(t, http.MethodGet, mine+"/a/note", "")
@@ -149,4 +166,22 @@ func TestABucketsKeyOpensItAlone(t *testing.T) {
 			t.Errorf("containers = %v", c.containers())
 		}
 	})
+}
+
+// useSecondKey has a credential place a bucket, and tries its key there and on another, before and after its delete.
+func useSecondKey(t *testing.T, p *portal, other string) {
+	t.Helper()
+	p.succeed(p.apply(`resources:
+- {name: far, kind: bucket, spec: {binding: wait_for_first_consumer, allowed_regions: [RegionTwo], purge_on_delete: true}}
+- {name: app, kind: credential, spec: {for: far}}`))
+	note, key := p.secretOf("app", "url")+"/note", p.secretOf("app", "temp_url_key")
+	written, _ := signed(t, http.MethodPut, note, key, "hello")
+	elsewhere, _ := signed(t, http.MethodGet, other+"/note", key, "")
+	p.remove("app")
+	revoked, _ := signed(t, http.MethodGet, note, key, "")
+	_, text := signed(t, http.MethodGet, note, p.secretOf("far", "temp_url_key"), "")
+	if written != http.StatusCreated || elsewhere != http.StatusUnauthorized || revoked != http.StatusUnauthorized || text != "hello" {
+		t.Errorf("the credential got %d, %d from another bucket and %d once deleted; the bucket's own key read %q", written, elsewhere, revoked, text)
+	}
+	p.remove("far")
 }

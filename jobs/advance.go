@@ -85,6 +85,12 @@ func (p *pass) advance(ctx context.Context, resourceID string) error {
 	if err := p.judge(s); err != nil {
 		return err
 	}
+	// If this took a delete back, another resource's part is still waiting to go with it.
+	if was.State == models.ResourceUpdating && s.resource.State.Built() {
+		for _, o := range s.own {
+			p.moved = append(p.moved, o.ID)
+		}
+	}
 	if err := p.visitFamily(s.resource, &was); err != nil || reflect.DeepEqual(&was, s.resource) {
 		return err
 	}

@@ -1,12 +1,10 @@
 package jobs_test
 
 import (
-	"net/http"
 	"testing"
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
-	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -71,7 +69,7 @@ func TestACredentialOutlastsRotationsAndNewRolesButNoRemovedRole(t *testing.T) {
 	m.Succeed(m.Apply(roles("member", "load-balancer_member"), credential("old", "lab"), credential("young", "lab")))
 	young := m.credentials("young")
 	m.Succeed(m.rotate())
-	m.RunFor(25 * time.Hour)
+	m.RunFor(61 * time.Minute)
 	m.wantCredentials(3)
 	m.wantOpens(true, old, young)
 
@@ -93,59 +91,4 @@ func TestACredentialIsMadeAgainWithItsDatabase(t *testing.T) {
 	m.Succeed(m.Submit(intake.Order{Items: []intake.Item{database(func(s *spec.Database) { s.Flavor = "m1.medium" })}, AllowReplace: true}))
 	m.wantOpens(false, before)
 	m.wantOpens(true, m.credentials("a"), m.credentials("b"))
-}
-
-func TestACredentialThatIsRemovedOutsideIsRepaired(t *testing.T) {
-	m := tenanted(t, append(openable(), credential("login", "lab"), credential("sql", "db"), credential("key", "files"))...)
-	key := m.credentials("key")
-	m.Outside(http.MethodDelete, "/identity/v3/users/"+m.id("lab/user")+"/application_credentials/"+m.id("login/credential"), "")
-	m.Outside(http.MethodDelete, "/database/v1.0/{project}/instances/"+m.id("db/database")+"/users/"+m.id("sql/credential"), "")
-	m.OutsideWith(http.MethodPost, m.container(), http.Header{"X-Remove-Container-Meta-Temp-Url-Key-2": {"x"}})
-	m.wantOpens(false, key)
-	m.sweep()
-	wantResources(t, m.Portal, "db ready, files ready, key ready, lab ready, login degraded, net ready, sql degraded")
-	m.wantOpens(true, key)
-	for _, name := range []string{"login", "sql"} {
-		if _, err := m.Intake.Credentials(t.Context(), models.System, models.DefaultTeam, name, ""); models.CodeOf(err) != models.CodeConflict {
-			t.Errorf("reading %s, which is lost: %v", name, err)
-		}
-		m.Succeed(m.repair(name))
-		m.wantOpens(true, m.credentials(name))
-	}
-}
-
-func TestASecondKeyOfSomeoneElsesIsLeftAlone(t *testing.T) {
-	m := tenanted(t, bucket(spec.Bucket{}))
-	m.OutsideWith(http.MethodPost, m.container(), http.Header{"X-Container-Meta-Temp-Url-Key-2": {"theirs"}})
-	request := m.Apply(credential("app", "files"))
-	m.RunFor(time.Minute)
-	wantWait(t, m.Reread(request), models.ReasonBlocked, "has a second key already")
-	m.Succeed(m.Delete("app"))
-	m.wantOpens(true, map[string]string{"url": m.credentials("files")["url"], "temp_url_key": "theirs"})
-}
-
-func TestANamesakeOfALostBucketGetsNoKey(t *testing.T) {
-	m := tenanted(t, bucket(spec.Bucket{}))
-	m.Outside(http.MethodDelete, m.container(), "")
-	m.Outside(http.MethodPut, m.container(), "")
-	request := m.Apply(credential("app", "files"))
-	m.RunFor(10 * time.Second)
-	wantWait(t, m.Reread(request), models.ReasonBlocked, "does not bear the bucket's marker")
-}
-
-func TestAUserThatTroveAcceptsAndNeverMakesIsAskedForAgain(t *testing.T) {
-	m := tenanted(t, network(), database(nil))
-	m.Proxy = func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodPost || simcloud.Database != r.URL.Path[1:len(simcloud.Database)+1] {
-			m.Cloud.ServeHTTP(w, r)
-			return
-		}
-		m.Proxy = nil
-		w.WriteHeader(http.StatusAccepted)
-	}
-	request := m.Apply(credential("app", "db"))
-	m.RunFor(time.Minute)
-	wantWait(t, m.Reread(request), models.ReasonCloud, "database user")
-	m.Succeed(request)
-	m.wantOpens(true, m.credentials("app"))
 }

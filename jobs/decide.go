@@ -104,7 +104,7 @@ func decideWork(o *models.Object, s situation) move {
 }
 
 func decideRemoval(s situation) move {
-	if s.whole != nil && !s.whole.Wanted {
+	if s.whole != nil && !s.whole.Wanted && !s.halted[s.whole.ResourceID] {
 		return move{await, s.whole}
 	}
 	return s.after(remove, s.holders)

@@ -99,7 +99,7 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 			if row.Type == "keypair" && user != "" {
 				path += "?user_id=" + user
 			}
-			if _, hidden := row.Params.(*infra.Container); hidden && row.HomeID != "" {
+			if strings.HasPrefix(at.path, "/object-store/") && row.HomeID != "" {
 				surplus[at.counted]-- // Swift shows it only to its own project, so it is only counted
 				continue
 			}

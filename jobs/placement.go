@@ -38,11 +38,13 @@ func (s *scene) placer(o *models.Object) (best *models.Object) {
 }
 
 // place says where an object that is about to be made goes: with its placer, which is read only
-// once, or else to the next of its zones. A part goes to the region that its whole was given.
+// once, or else to the next of its zones. Since a service is regional, one that is built on another
+// resource's object of the same service goes to the region that that was given: a key, to its container's.
 func (s *scene) place(o *models.Object) {
 	for _, edge := range s.from[o.ID] {
-		if edge.Kind == models.EdgePartOf && !edge.Stale {
-			o.Region = s.objects[edge.TargetID].Region
+		need := s.objects[edge.TargetID]
+		if edge.Kind.Bears() && !edge.Stale && need.ResourceID != o.ResourceID && openstack.ServiceOf(need.Type) == openstack.ServiceOf(o.Type) {
+			o.Region = need.Region
 		}
 	}
 	switch placer := s.placer(o); {

@@ -15,7 +15,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet", "www", "files", "sql"}
+var historyNames = []string{"net", "web", "db", "data", "logs", "vm", "app", "lab", "fleet", "www", "files", "sql", "login", "key", "token"}
 
 // environmentNames are those of a history of environments, with a server that may stand on a part of one.
 var environmentNames = []string{"shop", "desk", "desk", "guest", "lab"}
@@ -106,6 +106,8 @@ func (h *history) invent(name string) intake.Item {
 			s.Targets, s.Hosts = anyOf(h.dice, []string{"fleet"}, []string{"fleet", "vm"}, []string{"app"}), anyOf(h.dice, nil, []string{"www.sim.test"})
 			s.Public, s.Internal = anyOf(h.dice, nil, &spec.Override{}, &spec.Override{IdleTimeout: "5m"}), anyOf(h.dice, nil, &spec.Override{})
 		})
+	case "login", "key", "token":
+		return credential(name, map[string]string{"login": "sql", "key": "files", "token": "lab"}[name])
 	case "files":
 		return bucket(spec.Bucket{Binding: anyOf(h.dice, "", spec.WaitForFirstConsumer), Public: rarely()})
 	case "sql":

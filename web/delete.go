@@ -95,6 +95,8 @@ func (s *site) listDoomed(v *visit, view *deleteView) error {
 	if err != nil {
 		return err
 	}
+	// What is deferred is in the plan as it loses a consumer, and stays.
+	plan.Resources = slices.DeleteFunc(plan.Resources, func(r intake.PlannedResource) bool { return r.Change != models.VerbDelete })
 	var names []string
 	for _, planned := range plan.Resources {
 		names = append(names, planned.Name)
@@ -158,6 +160,8 @@ func (r doomedResource) loss() string {
 		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
 	case *spec.Identity:
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
+	case *spec.Credential:
+		return "It is revoked: whatever uses it is locked out of " + s.For + "."
 	case *spec.Pool:
 		return "All data on the disks of its servers is destroyed."
 	case *spec.Volume:

@@ -106,6 +106,10 @@ func TestTempURLsAndPublicContainers(t *testing.T) {
 			anyone.get(url).reads(http.StatusUnauthorized, holding("Temp URL invalid"))
 		}
 
+		swift.with("X-Remove-Container-Meta-Temp-Url-Key-2", "x").post(path, nil).is(http.StatusNoContent)
+		anyone.get(signed("GET", path+"/a", "two", soon)).is(http.StatusUnauthorized)
+		anyone.get(signed("GET", path+"/a", "one", soon)).is(http.StatusOK)
+
 		anyone.get(path + "/a").is(http.StatusUnauthorized)
 		swift.with("X-Container-Read", ".r:*").post(path, nil).is(http.StatusNoContent)
 		anyone.get(path+"/a").reads(http.StatusOK, "hello")

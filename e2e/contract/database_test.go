@@ -71,6 +71,7 @@ func TestDatabases(t *testing.T) {
 		}
 		trove.post(users, obj{"users": arr{reader}}).is(http.StatusAccepted)
 		settled(users+"/reader", http.StatusOK)
+		trove.get(users + "/reader").has(obj{"user": obj{"name": "reader", "databases": arr{obj{"name": "app"}}}})
 		trove.post(users, obj{"users": arr{reader}}).troveError(http.StatusBadRequest, "already exists")
 		trove.put(users, obj{"users": arr{obj{"name": "reader", "password": "another"}}}).is(http.StatusAccepted)
 		trove.delete(users + "/reader").is(http.StatusAccepted)
@@ -88,6 +89,7 @@ func TestDatabases(t *testing.T) {
 		trove.await(made.path, "instance", "ACTIVE").has(obj{"volume": obj{"size": 2}})
 		trove.delete(made.path).is(http.StatusAccepted)
 		settled(made.path, http.StatusNotFound)
+		trove.get(users+"/app").troveError(http.StatusNotFound, "cannot be found")
 		c.neutron.get("/ports?name=trove-" + made.id()).has(obj{"ports": arr{}})
 	})
 }

@@ -94,7 +94,8 @@ func (p *planner) consumersOf(e *entry) (names []string, err error) {
 // and is taken back if the credential that called for it goes and leaves no other consumer.
 func (p *planner) binds(row *models.Object, consumers []string) bool {
 	placer := p.byName[row.PlacedBy]
-	withdrawn := !row.Wanted || len(consumers) == 0 && placer != nil && placer.stored != nil && placer.stored.Kind == spec.KindCredential
+	byCredential := placer != nil && placer.stored != nil && placer.stored.Kind == spec.KindCredential
+	withdrawn := !row.Wanted || len(consumers) == 0 && byCredential && !p.order.Keep
 	return row.MayExist() && (row.ReadyAt != nil || row.Restored || !withdrawn)
 }
 

@@ -13,8 +13,8 @@ import (
 const credentialKey = string(spec.KindCredential)
 
 var credentialKind = Kind{
-	// It may have to wait for a deferred database, and that sets the deadline.
-	Timeouts: minutes(15, 15, 15), Check: checkCredential, Objects: ownCredentialObjects, Credentials: ownCredential,
+	// As long as a database, which it may have to wait for.
+	Timeouts: minutes(45, 45, 30), Check: checkCredential, Objects: ownCredentialObjects, Credentials: ownCredential,
 	Outputs: func(seen map[string]infra.Seen) map[string]string {
 		return map[string]string{"credential_id": seen[credentialKey].ID}
 	},
@@ -23,14 +23,13 @@ var credentialKind = Kind{
 func ownCredentialObjects(r Resource) []Object {
 	s, _ := specs[spec.Credential](r)
 	var object Object
-	// As parts, a user and a key go with a database or a bucket that no longer takes calls.
-	switch kind := r.Linked[s.For].Kind(); kind {
+	kind := r.Linked[s.For].Kind()
+	switch target := infra.NewRef(s.For, string(kind)); kind {
 	case spec.KindDatabase:
-		object = Object{Label: "database user", PartOf: infra.NewRef(s.For, string(kind))}
-		object.Params = &infra.DatabaseLogin{Database: object.PartOf}
+		// As a part, it does not hold up the delete of an instance that no longer takes calls.
+		object = Object{Label: "database user", Params: &infra.DatabaseLogin{Database: target}, PartOf: target}
 	case spec.KindBucket:
-		object = Object{Label: "key", PartOf: infra.NewRef(s.For, string(kind))}
-		object.Params = &infra.ContainerKey{Container: object.PartOf}
+		object = Object{Label: "key", Params: &infra.ContainerKey{Container: target}, Needs: []infra.Ref{target}}
 	default:
 		object = applicationCredential(r, *r.Issuer)
 	}

@@ -26,7 +26,7 @@ func (a *api) credentialRoutes() {
 	}
 }
 
-// credentialsView only describes the answer, whose fields are the kind's.
+// credentialsView only describes the answer, whose fields are the kind's. A credential has those of what it is for.
 type credentialsView struct {
 	Serial    int       `json:"serial" doc:"Rises with each rotation"`
 	IssuedAt  time.Time `json:"issued_at"`
