@@ -20,6 +20,9 @@ func TestEveryRouteKeepsOutWhomItShould(t *testing.T) {
 	portal.register(t, "regular")
 	for i, info := range portal.Router.Routes() {
 		route := info.Method + " " + info.Path
+		if strings.HasPrefix(info.Path, "/broker/") {
+			continue // see brokerRules
+		}
 		rule, listed := accessRules[route]
 		if !listed {
 			t.Errorf("%s is not in accessRules: say there who may use it", route)

@@ -15,6 +15,7 @@ import (
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/server/api"
 	"github.com/slipway-portal/slipway/server/auth"
+	"github.com/slipway-portal/slipway/server/broker"
 	"github.com/slipway-portal/slipway/server/live"
 	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/web"
@@ -48,6 +49,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, settings *
 	s.router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.router.GET("/readyz", readiness(store))
 	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Stream: s.hub, Stopping: stopping, Log: log})
+	broker.Mount(s.router, broker.Deps{Store: store, Intake: door, Stopping: stopping, Log: log})
 	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator})
 	s.router.NoRoute(func(c *gin.Context) {
 		if strings.HasPrefix(c.Request.URL.Path, "/api/") {
@@ -56,7 +58,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, settings *
 			web.NotFound(c)
 		}
 	})
-	s.Handler = address.Serve(settings.public, s.auth.Protect(onlyText(headAsGet(s.router))))
+	s.Handler = address.Serve(settings.public, s.auth.Protect(onlyText(headAsGet(broker.KeepEscapes(s.router)))))
 	return s
 }
 
@@ -65,7 +67,12 @@ func onlyText(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		query, err := url.QueryUnescape(r.URL.RawQuery)
 		if text := r.URL.Path + "?" + query; err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-			problem.New(http.StatusUnprocessableEntity, models.CodeInvalid, "The address must be percent-encoded UTF-8, with no NUL character.").Write(w)
+			refusal := models.Errorf(models.CodeInvalid, "The address must be percent-encoded UTF-8, with no NUL character.")
+			if broker.Serves(r) {
+				broker.Refuse(w, r, refusal)
+			} else {
+				problem.Of(refusal).Write(w)
+			}
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -15,6 +15,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/server/broker"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -52,8 +53,11 @@ var errAnonymous = models.Errorf(models.CodeUnauthorized, "Sign in, or send a to
 // nobody, the error has models.CodeUnauthorized.
 //
 // The API takes only tokens, which a browser never sends by itself, and pages only the cookie. The
-// socket takes either, since a page cannot give it a header.
+// socket takes either, since a page cannot give it a header. The broker takes only Basic authentication.
 func (a *Auth) Identify(r *http.Request) (models.Actor, error) {
+	if broker.Serves(r) {
+		return a.basic(r)
+	}
 	if header := r.Header.Get("Authorization"); forAPI(r) {
 		if scheme, token, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
 			return a.bearer(r, strings.TrimSpace(token))
@@ -79,6 +83,24 @@ func (a *Auth) bearer(r *http.Request, token string) (models.Actor, error) {
 		return a.store.Read(r.Context()).UserActor(models.FirstAdmin)
 	}
 	return a.store.Read(r.Context()).TokenActor(token)
+}
+
+// basic takes a team's name with one of that team's own tokens. The admin's is none, since a platform stores what it is given.
+func (a *Auth) basic(r *http.Request) (models.Actor, error) {
+	name, token, sent := r.BasicAuth()
+	if !sent {
+		return models.Actor{}, errAnonymous
+	}
+	db := a.store.Read(r.Context())
+	actor, err := db.TokenActor(strings.TrimSpace(token))
+	if err != nil {
+		return models.Actor{}, err
+	}
+	teams, err := db.TeamNames(actor.TeamIDs())
+	if err == nil && teams[actor.TeamIDs()[0]] != name {
+		return models.Actor{}, errAnonymous
+	}
+	return actor, err
 }
 
 func forAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path+"/", apiRoot+"/") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/server/broker"
 	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/static"
 	"github.com/slipway-portal/slipway/web"
@@ -67,12 +68,15 @@ func forged(r *http.Request) bool {
 	return crossOrigin.Check(r) != nil && (r.Header.Get("Sec-Fetch-Site") != "" || !visitor.FromPortal(r))
 }
 
-// Refuse answers a request that no handler will: with a problem for the API, and else with a page.
+// Refuse answers a request that no handler will: as the API or the broker would, or else with a page.
 // An error that is not models.Public is told as a failure of our own.
 func Refuse(w http.ResponseWriter, r *http.Request, err error) {
-	if forAPI(r) {
+	switch {
+	case forAPI(r):
 		cmp.Or(problem.Of(err), problem.Internal()).Write(w)
-	} else {
+	case broker.Serves(r):
+		broker.Refuse(w, r, err)
+	default:
 		web.Refuse(w, r, err)
 	}
 }

@@ -21,7 +21,7 @@ func Serve(public *url.URL, next http.Handler) http.Handler {
 		r = r.WithContext(context.WithValue(r.Context(), key{}, base))
 		if rest, ok := strings.CutPrefix(r.URL.Path+"/", base.Path+"/"); ok && base.Path != "" {
 			inner := *r.URL
-			inner.Path, inner.RawPath = "/"+strings.TrimSuffix(rest, "/"), ""
+			inner.Path, inner.RawPath = "/"+strings.TrimSuffix(rest, "/"), strings.TrimPrefix(r.URL.RawPath, base.EscapedPath())
 			r.URL = &inner
 		}
 		next.ServeHTTP(w, r)
