@@ -8,14 +8,13 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type deleteView struct {
 	*form
 	team string
 	// doomed has the resource, and then what goes with it.
-	doomed []doomedResource
+	doomed []*doomedResource
 	// kept names what they use, which stays.
 	kept []string
 	// counted is set if they count against a limit, so that only an admin may leave them in the cloud.
@@ -25,8 +24,8 @@ type deleteView struct {
 type doomedResource struct {
 	*models.Resource
 	objects []string
-	// children go with it, and are not listed themselves: they may come and go while the page is read.
-	children []string
+	// children go with it, and are not named in the order: they may come and go while the page is read.
+	children []*doomedResource
 }
 
 // deleteResource lists what a delete takes along, and deletes just what was listed: never with
@@ -105,100 +104,28 @@ func (s *site) listDoomed(v *visit, view *deleteView) error {
 	if err != nil {
 		return err
 	}
+	all := map[string]*doomedResource{}
+	for _, r := range resources {
+		all[r.Name] = &doomedResource{Resource: r}
+	}
 	for _, planned := range plan.Resources {
-		i := slices.IndexFunc(resources, func(r *models.Resource) bool { return r.Name == planned.Name })
-		if i < 0 {
+		doomed := all[planned.Name]
+		if doomed == nil {
 			return models.NoSuchResource(planned.Name)
-		}
-		if resources[i].Parent != "" {
-			continue
-		}
-		doomed := doomedResource{Resource: resources[i]}
-		for _, child := range resources {
-			if child.ParentID == doomed.ID {
-				doomed.children = append(doomed.children, child.Name)
-			}
 		}
 		for _, object := range planned.Objects {
 			doomed.objects = append(doomed.objects, object.Label)
 		}
-		view.doomed = append(view.doomed, doomed)
+		if parent := all[doomed.Parent]; parent != nil {
+			parent.children = append(parent.children, doomed)
+		} else {
+			view.doomed = append(view.doomed, doomed)
+		}
 		for _, name := range linkedNames(doomed.Resource) {
-			if !slices.Contains(names, name) && !slices.Contains(view.kept, name) {
+			if all[name] == nil && !slices.Contains(view.kept, name) {
 				view.kept = append(view.kept, name)
 			}
 		}
 	}
 	return nil
-}
-
-func (r doomedResource) inTheCloud() string {
-	if r.Importing() {
-		return "It was never adopted, so Slipway only forgets it. Nothing in the cloud is touched."
-	}
-	if r.State == models.ResourceDeferred {
-		return "It was never made, so there is nothing of it in the cloud."
-	}
-	if network, ok := r.Spec.(*spec.Network); ok && network.Existing != "" {
-		return "The team stops using " + network.Existing + ". The shared network itself is not touched."
-	}
-	if r.Kind == spec.KindPool && len(r.children) == 0 {
-		return "It has no servers."
-	} else if r.Kind == spec.KindPool {
-		return "Its servers go too: " + models.Enumerate(r.children, 8) + "."
-	}
-	return "In the cloud: " + models.Enumerate(r.objects, 8)
-}
-
-// loss spells out what cannot be got back, if anything.
-func (r doomedResource) loss() string {
-	if r.Importing() || r.State == models.ResourceDeferred {
-		return ""
-	}
-	switch s := r.Spec.(type) {
-	case *spec.Endpoint:
-		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
-	case *spec.Identity:
-		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
-	case *spec.Credential:
-		return "It is revoked: whatever uses it is locked out of " + s.For + "."
-	case *spec.Pool:
-		return "All data on the disks of its servers is destroyed."
-	case *spec.Volume:
-		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
-	case *spec.Database:
-		return "All data in this database is destroyed."
-	case *spec.Bucket:
-		if s.PurgeOnDelete {
-			return "Every object in this bucket is destroyed."
-		}
-		return "Its key stops working. If it holds objects, they are kept and the delete waits."
-	case *spec.Server:
-		if ip := r.Outputs["public_ip"]; ip != "" {
-			return "All data on its system disk is destroyed, and the address " + ip + " is given up."
-		}
-		return "All data on its system disk is destroyed."
-	default:
-		return ""
-	}
-}
-
-// onlyForgets reports whether none of the resources has anything in the cloud that is Slipway's to delete.
-func (v deleteView) onlyForgets() bool {
-	return !slices.ContainsFunc(v.doomed, func(r doomedResource) bool { return !r.Importing() })
-}
-
-// these names the resources on a button.
-func (v deleteView) these() string {
-	if len(v.doomed) > 1 {
-		return "these " + counted(len(v.doomed), "resource")
-	}
-	return "this " + noun(v.doomed[0].Kind)
-}
-
-func (v deleteView) names() (names []string) {
-	for _, r := range v.doomed {
-		names = append(names, r.Name)
-	}
-	return names
 }

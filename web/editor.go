@@ -16,6 +16,7 @@ import (
 type editor struct {
 	*form
 	*surroundings
+	recipe
 	kind spec.Kind
 	// stored is nil for a new resource.
 	stored *models.Resource
@@ -42,10 +43,29 @@ type editor struct {
 
 // editResource shows the form, previews it or submits it.
 func (s *site) editResource(v *visit) error {
-	e, err := openEditor(v, s.Intake.Policy())
+	if v.Param("kind") == string(spec.KindEnvironment) && v.Query("blueprint") == "" {
+		return v.redirect(catalogRoute(v.team.Name))
+	}
+	e, err := openEditor(v, s.Intake, false)
 	if err != nil {
 		return err
 	}
+	return s.runEditor(v, e)
+}
+
+// upgradeEnvironment is an edit with the catalog's version of the blueprint.
+func (s *site) upgradeEnvironment(v *visit) error {
+	e, err := openEditor(v, s.Intake, true)
+	if err != nil {
+		return err
+	}
+	if !e.upgrading() {
+		return v.redirect(resourceRoute(v.team.Name, e.name()))
+	}
+	return s.runEditor(v, e)
+}
+
+func (s *site) runEditor(v *visit, e *editor) error {
 	d, err := e.draft()
 	if err != nil {
 		return err
@@ -67,11 +87,13 @@ func (s *site) editResource(v *visit) error {
 	if e.submitted {
 		status = e.status()
 	}
-	v.place = teamRoute(v.team.Name, "resources")
+	if v.place = teamRoute(v.team.Name, "resources"); e.stored == nil && e.blueprint != nil {
+		v.place = catalogRoute(v.team.Name)
+	}
 	return v.show(status, e.title(), editorPage(e))
 }
 
-func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
+func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error) {
 	e = &editor{form: newForm(nil), kind: spec.Kind(v.Param("kind")), route: v.Request.URL.Path}
 	if name := v.Param("name"); name != "" {
 		if e.stored, err = v.db.Resource(v.team.ID, name); err != nil {
@@ -83,6 +105,11 @@ func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
 	}
 	if kindForms[e.kind] == nil {
 		return nil, models.Errorf(models.CodeNotFound, "There is no kind of resource called %q.", infra.Clip(string(e.kind)))
+	}
+	if e.kind == spec.KindEnvironment {
+		if err := e.chooseBlueprint(v, in, upgrade); err != nil {
+			return nil, err
+		}
 	}
 	posted := v.Request.Method == http.MethodPost
 	if posted {
@@ -96,7 +123,7 @@ func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.surroundings, err = survey(v, e.where(), project, policy); err != nil {
+	if e.surroundings, err = survey(v, e.where(), project, in.Policy()); err != nil {
 		return nil, err
 	}
 	if !posted {
@@ -112,6 +139,11 @@ func openEditor(v *visit, policy spec.Policy) (e *editor, err error) {
 // start fills the form for its first showing.
 func (e *editor) start(v *visit) (err error) {
 	e.Set("key", rand.Text())
+	like := strings.ReplaceAll(string(e.kind), "_", "-")
+	if e.blueprint != nil {
+		like = e.blueprint.Name
+		e.Set("version", e.blueprint.Version)
+	}
 	if e.stored != nil {
 		e.Set("etag", e.stored.ETag())
 		e.Set("description", e.stored.Description)
@@ -126,7 +158,7 @@ func (e *editor) start(v *visit) (err error) {
 		e.Set("for", v.Query("for"))
 	}
 	kindForms[e.kind].suggest(e)
-	name, err := e.freeName(strings.ReplaceAll(string(e.kind), "_", "-")+"-1", nil)
+	name, err := e.freeName(like+"-1", nil)
 	e.Set("name", name)
 	e.suggested = true
 	return err
@@ -148,22 +180,6 @@ func (e *editor) name() string {
 		return e.stored.Name
 	}
 	return strings.TrimSpace(e.Get("name"))
-}
-
-func (e *editor) title() string {
-	if e.stored != nil {
-		return "Edit " + e.stored.Name
-	}
-	return "New " + noun(e.kind)
-}
-
-func (e *editor) lead() string {
-	if e.stored != nil && e.kind == spec.KindPool {
-		return "The plan shows what a change does to its servers."
-	} else if e.stored != nil {
-		return "The plan shows what a change does. Nothing is destroyed unless you confirm it."
-	}
-	return kindForms[e.kind].purpose()
 }
 
 // or returns a field's value, or what stands for it when it is empty.

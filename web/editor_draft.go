@@ -20,7 +20,9 @@ type draft struct {
 	items []intake.Item
 	// askedBy holds, for each item that is made on the way, the field that asked for it.
 	askedBy []string
-	faults  models.Faults
+	// valueFields each hold a value of any shape, and take the faults that are anywhere in it.
+	valueFields []string
+	faults      models.Faults
 }
 
 const ownItem = "resources[0]."
@@ -109,7 +111,11 @@ func (d *draft) locate(err error) error {
 		}
 	default:
 		for _, fault := range refusal.Faults {
-			located.Faults = append(located.Faults, models.Fault{Location: d.fieldAt(fault.Location), Message: fault.Message})
+			placed, found := d.faultInValue(fault)
+			if !found {
+				placed.Location = d.fieldAt(fault.Location)
+			}
+			located.Faults = append(located.Faults, placed)
 		}
 	}
 	return located
@@ -121,7 +127,7 @@ func (d *draft) fieldAt(location string) string {
 		path, ok := strings.CutPrefix(location, fmt.Sprintf("resources[%d].", i))
 		path = strings.TrimPrefix(strings.TrimPrefix(path, "spec."), "server.")
 		switch {
-		case !ok || path == "kind" && field == "":
+		case !ok || field == "" && slices.Contains([]string{"kind", "blueprint", "version", "parameters", "overrides"}, path):
 		case field != "":
 			return field
 		case path == "cloud" || path == "region":

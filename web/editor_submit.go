@@ -9,6 +9,9 @@ import (
 
 // submitDraft allows a replacement only if its losses are the very ones that were confirmed.
 func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
+	if err := e.refuseOtherVersion(); err != nil {
+		return nil, err
+	}
 	order := d.order()
 	order.Idempotency, order.RollBack = e.idempotency(e.route), e.holds("roll_back", ticked)
 	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
@@ -24,6 +27,9 @@ func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
 	e.outlines = map[string]string{}
 	for _, item := range order.Items {
 		e.outlines[item.Name] = outline(item.Spec)
+		if environment, ok := item.Spec.(*spec.Environment); ok {
+			e.outlineParts(*environment)
+		}
 	}
 	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
 	if e.losses = lossesIn(err); e.losses != nil {

@@ -12,11 +12,19 @@ import (
 
 func editRoute(name string) string { return defaultTeam + "/resources/" + name + "/edit" }
 
+func blueprintRoute(name string) string { return defaultTeam + "/new/environment?blueprint=" + name }
+
 func TestEveryKindCanBeMadeFromItsDefaults(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	b.standUp("web", spec.Server{}) // for an endpoint to lead to
 	for _, kind := range spec.Kinds() {
-		b.get(defaultTeam + "/new/" + string(kind)).is(http.StatusOK).submit().succeeds()
+		if kind != spec.KindEnvironment {
+			b.get(defaultTeam + "/new/" + string(kind)).is(http.StatusOK).submit().succeeds()
+		}
+	}
+	for _, name := range b.get(defaultTeam+"/new/environment").each("catalog", "data-blueprint") {
+		b.get(blueprintRoute(name)).is(http.StatusOK).submit().succeeds()
+		b.get(editRoute(name + "-1")).omits(`data-change="update"`).submit().succeeds()
 	}
 	b.get(defaultTeam + "/new/teapot").is(http.StatusNotFound)
 }

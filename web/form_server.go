@@ -1,9 +1,7 @@
 package web
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
@@ -57,11 +55,9 @@ func (serverForm) read(e *editor, d *draft) error {
 	s := storedSpec[spec.Server](e)
 	d.items[0].Spec = &s
 	s.Image, s.Flavor, s.Zone, s.SSHKey = e.Get("image"), e.Get("flavor"), e.Get("zone"), e.Get("ssh_key")
-	if _, err := spec.ParseSSHKey(s.SSHKey); errors.Is(err, spec.ErrPrivateKey) {
-		e.Del("ssh_key") // intake refuses it, and the page must not hold it
-	}
+	e.forgetPrivateKey("ssh_key", true)
 	// A browser rewrites line ends, and that alone must not replace the server.
-	if lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n"); lineEnds.Replace(e.Get("user_data")) != lineEnds.Replace(s.UserData) {
+	if plainLines(e.Get("user_data")) != plainLines(s.UserData) {
 		s.UserData = e.Get("user_data")
 	}
 	if s.BootDiskGB = e.gigabytes(d, "boot_disk_gb"); s.BootDiskGB == 0 && e.stored == nil {
@@ -109,14 +105,20 @@ func inOrderOf(stored, ticked []string) []string {
 // rememberSSHKey keeps the key of a new server for the person's next one. The request stands
 // whether or not that works.
 func (s *site) rememberSSHKey(v *visit, e *editor, d *draft) {
-	server, ok := d.items[0].Spec.(*spec.Server)
-	if pool, isPool := d.items[0].Spec.(*spec.Pool); isPool {
-		server, ok = &pool.Server, true
+	var key string
+	switch made := d.items[0].Spec.(type) {
+	case *spec.Server:
+		key = made.SSHKey
+	case *spec.Pool:
+		key = made.Server.SSHKey
+	case *spec.Environment:
+		text, _ := made.Parameters[e.firstOf(formatSSHKey)].(string)
+		key, _ = spec.ParseSSHKey(text)
 	}
-	if !ok || e.stored != nil || server.SSHKey == "" {
+	if e.stored != nil || key == "" {
 		return
 	}
-	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.RememberSSHKey(v.actor.ID, server.SSHKey) }); err != nil {
+	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.RememberSSHKey(v.actor.ID, key) }); err != nil {
 		s.Log.WarnContext(v.ctx, "could not remember an SSH key", "error", err)
 	}
 }

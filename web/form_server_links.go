@@ -41,11 +41,19 @@ func (e *editor) networkOptions() (options []option) {
 
 // usualNetwork is the team's oldest sound network, or else the likeliest new one.
 func (e *editor) usualNetwork() string {
-	sound := slices.DeleteFunc(slices.Clone(e.owned[spec.KindNetwork]), func(r *models.Resource) bool { return r.State == models.ResourceFailed })
+	sound := slices.DeleteFunc(slices.Clone(e.owned[spec.KindNetwork]), func(r *models.Resource) bool { return !e.suggestible(r) })
 	if len(sound) == 0 {
 		return e.networkOptions()[len(e.owned[spec.KindNetwork])].value
 	}
 	return slices.MinFunc(sound, func(a, b *models.Resource) int { return a.CreatedAt.Compare(b.CreatedAt) }).Name
+}
+
+// suggestible is false for what has failed, and for an environment's part, since to use one ties the
+// two together. That is so already for what is in the environment's own project.
+func (e *editor) suggestible(r *models.Resource) bool {
+	return r.State != models.ResourceFailed && (r.Part == "" || slices.ContainsFunc(e.identities, func(identity *models.Resource) bool {
+		return identity.Name == e.project && identity.ParentID == r.ParentID
+	}))
 }
 
 // networkToMake is nil if the chosen network is one of the team's.
@@ -83,7 +91,7 @@ func (e *editor) sshGroup() (name string) {
 	var fewest int
 	for _, r := range e.owned[spec.KindSecurityGroup] {
 		group, ok := r.Spec.(*spec.SecurityGroup)
-		if ok && r.State != models.ResourceFailed && slices.ContainsFunc(group.Rules, allowsSSH) && (name == "" || len(group.Rules) < fewest) {
+		if ok && e.suggestible(r) && slices.ContainsFunc(group.Rules, allowsSSH) && (name == "" || len(group.Rules) < fewest) {
 			name, fewest = r.Name, len(group.Rules)
 		}
 	}

@@ -81,6 +81,7 @@ func (f *frame) teamPlaces() []place {
 	}
 	return []place{
 		{"overview", "Overview", teamRoute(f.team.Name)},
+		{"catalog", "Catalog", catalogRoute(f.team.Name)},
 		{"resources", "Resources", teamRoute(f.team.Name, "resources")},
 		{"requests", "Requests", teamRoute(f.team.Name, "requests")},
 		{"activity", "Activity", teamRoute(f.team.Name, "activity")},

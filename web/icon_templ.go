@@ -89,6 +89,7 @@ const ring = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0"
 // icons holds strokes on a grid of 24. Each kind of resource has one under its name.
 var icons = map[string]string{
 	"endpoint":       "M3 12h6M9 12c4 0 4-6 8-6h4M9 12h12M9 12c4 0 4 6 8 6h4M19 4l2 2-2 2M19 10l2 2-2 2M19 16l2 2-2 2",
+	"environment":    "m12 3 9 5-9 5-9-5zM3 12l9 5 9-5M3 16l9 5 9-5",
 	"identity":       "M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM7 10.5a2 2 0 1 0 4 0 2 2 0 1 0-4 0M6 16a3 2 0 0 1 6 0M15 10h3M15 14h3",
 	"bucket":         "M4 7a8 3 0 1 0 16 0A8 3 0 1 0 4 7l2 12a6 2 0 0 0 12 0l2-12",
 	"credential":     "M3 15.5a4.5 4.5 0 1 0 9 0 4.5 4.5 0 1 0-9 0M10.7 12.3 20 3M17 6l3 3M14 9l2 2",
@@ -100,6 +101,7 @@ var icons = map[string]string{
 	"volume":         "M4 6a8 3 0 1 0 16 0A8 3 0 1 0 4 6v12a8 3 0 0 0 16 0V6M4 12a8 3 0 0 0 16 0",
 
 	"activity":  "M3 12h4l3-8 4 16 3-8h4",
+	"catalog":   "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM17 14v6M14 17h6",
 	"overview":  "M4 4h6v8H4zM14 4h6v4h-6zM14 12h6v8h-6zM4 16h6v4H4z",
 	"people":    "M5.5 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 1 0-7 0M3 20a6 5 0 0 1 12 0M16 4.7a3.5 3.5 0 0 1 0 6.6M18 15.6a5 5 0 0 1 3 4.4",
 	"person":    "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5 21a7 5.5 0 0 1 14 0",

@@ -32,6 +32,7 @@ var kindForms = map[spec.Kind]kindForm{
 	spec.KindBucket:        bucketForm{},
 	spec.KindCredential:    credentialForm{},
 	spec.KindDatabase:      databaseForm{},
+	spec.KindEnvironment:   environmentForm{},
 	spec.KindIdentity:      identityForm{},
 	spec.KindNetwork:       networkForm{},
 	spec.KindPool:          poolForm{},
@@ -42,7 +43,7 @@ var kindForms = map[spec.Kind]kindForm{
 
 // shownKinds has the kinds in the order that people look for them.
 var shownKinds = []spec.Kind{
-	spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase,
+	spec.KindEnvironment, spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase,
 	spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity, spec.KindCredential,
 }
 
@@ -55,4 +56,9 @@ func plural(kind spec.Kind) string {
 	return noun(kind) + "s"
 }
 
-func newRoute(team string, kind spec.Kind) string { return teamRoute(team, "new", string(kind)) }
+func newRoute(team string, kind spec.Kind) string {
+	if kind == spec.KindEnvironment {
+		return catalogRoute(team)
+	}
+	return teamRoute(team, "new", string(kind))
+}

@@ -35,14 +35,9 @@ func (s *site) overview(v *visit) (err error) {
 	if view.census, err = v.db.CountResources(v.team.ID); err != nil {
 		return err
 	}
-	if view.servers, err = v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindServer, NoChildren: true, Paging: few}); err != nil {
+	if view.servers.Items, err = someServers(v.db, v.team.ID); err != nil {
 		return err
 	}
-	pools, err := v.db.Resources(v.team.ID, models.ResourceFilter{Kind: spec.KindPool, Paging: few})
-	if err != nil {
-		return err
-	}
-	view.servers.Items = firstFew(append(pools.Items, view.servers.Items...)) // a pool stands for its servers
 	if view.ailing, err = v.db.Resources(v.team.ID, models.ResourceFilter{States: ailingStates, NoChildren: true, Paging: few}); err != nil {
 		return err
 	}
@@ -75,6 +70,26 @@ func (s *site) overview(v *visit) (err error) {
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
 }
 
+// someServers has pools, which stand for their servers, and the servers that stand alone or are parts.
+func someServers(db models.Reader, teamID string) (servers []*models.Resource, err error) {
+	var environments []string
+	for _, kind := range []spec.Kind{spec.KindPool, spec.KindServer, spec.KindEnvironment} {
+		page, err := db.Resources(teamID, models.ResourceFilter{Kind: kind, NoChildren: kind == spec.KindServer, Paging: models.Paging{Limit: glance}})
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range page.Items {
+			if kind == spec.KindEnvironment {
+				environments = append(environments, r.ID)
+			} else {
+				servers = append(servers, r)
+			}
+		}
+	}
+	parts, err := db.Children(environments...)
+	return firstFew(append(servers, slices.DeleteFunc(parts, func(r *models.Resource) bool { return r.Kind != spec.KindServer })...)), err
+}
+
 // loadBounds reads what holds the team's growth back.
 func (v *overviewView) loadBounds(db models.Reader) error {
 	used, err := db.TeamUsage(v.team.ID)
@@ -95,7 +110,14 @@ func driftByResource(db models.Reader, resources []*models.Resource) (map[string
 		ids = append(ids, r.ID)
 	}
 	objects, err := db.Objects(ids...)
+	if err != nil {
+		return nil, err
+	}
+	ofParts, err := db.DriftOfParts(resources...)
 	drift := map[string]string{}
+	for id, sentences := range ofParts {
+		drift[id] = strings.Join(sentences, " ")
+	}
 	for _, object := range objects {
 		drift[object.ResourceID] = strings.TrimSpace(drift[object.ResourceID] + " " + object.Drift())
 	}

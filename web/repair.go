@@ -73,7 +73,9 @@ func (s *site) planRepair(v *visit, view *repairView) error {
 	if err != nil {
 		return err
 	}
-	view.drift = models.DriftOf(objects)
+	if view.drift, err = driftOf(v.db, view.resource, objects); err != nil {
+		return err
+	}
 	order := view.order()
 	view.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
 	if view.losses = lossesIn(err); view.losses != nil {

@@ -266,7 +266,7 @@ func resourceDrift(v resourceView) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if drift := models.DriftOf(v.objects); len(drift) > 0 && !v.State.Busy() && !v.Doomed {
+		if len(v.drift) > 0 && !v.State.Busy() && !v.Doomed {
 			templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -300,7 +300,7 @@ func resourceDrift(v resourceView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = driftNotice(drift).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = driftNotice(v.drift).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -21,6 +21,9 @@ type resourceView struct {
 	// pool is nil for any other kind, and control holds the refusal of a change to it.
 	pool    *poolView
 	control *form
+	// environment is nil for any other kind.
+	environment *environmentView
+	drift       []string
 }
 
 func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }
@@ -51,6 +54,12 @@ func (s *site) showResource(v *visit, control *form) error {
 		return err
 	}
 	view.usedBy = withoutChildren(view.usedBy, r.Name)
+	if err := s.loadEnvironment(v.db, &view); err != nil {
+		return err
+	}
+	if view.drift, err = driftOf(v.db, r, view.objects); err != nil {
+		return err
+	}
 	history, err := v.db.Requests(models.RequestFilter{ResourceID: r.ID, Paging: models.Paging{Limit: historyLength}})
 	if err != nil {
 		return err
@@ -73,6 +82,11 @@ func (v resourceView) canRetry() bool {
 	return v.can(models.Member) && slices.ContainsFunc(v.history, func(r *models.Request) bool {
 		return r.ID == v.LastRequestID && r.Failure != nil && r.Ended()
 	})
+}
+
+// canChange reports whether an edit or a delete would be taken.
+func (v resourceView) canChange() bool {
+	return v.can(models.Member) && v.forAdmins() == "" && v.Parent == ""
 }
 
 func (v resourceView) route() string { return resourceRoute(v.team.Name, v.Name) }

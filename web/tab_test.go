@@ -84,8 +84,9 @@ func (b *tab) send(method, route string, values url.Values) *shown {
 		b.t.Fatal(err)
 	}
 	for node := range page.root.Descendants() {
+		_, outward := attribute(node, "target")
 		for _, a := range node.Attr {
-			if slices.Contains([]string{"href", "src", "action"}, a.Key) && !strings.HasPrefix(a.Val, "#") {
+			if slices.Contains([]string{"href", "src", "action"}, a.Key) && !outward && !strings.HasPrefix(a.Val, "#") {
 				b.routeOf(a.Val)
 			}
 			if a.Key == "style" || strings.HasPrefix(a.Key, "on") {

@@ -39,6 +39,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	form := []string{http.MethodGet, http.MethodPost}
 	team := router.Group("/teams/:team")
 	team.GET("", s.inTeam(models.Viewer, s.overview))
+	team.GET("/catalog", s.inTeam(models.Viewer, s.catalog))
 	team.GET("/resources", s.inTeam(models.Viewer, s.resources))
 	team.GET("/resources/:name", s.inTeam(models.Viewer, s.resource))
 	team.POST("/resources/:name", s.inTeam(models.Member, s.controlPool))
@@ -46,6 +47,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.GET("/activity", s.inTeam(models.Viewer, s.activity))
 	team.Match(form, "/new/:kind", s.inTeam(models.Member, s.editResource))
 	team.Match(form, "/resources/:name/edit", s.inTeam(models.Member, s.editResource))
+	team.Match(form, "/resources/:name/upgrade", s.inTeam(models.Member, s.upgradeEnvironment))
 	team.Match(form, "/resources/:name/delete", s.inTeam(models.Member, s.deleteResource))
 	team.Match(form, "/resources/:name/repair", s.inTeam(models.Member, s.repairResource))
 	team.Match(form, "/resources/:name/credentials", s.inTeam(models.Member, s.credentials))
