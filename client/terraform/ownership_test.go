@@ -90,7 +90,7 @@ func TestAKilledApplyAdoptsOnlyItsOwnResource(t *testing.T) {
 			there := w.resource("files")
 			if !test.adopts {
 				w.tofu(failed, "apply").has(taken)
-			} else if w.tofu(done, "apply"); w.state()["files"].Attributes.ID != there.ID {
+			} else if w.tofu(done, "apply").has("files was adopted"); w.state()["files"].Attributes.ID != there.ID {
 				t.Errorf("the state has %+v, and not %s", w.state(), there.ID)
 			}
 			if now := w.resource("files"); now.ETag != there.ETag {

@@ -149,7 +149,7 @@ resource "slipway_volume" "huge" {
   name    = "huge"
   size_gb = 100000
   timeouts {
-    create = "2s"
+    create = "4s"
   }
 }
 resource "slipway_volume" "undone" {
@@ -157,7 +157,7 @@ resource "slipway_volume" "undone" {
   size_gb    = 100000
   on_failure = "rollback"
   timeouts {
-    create = "2s"
+    create = "4s"
   }
 }
 resource "slipway_volume" "small" {
@@ -174,7 +174,7 @@ resource "slipway_volume" "small" {
 		Status: http.StatusForbidden, Body: `{"forbidden": {"message": "Not today."}}`,
 		Header: http.Header{"X-Openstack-Request-Id": {"req-1234"}},
 	})
-	w.write(config, "= 1\n", "= 2\n", "100000", "1", "100000", "1", `create = "2s"`, "", `create = "2s"`, "")
+	w.write(config, "= 1\n", "= 2\n", "100000", "1", "100000", "1", `create = "4s"`, "", `create = "4s"`, "")
 	w.tofu(failed, "apply").has("huge is tainted", "Cannot update small", "Not today.", ": cloud_refused.", "req-1234")
 	heal()
 	w.tofu(done, "apply").has("small is failed", "0 added, 1 changed, 0 destroyed")

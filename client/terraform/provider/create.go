@@ -24,7 +24,9 @@ func (m *managed) Create(ctx context.Context, req resource.CreateRequest, resp *
 		return
 	}
 	request, made, err := m.adopt(ctx, wanted, options)
-	if request == nil && err == nil {
+	if request != nil {
+		resp.Diagnostics.AddWarning(wanted.Name+" was adopted", "An earlier apply made it, and ended before it could write its state.")
+	} else if err == nil {
 		request, made, err = m.create(ctx, wanted, options, &resp.Diagnostics)
 	}
 	if client.CodeOf(err) == client.CodePreconditionFailed {

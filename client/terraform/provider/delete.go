@@ -36,5 +36,5 @@ func inUse(problem *client.Problem) error {
 		users = append(users, fault.Location)
 	}
 	return fmt.Errorf("it is in use by %s.\n\nTerraform destroys before it updates. If this plan also takes it out of use, "+
-		"apply that part first, or give it create_before_destroy", strings.Join(users, ", "))
+		"apply that part first. A resource that has been applied with create_before_destroy needs no such step", strings.Join(users, ", "))
 }
