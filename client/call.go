@@ -39,13 +39,14 @@ type reply struct {
 }
 
 func (c *Client) address(call call) (string, error) {
-	address := c.config.URL + apiRoot
+	parts := []string{c.config.URL + apiRoot}
 	for _, segment := range call.path {
 		if strings.Trim(segment, ".") == "" || strings.Contains(segment, "/") { // it would lead to another route
 			return "", fmt.Errorf("%q is not a name or an ID", segment)
 		}
-		address += "/" + url.PathEscape(segment)
+		parts = append(parts, url.PathEscape(segment))
 	}
+	address := strings.Join(parts, "/")
 	if len(call.query) > 0 {
 		address += "?" + call.query.Encode()
 	}

@@ -12,6 +12,8 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"strings"
+	"unicode"
 )
 
 const idempotencyHeader = "Idempotency-Key"
@@ -50,6 +52,9 @@ func (s settings) query() url.Values {
 }
 
 func jsonCall(method string, options Options, body any, path ...string) (call, error) {
+	if strings.ContainsFunc(options.IfMatch+options.IfNoneMatch+options.IdempotencyKey, unicode.IsControl) {
+		return call{}, errors.New("an ETag or an idempotency key must be one line of text")
+	}
 	header := http.Header{"Content-Type": {"application/json"}}
 	for name, value := range map[string]string{"If-Match": options.IfMatch, "If-None-Match": options.IfNoneMatch} {
 		if value != "" {

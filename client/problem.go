@@ -14,7 +14,7 @@ const (
 	CodeForbidden          = "forbidden"
 	CodeNotFound           = "not_found"
 	CodeResourceNotFound   = "resource_not_found"
-	CodeNoCredentials      = "no_credentials" //nolint:gosec // not a credential
+	CodeNoCredentials      = "no_credentials"
 	CodeInUse              = "in_use"
 	CodeDestructiveChange  = "destructive_change"
 	CodeLimitExceeded      = "limit_exceeded"

@@ -48,6 +48,9 @@ func (c *Client) do(ctx context.Context, call call) (reply, error) {
 		}
 		pause := max(asked, backoff/2+rand.N(backoff/2)) //nolint:gosec // jitter
 		if time.Since(failingSince)+pause > patience {
+			if inDoubt {
+				return reply{}, fmt.Errorf("the portal is not available, and may have accepted the change: %w", err)
+			}
 			return reply{}, fmt.Errorf("the portal is not available: %w", err)
 		}
 		if c.config.OnRetry != nil {

@@ -33,8 +33,8 @@ func (c *describeCommand) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	specText, err := toYAML(escape(string(r.Spec)))
-	if err != nil {
+	var specText strings.Builder
+	if err := (printer{&specText}).data("yaml", r.Spec); err != nil {
 		return err
 	}
 	s.out.table("", facts(append([][]string{
@@ -44,7 +44,7 @@ func (c *describeCommand) Run(ctx context.Context, s *session) error {
 	}, troubles(r.Waiting, r.Error)...)))
 	s.out.section("Drift", each(r.Drift, cell))
 	s.out.section("Labels", pairs(r.Labels))
-	s.out.section("Spec", each(strings.Split(strings.TrimSuffix(specText, "\n"), "\n"), cell))
+	s.out.section("Spec", each(strings.Split(strings.TrimSuffix(specText.String(), "\n"), "\n"), cell))
 	s.out.section("Outputs", pairs(r.Outputs))
 	s.out.section("Children", each(children, resourceRow))
 	s.out.section("Objects", each(r.Objects, func(o client.Object) []string { return []string{o.Key, o.Type, o.State, o.ID} }))

@@ -66,7 +66,7 @@ func (l login) store() (path string, err error) {
 		return "", err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(json.NewEncoder(file).Encode(l), file.Close()); err != nil { //nolint:gosec // storing it is the point
+	if err := errors.Join(json.NewEncoder(file).Encode(l), file.Close()); err != nil {
 		return "", err
 	}
 	return path, os.Rename(file.Name(), path)

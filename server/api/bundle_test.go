@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -11,8 +12,8 @@ const bundled = "Content-Type: multipart/mixed; boundary=next"
 // bundle takes the name and the content of each file.
 func bundle(files ...string) string {
 	var body strings.Builder
-	for i := 0; i < len(files); i += 2 {
-		fmt.Fprintf(&body, "--next\r\nContent-Disposition: attachment; filename=%q\r\n\r\n%s\r\n", files[i], files[i+1])
+	for file := range slices.Chunk(files, 2) {
+		fmt.Fprintf(&body, "--next\r\nContent-Disposition: attachment; filename=%q\r\n\r\n%s\r\n", file[0], file[1])
 	}
 	return body.String() + "--next--\r\n"
 }
