@@ -46,13 +46,14 @@ func (c *Client) do(ctx context.Context, call call) (reply, error) {
 		if !c.answered.Load() && !inDoubt && asked == 0 {
 			patience = min(patience, strangerPatience)
 		}
-		pause := max(asked, backoff/2+rand.N(backoff/2)) //nolint:gosec // jitter
-		if time.Since(failingSince)+pause > patience {
+		left := patience - time.Since(failingSince)
+		if left <= asked {
 			if inDoubt {
 				return reply{}, fmt.Errorf("the portal is not available, and may have accepted the change: %w", err)
 			}
 			return reply{}, fmt.Errorf("the portal is not available: %w", err)
 		}
+		pause := max(asked, min(left, backoff/2+rand.N(backoff/2))) //nolint:gosec // jitter
 		if c.config.OnRetry != nil {
 			c.config.OnRetry(err, pause)
 		}

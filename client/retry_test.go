@@ -98,8 +98,11 @@ func TestWaitAsksAgainAtOnceOnlyAfterAHeldAnswer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		held := func(w http.ResponseWriter, r *http.Request) {
 			want(t, "Prefer", r.Header.Get("Prefer"), "wait=25")
-			<-time.After(25 * time.Second)
-			answer(200, running, "Retry-After", "1")(w, r)
+			select {
+			case <-time.After(25 * time.Second):
+				answer(200, running, "Retry-After", "1")(w, r)
+			case <-r.Context().Done():
+			}
 		}
 		p := newPortal(t, held, answer(200, running, "Retry-After", "2"), answer(200, succeeded),
 			answer(200, `{"id": "r2", "state": "failed", "error": {"code": "timeout", "message": "Too slow.", "advice": "Retry."}}`), held)

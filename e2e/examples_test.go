@@ -58,7 +58,7 @@ func stepsOf(page string) (steps []step) {
 }
 
 // runExamples runs a page of docs/, such as "cli.md", against a portal on a simulator with no delays.
-func runExamples(t *testing.T, page string, needs examples) *portal {
+func runExamples(t *testing.T, page string, needs examples) {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("..", "docs", page))
 	must(t, err)
@@ -106,7 +106,6 @@ func runExamples(t *testing.T, page string, needs examples) *portal {
 	if len(printed) != len(steps) {
 		t.Fatalf("%s: %d of %d steps ran: %v\n%s", page, len(printed), len(steps), err, output)
 	}
-	return p
 }
 
 // scriptOf joins the steps, so that variables carry over. A separator goes before each one's output.
