@@ -92,6 +92,8 @@ func decideWork(o *models.Object, s situation) move {
 		return decideRemoval(s)
 	case o.State == models.ObjectCreating || o.State == models.ObjectUpdating && o.Applied != "":
 		return move{action: watch}
+	case o.Facts.Owed && o.Wanted:
+		return move{action: update}
 	case o.Settled() || !s.active:
 		return move{action: rest}
 	case o.State == models.ObjectPending && o.Import != "":

@@ -105,7 +105,7 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 			}
 			view = p.Outside(http.MethodGet, path, "")
 		}
-		if link, ok := row.Params.(*infra.Attachment); ok && (ids[link.Server] == "" || !mentions(view["attachments"], ids[link.Server])) {
+		if link, ok := row.Params.(*infra.Attachment); ok && (ids[link.Server] == "" || !mentions(view["attachments"], ids[link.Server]) && view["status"] != "reserved") {
 			view = nil
 		}
 		if key := at.counted + row.CloudID; view != nil && at.counted != "" && !claimed[key] {
@@ -158,7 +158,7 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 		return len(groups) == max(1, len(want.Groups)) &&
 			!slices.ContainsFunc(want.Groups, func(group infra.Ref) bool { return !mentions(groups, ids[group]) })
 	case *infra.Server:
-		return view["status"] == "ACTIVE"
+		return infra.PowerOf(fmt.Sprint(view["status"])) == cmp.Or(want.Power, "running") && mentions(view["flavor"], want.Flavor)
 	case *infra.Volume:
 		size, _ := view["size"].(float64)
 		return int(size) >= want.SizeGB

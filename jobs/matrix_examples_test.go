@@ -54,6 +54,9 @@ func matrixExamples() map[string]example {
 		"environment": {forms: []intake.Item{
 			item("box", &spec.Environment{Blueprint: "bucket", Overrides: spec.Values{"store.binding": "immediate"}}),
 		}},
+		"server resized and stopped": {around: []intake.Item{network()}, forms: []intake.Item{
+			server("vm", nil), server("vm", func(s *spec.Server) { s.Flavor, s.Power = "m1.medium", spec.Stopped }),
+		}},
 		"volume": {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {

@@ -124,6 +124,9 @@ func arrive(o *models.Object, seen infra.Seen) {
 			fail(o, broken(o, seen))
 		}
 	}
+	if seen.Midway {
+		o.Applied = ""
+	}
 	o.State, o.Waiting = models.ObjectReady, models.Wait{}
 }
 

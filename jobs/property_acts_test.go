@@ -33,6 +33,8 @@ func (h *history) act() {
 		h.submit(intake.Order{Action: models.ActionRotate, Items: []intake.Item{{Name: "lab"}}})
 	case roll < 70:
 		h.submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: anyOf(h.dice, h.names...)}}})
+	case roll < 72:
+		h.submit(acting(anyOf(h.dice, models.ActionStart, models.ActionStop, infra.Reboot, infra.ConsoleLog), anyOf(h.dice, "vm", "app", "desk-server")))
 	case roll < 76:
 		h.control("cancel", h.Intake.Cancel)
 	case roll < 84:
@@ -133,6 +135,9 @@ func (h *history) invent(name string) intake.Item {
 			s.SecurityGroups = anyOf(h.dice, nil, []string{"web"}, []string{"web", "db"})
 			s.Uses = anyOf(h.dice, nil, nil, []string{"files"}, []string{"sql"})
 			s.Volumes = anyOf(h.dice, nil, []string{"data"}, []string{"logs"})
+			if s.Flavor = anyOf(h.dice, "m1.small", "m1.small", "m1.medium"); rarely() {
+				s.Power = anyOf(h.dice, spec.Stopped, spec.Shelved)
+			}
 			if rarely() {
 				s.SSHKey, s.BootDiskGB = publicKey, 2
 			}

@@ -18,7 +18,7 @@ func (h *history) mendEverything() {
 	for _, id := range slices.Sorted(maps.Keys(resources)) {
 		resource := resources[id]
 		if s, ok := resource.Spec.(*spec.Server); ok {
-			s.Flavor = "m1.small"
+			s.Flavor, s.Power = "m1.medium", ""
 		}
 		if s, ok := resource.Spec.(*spec.Pool); ok {
 			s.Server.Flavor = "m1.tiny"

@@ -15,11 +15,18 @@ const resourcesPerTransaction = 25
 // to rest.
 func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.RequestJob) error {
 	var left []*models.Change
+	var calls bool
 	for first, done := true, false; !done; first = false {
 		if err := e.change(ctx, job.TeamID, func(p *pass) error {
 			request, err := p.tx.Request(models.System, job.RequestID, models.Viewer)
 			if done = err != nil || !request.HeldBy(jobID); done {
 				return err
+			}
+			if done = request.Deed != nil; done {
+				if calls = request.Deed.Caller == jobID; calls {
+					return nil
+				}
+				return p.startDeed(ctx, request)
 			}
 			if first {
 				if err := p.startOrExpire(ctx, request); err != nil {
@@ -42,6 +49,9 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 		}); err != nil {
 			return err
 		}
+	}
+	if calls {
+		return e.workDeed(ctx, jobID, job)
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	if err := e.recordDrift(ctx, objects, seen); err != nil {
 		return 0, err
 	}
+	if err := e.readActionLogs(ctx, region, objects, seen); err != nil {
+		return 0, err
+	}
 	sooner, err := e.tendOrphans(ctx, key, region, marked, objects, begun)
 	return cmp.Or(sooner, pause), err
 }
@@ -109,8 +112,11 @@ func assess(o *models.Object, seen infra.Seen) {
 }
 
 func (p *pass) noteDrift(o *models.Object, s sighting) error {
-	was := o.Damage
+	was, power := o.Damage, infra.PowerOf(o.Facts.Status)
 	err := p.revise(o, func() { assess(o, s.seen) })
+	if now := infra.PowerOf(o.Facts.Status); now != power && now != "" && o.Type == new(infra.Server).Type() {
+		p.tx.Emit(models.Event{Type: "resource.power", TeamID: o.TeamID, Resource: o.Ref.Resource(), State: now, Message: sentence("%s is %s", o.Title(), now)})
+	}
 	if o.Damage != was {
 		event := models.Event{Type: "resource.drifted", TeamID: o.TeamID, Resource: o.Ref.Resource(), State: string(o.Damage), Message: o.Drift()}
 		if o.Damage == "" {

@@ -9,31 +9,6 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// Action is what a request does to its resources.
-type Action string
-
-// The actions.
-const (
-	ActionApply  Action = "apply"
-	ActionDelete Action = "delete"
-	// ActionRepair makes again what has drifted.
-	ActionRepair Action = "repair"
-	// ActionRotate issues a new credential, and ActionRetire removes those whose overlap has ended.
-	ActionRotate Action = "rotate"
-	ActionRetire Action = "retire"
-	// ActionHeal replaces children that are lost, and ActionScale changes their number.
-	ActionHeal  Action = "heal"
-	ActionScale Action = "scale"
-	// ActionRollback undoes another request.
-	ActionRollback Action = "rollback"
-)
-
-// Tends reports whether the action works on a resource as it is: it changes no generation, and
-// supersedes nothing.
-func (a Action) Tends() bool { return slices.Contains(tending, a) }
-
-var tending = []Action{ActionRotate, ActionRetire, ActionHeal, ActionScale}
-
 // RequestState is where a request stands.
 type RequestState string
 
@@ -77,6 +52,8 @@ type Request struct {
 	// StatusKey opens this request's state, and nothing else, to someone with no token.
 	StatusKey string
 	Failure   *Failure `gorm:"serializer:json"`
+	// Deed is set if the action is one.
+	Deed      *Deed `gorm:"serializer:json"`
 	CreatedAt time.Time
 	Deadline  time.Time
 	// ResumedAt is when it last went on after a pause or a restore.
@@ -157,14 +134,8 @@ func (r *Request) Title() string {
 	switch {
 	case r.Keep:
 		verb = "forget"
-	case r.Action == ActionRepair || r.Action == ActionHeal || r.Action == ActionScale:
-		verb = Verb(r.Action)
-	case r.Action == ActionRotate:
-		verb = "rotate the credential of"
-	case r.Action == ActionRetire:
-		verb = "retire the old credential of"
-	case r.Action == ActionRollback:
-		verb = "roll back"
+	case r.Action != ActionApply && r.Action != ActionDelete:
+		verb = Verb(r.Action.Words())
 	}
 	return strings.ToUpper(string(verb[:1])) + string(verb[1:]) + " " + Enumerate(names, 3)
 }
@@ -196,7 +167,7 @@ func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
 
 // SaveRequest stores a request's state and schedule.
 func (tx *Tx) SaveRequest(request *Request) error {
-	return tx.db.Select("state", "failure", "rolls_back", "rollback_id", "deadline", "resumed_at", "finished_at", "job_id", "due_at").Updates(request).Error
+	return tx.db.Select("state", "failure", "deed", "rolls_back", "rollback_id", "deadline", "resumed_at", "finished_at", "job_id", "due_at").Updates(request).Error
 }
 
 // TellOfRequest emits the event "request.<what>".

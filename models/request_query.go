@@ -108,7 +108,7 @@ func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 		SELECT DISTINCT later.resource_id FROM changes mine
 		JOIN changes later ON later.resource_id = mine.resource_id AND later.request_id > mine.request_id
 		JOIN requests ON requests.id = later.request_id
-		WHERE mine.request_id = ? AND mine.resource_id <> '' AND NOT later.along AND requests.action NOT IN ?`,
+		WHERE mine.request_id = ? AND mine.resource_id <> '' AND NOT later.along AND requests.deed IS NULL AND requests.action NOT IN ?`,
 		requestID, append([]Action{ActionRepair}, tending...)).Scan(&ids).Error
 	return ids, err
 }
@@ -134,7 +134,13 @@ func (r Reader) describe(requests []*Request) error {
 		return err
 	}
 	for _, request := range requests {
-		request.Team = teams[request.TeamID]
+		if request.Team = teams[request.TeamID]; request.Deed != nil {
+			if request.Progress.Total = 1; request.State == RequestSucceeded {
+				request.Progress.Done = 1
+			} else if !request.Ended() {
+				request.Waiting = request.Deed.Waiting
+			}
+		}
 	}
 
 	changes, err := among[*Change](r.changes(), "request_id IN ?", ids)

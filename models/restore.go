@@ -89,6 +89,9 @@ func (tx *Tx) extendDeadlines(takenAt time.Time) error {
 	for _, request := range requests {
 		request.Deadline = request.Deadline.Add(max(0, tx.Now.Sub(takenAt)))
 		request.RollsBack, request.ResumedAt = request.RollingBack(), &tx.Now
+		if d := request.Deed; d != nil && d.Disturbs() && d.SentAt == nil {
+			d.SentAt = &takenAt // so that Nova's log is read first
+		}
 		if err := tx.SaveRequest(request); err != nil {
 			return err
 		}

@@ -27,6 +27,7 @@ var sealedColumns = []sealedColumn{
 	{"objects", "secret", []string{"id"}},
 	{"objects", "applied", []string{"id"}},
 	{"blueprints", "source", []string{"name", "version"}},
+	{"results", "value", []string{"request_id"}},
 	{"receipts", "digest", []string{"caller", "key"}},
 }
 

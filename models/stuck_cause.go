@@ -39,6 +39,9 @@ func (c *Cause) Detail() string {
 	if o := c.Stalls[0].Object; o != nil && o.Waiting.Detail != "" {
 		return o.Waiting.Detail
 	}
+	if r := c.Stalls[0].Request; r != nil && r.Waiting.Detail != "" {
+		return r.Waiting.Detail
+	}
 	return "Accepted, and not yet taken up by a worker."
 }
 

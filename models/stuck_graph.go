@@ -60,12 +60,28 @@ func (r Reader) waitGraph() (*waitGraph, error) {
 	if err := rows.Err(); err != nil {
 		return nil, err
 	}
+	if err := g.addDeeds(r); err != nil {
+		return nil, err
+	}
 	for _, waiters := range g.byRequest {
 		if !slices.ContainsFunc(waiters, func(w *waiter) bool { return w.wait.Reason != ReasonDependency }) {
 			return g, g.link(r)
 		}
 	}
 	return g, nil // no request is behind another, so the edges are not needed
+}
+
+// addDeeds adds a waiter for each deed, which has no object.
+func (g *waitGraph) addDeeds(r Reader) error {
+	requests, err := all[*Request](r.db.Where("finished_at IS NULL AND deed IS NOT NULL"))
+	for _, request := range requests {
+		if d := request.Deed; d.Waiting.Reason != "" {
+			g.byRequest[request.ID] = []*waiter{{
+				resourceID: d.ResourceID, cloud: d.Cloud, region: d.Region, kind: new(infra.Server).Type(), wanted: true, calling: request.JobID != nil, wait: d.Waiting,
+			}}
+		}
+	}
+	return err
 }
 
 func (g *waitGraph) link(r Reader) error {

@@ -41,6 +41,7 @@ var accessRules = map[string]accessRule{
 	"GET /api/v1/teams/:team/resources":                {least: viewer},
 	"GET /api/v1/teams/:team/resources/:name":          {least: viewer},
 	"GET /api/v1/teams/:team/resources/:name/load":     {least: viewer},
+	"GET /api/v1/teams/:team/resources/:name/actions":  {least: viewer},
 	"PUT /api/v1/teams/:team/resources/:name":          {least: member, body: `{"kind": "server", "description": "new", "spec": {"flavor": "m1.small", "image": "debian-12", "network": "secret-network"}}`},
 	"DELETE /api/v1/teams/:team/resources/:name":       {least: member},
 	"POST /api/v1/teams/:team/resources/:name/actions": {least: member, body: `{"action": "repair"}`},

@@ -14,6 +14,9 @@ import (
 
 // accept plans the order, makes it the desired state, and stores its request with its event and its job.
 func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
+	if p.order.Action.IsDeed() {
+		return in.acceptDeed(ctx, tx, p)
+	}
 	if err := p.plan(tx.Reader); err != nil {
 		return nil, err
 	}
@@ -197,6 +200,9 @@ func (p *planner) storeObjects(tx *models.Tx) error {
 			}
 			if e.newGeneration() || p.order.Keep || e.stored.State == models.ResourceFailed || row.GaveUp() {
 				row.Failure, row.Attempts, row.Discards, row.RetryAt = nil, 0, 0, nil
+				if row.State == models.ObjectReady {
+					row.Facts.Step = "" // whatever came of that, it may be tried again
+				}
 			}
 			if err := tx.SaveObject(row); err != nil {
 				return err

@@ -56,6 +56,9 @@ func (in *Intake) Retry(ctx context.Context, actor models.Actor, requestID strin
 		if request.Failure == nil || !request.Ended() {
 			return nil, models.Errorf(models.CodeConflict, "Only a request that failed or was cancelled can be retried, and this one is in the state %s.", request.State)
 		}
+		if request.Deed != nil {
+			return in.retryDeed(ctx, tx, request, actor)
+		}
 		items, err := leftUndone(tx.Reader, request)
 		if err != nil {
 			return nil, err
@@ -97,8 +100,11 @@ func (in *Intake) Hurry(ctx context.Context, actor models.Actor, requestID strin
 				return nil, err
 			}
 		}
+		if request.Deed != nil && request.JobID == nil {
+			request.DueAt = &tx.Now
+		}
 		tx.TellOfRequest(request, "hurried", actor.Name)
-		return request, nil
+		return request, tx.SaveRequest(request)
 	})
 }
 

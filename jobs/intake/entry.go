@@ -34,6 +34,8 @@ type entry struct {
 	remade []string
 	// mended is whether a repair puts any of them right in place.
 	mended bool
+	// redone is set when its main object is to be given its params again, whatever it has been given.
+	redone bool
 	// tended is set when the order only acts on it, as it is.
 	tended bool
 	// along is set when the order only brings it about. See models.Change.Along.

@@ -76,6 +76,14 @@ func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName strin
 	if err != nil {
 		return nil, err
 	}
+	if p.order.Action.IsDeed() {
+		request, err := p.planDeed(in.store.Read(ctx))
+		if err != nil {
+			return nil, err
+		}
+		change := request.Changes[0]
+		return &Plan{Resources: []PlannedResource{{Name: change.Name, Kind: change.Kind, Change: change.Verb, Objects: []PlannedObject{}}}}, nil
+	}
 	err = in.store.Snapshot(ctx, p.plan)
 	in.refreshCatalogs(ctx, p)
 	if err != nil {

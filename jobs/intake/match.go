@@ -67,6 +67,9 @@ func (g *graph) keep(row *models.Object, n *node) {
 	if slices.ContainsFunc(n.Uses, func(used infra.Ref) bool { return g.builtOnAnother(row, g.rowOf(used)) }) {
 		row.Applied, n.entry.mended = "", true
 	}
+	if n.entry.redone && n.Key == string(n.entry.kind()) {
+		row.Applied, n.entry.mended = "", true
+	}
 	g.mend(n)
 }
 
@@ -78,9 +81,10 @@ func (g *graph) canBecome(row *models.Object, n *node) bool {
 	case n.entry.importing():
 		return same && n.entry.Import == n.entry.stored.Import // else it is adopted afresh, and never updated
 	}
-	was := infra.Respell(row.Params, n.Params, row.Facts, g.clouds.Named(row.Cloud).Inventory(row.Region))
+	inventory := g.clouds.Named(row.Cloud).Inventory(row.Region)
+	was := infra.Respell(row.Params, n.Params, row.Facts, inventory)
 	mutable, ok := n.Params.(infra.Mutable)
-	return spec.Hash(was) == spec.Hash(n.Params) || ok && mutable.CanUpdate(was, row.Facts)
+	return spec.Hash(was) == spec.Hash(n.Params) || ok && mutable.CanUpdate(was, row.Facts) && !infra.Shrinks(n.Params, row.Facts, inventory)
 }
 
 // mend has a repair make a kept row's object again, or give it its params again.

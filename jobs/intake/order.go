@@ -29,7 +29,7 @@ var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$
 // Faults are located as in a request file: "timeout", "resources[2].name",
 // "resources[2].spec.rules[0].ports".
 type Order struct {
-	// Action is apply, delete, repair or rotate; apply unless set.
+	// Action is apply, delete or one of models.AskedActions; apply unless set.
 	Action models.Action
 	Items  []Item
 	// Timeout is that of the slowest kind unless set.
@@ -45,6 +45,10 @@ type Order struct {
 	// MustExist makes a missing resource a resource_not_found. Otherwise, deleting it does nothing.
 	MustExist   bool
 	Idempotency models.Idempotency
+	// Hard is for a reboot, Lines for console_log, and Image for a rebuild.
+	Hard  bool
+	Lines int
+	Image string
 	// Faults is what was found wrong while reading the order. It is reported with the rest.
 	Faults models.Faults
 }
@@ -89,8 +93,8 @@ func (o *Order) validate() error {
 	switch {
 	case len(o.Items) > MaxItems:
 		return models.Errorf(models.CodeTooLarge, "The request has %d resources, and the most is %d. Split it.", len(o.Items), MaxItems)
-	case !slices.Contains([]models.Action{models.ActionApply, models.ActionDelete, models.ActionRepair, models.ActionRotate}, o.Action):
-		o.Faults.Add("action", "%q is not one of apply, delete, repair and rotate", infra.Clip(string(o.Action)))
+	case o.Action != models.ActionApply && o.Action != models.ActionDelete && !slices.Contains(models.AskedActions, o.Action):
+		o.Faults.Add("action", "%q is not one of apply, delete, %s", infra.Clip(string(o.Action)), models.ListActions())
 		return o.Faults.Err()
 	case len(o.Items) == 0 && o.Action != models.ActionDelete:
 		o.Faults.Add("resources", "must list at least one resource")
@@ -104,6 +108,7 @@ func (o *Order) validate() error {
 	if o.Keep && o.Action != models.ActionDelete {
 		o.Faults.Add("keep", "goes only with a delete")
 	}
+	o.validateAction()
 	seen := make(map[string]int, len(o.Items))
 	for i := range o.Items {
 		item, at := &o.Items[i], itemLocation(i)

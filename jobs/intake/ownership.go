@@ -19,7 +19,7 @@ func (p *planner) checkOwnership(e *entry) error {
 	if e.Under != "" {
 		return p.placeUnder(e)
 	}
-	if e.parentName() == "" || e.along || p.order.Action == models.ActionRepair || p.order.Action.Tends() && e.stored.Part != "" {
+	if e.parentName() == "" || e.along || p.order.Action == models.ActionRepair || p.order.spares() && e.stored.Part != "" {
 		return nil
 	}
 	if err := p.load([]string{e.parentName()}); err != nil {

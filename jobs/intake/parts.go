@@ -111,6 +111,10 @@ func (p *planner) partEntry(whole *entry, parent *models.Resource, part *bluepri
 	} else {
 		e.Cloud, e.Region = parent.Cloud, parent.Region
 	}
+	// A server that somebody has stopped stays so, unless the blueprint has a say.
+	if server, ok := part.Spec.(*spec.Server); ok && server.Power == "" && e.stored != nil && e.stored.Kind == spec.KindServer {
+		server.Power = e.stored.Spec.(*spec.Server).Power
+	}
 	if whole.retried != nil {
 		e.retried = new(models.Change) // it keeps the leave to replace that its environment had
 	}

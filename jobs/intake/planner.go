@@ -127,6 +127,7 @@ func (p *planner) enterOrder() error {
 	if err := p.load(names); err != nil {
 		return err
 	}
+	acts := slices.Contains(models.ServerActions, p.order.Action)
 	for i, item := range p.order.Items {
 		e := &entry{Item: item, at: itemLocation(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
 		if err := item.checkPreconditions(e.stored); err != nil {
@@ -138,14 +139,18 @@ func (p *planner) enterOrder() error {
 			return err
 		}
 		switch {
-		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends()):
+		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts):
 			if err := checkAction(p.order.Action, e.stored); err != nil {
 				return err
 			}
 			e.id, e.Item, e.tended = e.stored.ID, itemOf(e.stored), p.order.Action.Tends()
+			e.retried = item.retried
+			if err := p.act(e); err != nil {
+				return err
+			}
 		case e.stored != nil:
 			e.id = e.stored.ID
-		case p.order.MustExist || p.order.Action == models.ActionRepair || p.order.Action.Tends():
+		case p.order.MustExist || p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts:
 			return models.NoSuchResource(item.Name)
 		case !e.deleting:
 			e.id = models.NewID()

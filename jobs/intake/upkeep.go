@@ -102,15 +102,3 @@ func (in *Intake) ownPlanner(tx *models.Tx, resource *models.Resource, action mo
 		order: Order{Action: action, Items: []Item{itemOf(resource)}},
 	}, err
 }
-
-// checkAction says why an action cannot be asked of a resource.
-func checkAction(action models.Action, resource *models.Resource) error {
-	switch {
-	case resource.Doomed:
-		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, action)
-	case action == models.ActionRotate && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
-		return models.Invalid("action", "%s is %s, which has nothing to %s", resource.Name, resource.Kind.WithArticle(), action)
-	default:
-		return nil
-	}
-}

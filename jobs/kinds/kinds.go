@@ -178,7 +178,8 @@ var all = map[spec.Kind]Kind{
 		Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,
 	},
 	spec.KindServer: {
-		Timeouts: minutes(30, 20, 20), Check: checkServer, Objects: serverObjects, Outputs: serverOutputs, Uses: serverUses,
+		Timeouts: minutes(30, 60, 20), Check: checkServer, Objects: serverObjects, Outputs: serverOutputs, Uses: serverUses,
+		Actions: models.ServerActions,
 	},
 	spec.KindVolume: {
 		Timeouts: minutes(20, 20, 30), Check: checkVolume, Objects: volumeObjects, Outputs: volumeOutputs, Uses: volumeUses,

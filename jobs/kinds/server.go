@@ -12,7 +12,7 @@ import (
 func serverObjects(r Resource) []Object {
 	s, _ := specs[spec.Server](r)
 	network, _ := r.Linked[s.Network].(*spec.Network)
-	params := &infra.Server{Flavor: s.Flavor, Image: s.Image, Zone: s.Zone, UserData: s.UserData, Port: r.ref("port")}
+	params := &infra.Server{Flavor: s.Flavor, Image: s.Image, Zone: s.Zone, UserData: s.UserData, Power: s.Power, Port: r.ref("port")}
 	if r.Parent != "" {
 		params.ConfigHash = r.Labels[ConfigHash]
 	}
@@ -89,6 +89,7 @@ func serverOutputs(seen map[string]infra.Seen) map[string]string {
 		"zone":       seen["server"].Facts.Zone,
 		"private_ip": seen["port"].Facts.Address,
 		"public_ip":  seen["floating_ip"].Facts.Address,
+		"power":      infra.PowerOf(seen["server"].Facts.Status),
 	}
 }
 

@@ -1,7 +1,9 @@
 package kinds
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -11,6 +13,9 @@ func checkServer(r Resource, report Report) {
 	s, was := specs[spec.Server](r)
 	if network, ok := r.Linked[s.Network].(*spec.Network); ok && s.PublicIP {
 		report.check("public_ip", checkRouted(r.Inventory, s.Network, network, was.PublicIP && was.Network == s.Network))
+	}
+	if s.Power == spec.Shelved && (r.Was == nil || r.remakes("server") || !slices.Equal(s.Uses, was.Uses)) && len(s.Uses)+len(was.Uses) > 0 {
+		report("power", errors.New("a shelved server cannot be told of what it uses: make this change while it is running or stopped, and then shelve it"))
 	}
 	if r.remakes("server") {
 		// A boot volume that stays needs no image.

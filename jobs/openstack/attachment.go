@@ -35,7 +35,11 @@ func (v cinderVolume) attachment(o Object) infra.Seen {
 			seen.Phase = infra.Ready
 		}
 	}
-	if v.Status == "reserved" || v.Status == "attaching" || v.Status == "detaching" {
+	switch server := o.Peers[paramsOf[infra.Attachment](o).Server]; {
+	// A shelved server has no host to attach it to, and Cinder only keeps it for that server.
+	case v.Status == "reserved" && infra.PowerOf(server.Facts.Status) == "shelved":
+		seen.Phase = infra.Ready
+	case v.Status == "reserved" || v.Status == "attaching" || v.Status == "detaching":
 		seen.Phase = infra.Busy
 	}
 	return seen

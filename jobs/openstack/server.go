@@ -18,6 +18,7 @@ var serverDriver = driver{
 	watcher: infra.Compute,
 	find:    findServer,
 	create:  createServer,
+	update:  updateServer,
 	delete:  deleteServer,
 	read:    readServer,
 	marked:  markedServers,
@@ -25,14 +26,16 @@ var serverDriver = driver{
 }
 
 type novaServer struct {
-	ID        string   `json:"id"`
-	Name      string   `json:"name"`
-	ProjectID string   `json:"tenant_id"`
-	Status    string   `json:"status"`
-	Task      string   `json:"OS-EXT-STS:task_state"`
-	Zone      string   `json:"OS-EXT-AZ:availability_zone"`
-	Tags      []string `json:"tags"`
-	Fault     struct {
+	ID         string   `json:"id"`
+	Name       string   `json:"name"`
+	ProjectID  string   `json:"tenant_id"`
+	Status     string   `json:"status"`
+	Task       string   `json:"OS-EXT-STS:task_state"`
+	Zone       string   `json:"OS-EXT-AZ:availability_zone"`
+	PowerState int      `json:"OS-EXT-STS:power_state"`
+	Updated    string   `json:"updated"`
+	Tags       []string `json:"tags"`
+	Fault      struct {
 		Message string `json:"message"`
 	} `json:"fault"`
 	Metadata map[string]string `json:"metadata"`
@@ -41,7 +44,8 @@ type novaServer struct {
 	KeyName string `json:"key_name"`
 	Image   any    `json:"image"`
 	Flavor  struct {
-		Name string `json:"original_name"`
+		Name   string `json:"original_name"`
+		DiskGB int    `json:"disk"`
 	} `json:"flavor"`
 	Volumes []struct {
 		ID        string `json:"id"`
@@ -50,7 +54,8 @@ type novaServer struct {
 }
 
 func (s novaServer) seen() infra.Seen {
-	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone, Image: s.imageID()}}
+	seen := infra.Seen{ID: s.ID, Phase: infra.Ready, Facts: infra.Facts{Status: s.Status, Zone: s.Zone, Image: s.imageID(), SizeGB: s.Flavor.DiskGB}}
+	seen.Revision = s.Updated + " " + s.Status
 	// Nova deletes a port that it made, and does not tell which it made. Slipway's servers are given theirs.
 	seen.Facts.TakesPort = !slices.ContainsFunc(s.Tags, infra.IsMarker)
 	for _, volume := range s.Volumes {
@@ -89,10 +94,10 @@ func readServer(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 	if err == nil && (!listed || server.Status == "ERROR") {
 		server, err = getServer(ctx, b.Region, o.ID)
 	}
-	if seen := server.seen(); err != nil || seen.Phase != infra.Ready || !o.Contested {
+	if seen := server.progress(o); err != nil || seen.Phase != infra.Ready || !o.Contested {
 		return seen, err
 	}
-	return checkAfterTwins(ctx, b.Region, o, server.seen())
+	return checkAfterTwins(ctx, b.Region, o, server.progress(o))
 }
 
 // checkAfterTwins looks beyond the status of a server that may have had a twin. The two were given
@@ -135,7 +140,7 @@ func findServer(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) 
 				return nil, err
 			}
 		}
-		seen := server.seen()
+		seen := server.progress(Object{Facts: infra.Facts{Step: firstStep(o)}})
 		if o.Contested && seen.Phase == infra.Ready {
 			seen.Phase = infra.Busy // until a read has checked its port
 		}
@@ -174,13 +179,13 @@ func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 	if is(err, Refused) && p.BootVolume != "" {
 		err = blameBusyVolume(ctx, r, o.Peers[p.BootVolume].ID, err)
 	}
-	return infra.Seen{ID: server.ID, Phase: infra.Busy}, err
+	return infra.Seen{ID: server.ID, Phase: infra.Busy, Facts: infra.Facts{Flavor: p.Flavor, Step: firstStep(o)}}, err
 }
 
 func deleteServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 	if o.Facts.Status == "SOFT_DELETED" {
 		// It would hold its port and volumes until the cloud reclaims it.
-		return o.busy(), r.call(ctx, infra.Compute, http.MethodPost, "servers/"+o.ID+"/action", fields{"forceDelete": nil}, nil)
+		return o.busy(), act(ctx, r, o.ID, "forceDelete", nil)
 	}
 	return o.busy(), r.call(ctx, infra.Compute, http.MethodDelete, "servers/"+o.ID, nil, nil)
 }

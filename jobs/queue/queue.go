@@ -91,11 +91,16 @@ func (q *Queue) Close() {
 
 // Request gives the request a job. The caller stores the request.
 func (q *Queue) Request(ctx context.Context, tx *models.Tx, request *models.Request) error {
+	return q.RequestIn(ctx, tx, request, Portal)
+}
+
+// RequestIn is Request for a job that is to call a cloud.
+func (q *Queue) RequestIn(ctx context.Context, tx *models.Tx, request *models.Request, lane string) error {
 	backlog, err := models.Backlog[models.Request](tx.Reader, request.TeamID, floodBacklog)
 	if err != nil {
 		return err
 	}
-	id, err := q.insert(ctx, tx, RequestJob{request.TeamID, request.ID}, Portal, priority(backlog))
+	id, err := q.insert(ctx, tx, RequestJob{request.TeamID, request.ID}, lane, priority(backlog))
 	request.Schedule = models.Schedule{JobID: &id}
 	return err
 }

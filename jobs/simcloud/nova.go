@@ -12,6 +12,7 @@ func (s *state) nova() *service {
 		versions: novaVersions, explain: faultError,
 		public: []route{
 			{"GET /", http.StatusOK, func(c *call) (any, error) { return object{"versions": []object{version(c)}}, nil }},
+			{"GET /console", http.StatusOK, showConsole},
 			{"GET /v2.1", http.StatusOK, func(c *call) (any, error) { return object{"version": version(c)}, nil }},
 		},
 		routes: []route{
@@ -38,6 +39,9 @@ func (s *state) nova() *service {
 			{"GET /v2.1/servers/detail", http.StatusOK, s.listServers(s.listedServerView)},
 			{"GET /v2.1/servers/{id}", http.StatusOK, s.showServer},
 			{"DELETE /v2.1/servers/{id}", http.StatusNoContent, s.deleteServer},
+			{"POST /v2.1/servers/{id}/action", http.StatusAccepted, s.actOnServer},
+			{"GET /v2.1/servers/{id}/os-instance-actions", http.StatusOK, s.listActions},
+			{"POST /v2.1/servers/{id}/remote-consoles", http.StatusOK, s.openConsole},
 			{"GET /v2.1/servers/{id}/metadata", http.StatusOK, s.onMetadata(false, listMetadata)},
 			{"POST /v2.1/servers/{id}/metadata", http.StatusOK, s.onMetadata(true, s.mergeMetadata)},
 			{"GET /v2.1/servers/{id}/metadata/{key}", http.StatusOK, s.onMetadata(false, showMetadatum)},
@@ -51,6 +55,8 @@ func (s *state) nova() *service {
 			stepPlaceServer:   on(s.servers, s.placeServer),
 			stepBootServer:    on(s.servers, s.bootServer),
 			stepDestroyServer: on(s.servers, s.destroyServer),
+			stepFinishAction:  on(s.servers, s.finishAction),
+			stepConfirm:       on(s.servers, s.finishConfirm),
 			stepArchiveServer: s.servers.delete,
 			stepAttachVolume:  on(s.volumes, s.finishAttach),
 			stepDetachVolume:  on(s.volumes, s.finishDetach),

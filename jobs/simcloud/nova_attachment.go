@@ -49,6 +49,7 @@ func (s *state) attachVolume(c *call) (any, error) {
 	case vol.Status != volumeAvailable:
 		return nil, notAvailable(vol)
 	}
+	s.logAction(c, v, "attach_volume")
 	s.reserve(vol, attachment{Server: v.ID})
 	s.after(attachTime, stepAttachVolume, vol.ID)
 	return object{"volumeAttachment": attachmentView(vol)}, nil
@@ -81,10 +82,16 @@ func (s *state) detachVolume(c *call) (any, error) {
 	if err := v.checkReady("detach_volume"); err != nil {
 		return nil, err
 	}
+	if v.Status == serverShelved {
+		s.logAction(c, v, "detach_volume")
+		s.release(vol)
+		return nil, nil
+	}
 	if vol.Status != volumeInUse {
 		return nil, badRequest("Invalid volume: Invalid input received: Invalid volume: Unable to detach volume. " +
 			"Volume status must be 'in-use' and attach_status must be 'attached' to detach. (HTTP 400)")
 	}
+	s.logAction(c, v, "detach_volume")
 	s.setVolumeStatus(vol, volumeDetaching)
 	s.after(attachTime, stepDetachVolume, vol.ID)
 	return nil, nil
@@ -104,7 +111,7 @@ func (s *state) attached(c *call) (*server, *volume, error) {
 }
 
 func (v *server) checkReady(action string) error {
-	if v.Status != serverActive {
+	if !slices.Contains([]string{serverActive, serverStopped, serverPaused, serverResized, serverShelved}, v.Status) {
 		return conflict("Cannot '%s' instance %s while it is in vm_state %s", action, v.ID, v.vmState())
 	}
 	if v.Task != "" {
@@ -140,7 +147,11 @@ func deviceName(i int) string {
 }
 
 func (s *state) finishAttach(vol *volume) {
-	if vol.Status == volumeReserved {
+	if vol.Status != volumeReserved {
+		return
+	}
+	// A shelved server's volume stays reserved until the server has a host again.
+	if v, ok := s.servers.get(vol.Attachment.Server); !ok || v.Status != serverShelved {
 		vol.Attachment.Completed = s.now
 		s.setVolumeStatus(vol, volumeInUse)
 	}

@@ -83,7 +83,7 @@ func (s *state) createServer(c *call) (any, error) {
 	); err != nil {
 		return nil, err
 	}
-	s.servers.put(v)
+	s.logAction(c, v, "create")
 	s.reserveDisks(v, in.Disks)
 	s.after(placeTime, stepPlaceServer, v.ID)
 

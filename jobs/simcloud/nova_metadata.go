@@ -3,6 +3,7 @@ package simcloud
 import (
 	"maps"
 	"regexp"
+	"slices"
 )
 
 var metadataKey = regexp.MustCompile(`^[a-zA-Z0-9-_:. ]{1,255}$`)
@@ -22,7 +23,7 @@ func (s *state) onMetadata(changes bool, handle func(*call, *server) (any, error
 		if !changes {
 			return handle(c, v)
 		}
-		if v.Status != serverActive || v.Task != "" {
+		if !slices.Contains([]string{serverActive, serverStopped, serverPaused, serverSuspended}, v.Status) || v.Task != "" {
 			return nil, conflict("Cannot 'update metadata' instance %s while it is in status %s", v.ID, v.Status)
 		}
 		defer s.servers.put(v)

@@ -30,6 +30,8 @@ type server struct {
 	Status, Task string
 	Placed       bool
 	Fault        string
+	Change       errand `json:",omitzero"`
+	Log          []loggedAction
 
 	Created, Updated, Launched, Terminated time.Time
 }

@@ -44,6 +44,12 @@ func (s *state) serverView(c *call, v *server) object {
 		view["progress"] = 0
 	case serverActive:
 		view["progress"], view["OS-EXT-STS:power_state"] = 0, 1
+	case serverResized:
+		view["progress"], view["OS-EXT-STS:power_state"] = 0, 1
+	case serverStopped, serverRescued:
+		view["OS-EXT-STS:power_state"] = 4
+	case serverShelved:
+		view["OS-EXT-STS:power_state"], view["OS-EXT-AZ:availability_zone"], view["hostId"] = 4, "", ""
 	}
 	if v.Fault != "" {
 		view["fault"] = object{"code": 500, "message": v.Fault, "created": stamp(v.Updated, secondsZ)}
@@ -61,10 +67,12 @@ func (s *state) serverView(c *call, v *server) object {
 }
 
 func (v *server) vmState() string {
-	if v.Status == serverBuild {
-		return "building"
+	status := v.Status
+	if v.Task != "" && v.Task == transitions[v.Change.Action].task {
+		status = v.Change.Was
 	}
-	return strings.ToLower(v.Status)
+	names := map[string]string{serverBuild: "building", serverStopped: "stopped", serverRescued: "rescued", serverResized: "resized"}
+	return cmp.Or(names[status], strings.ToLower(status))
 }
 
 // flavorOfServer gives the figures and no ID from microversion 2.47 on.

@@ -52,6 +52,12 @@ type Facts struct {
 	// TakesPort and TakesDisk are set on a server whose deletion may take its port or its system disk along.
 	TakesPort bool `json:"takes_port,omitempty"`
 	TakesDisk bool `json:"takes_disk,omitempty"`
+	// Flavor is the size that a server was last brought to, as its params spell it.
+	Flavor string `json:"flavor,omitempty"`
+	// Step is the last call of an update that takes several, until that is over.
+	Step string `json:"step,omitempty"`
+	// Owed is set while the cloud waits for the next of those calls, as for a resize to be confirmed.
+	Owed bool `json:"owed,omitempty"`
 }
 
 // Phase reduces each service's many statuses to the few that the loop acts on.
@@ -74,6 +80,10 @@ type Seen struct {
 	Facts Facts
 	// Differs is set when the object is not as its params say.
 	Differs bool
+	// Midway is set when a step of an update is over, and the update is to be asked for the next.
+	Midway bool
+	// Revision changes whenever anything is done to a server.
+	Revision string
 	// Used is set when it may hold data that no lost create could have put there.
 	Used bool
 	// Shared is set when an object that is adopted also serves others.

@@ -126,6 +126,8 @@ type Server struct {
 	Image    string `json:"image"`
 	Zone     string `json:"zone,omitempty"`
 	UserData string `json:"user_data,omitempty" secret:"true"`
+	// Power is empty for running.
+	Power string `json:"power,omitempty"`
 	// ConfigHash is that of its pool's spec, for its metadata.
 	ConfigHash string `json:"config_hash,omitempty"`
 	Port       Ref    `json:"port"`

@@ -20,15 +20,26 @@ func (f *FloatingIP) CanUpdate(from Params, _ Facts) bool {
 	return ok && was.Router == f.Router && was.External == f.External
 }
 
-// CanUpdate allows naming, or no longer naming, the zone that the server is in.
+// CanUpdate allows another size or power, and naming, or no longer naming, the zone that the server is in.
 func (s *Server) CanUpdate(from Params, seen Facts) bool {
 	was, ok := from.(*Server)
 	if !ok {
 		return false
 	}
 	moved := *was
-	moved.Zone = s.Zone
+	moved.Zone, moved.Flavor, moved.Power = s.Zone, s.Flavor, s.Power
 	return moved == *s && staysIn(s.Zone, was.Zone, seen)
+}
+
+// Shrinks reports whether params would make a server's own disk smaller, which no resize can. The
+// size that counts is the one seen, so that a resize which never happened can be taken back.
+func Shrinks(params Params, seen Facts, inv *Inventory) bool {
+	server, ok := params.(*Server)
+	if !ok || server.BootVolume != "" || !inv.Knows(Compute) {
+		return false
+	}
+	flavor, err := inv.Flavor(server.Flavor)
+	return err == nil && flavor.DiskGB < seen.SizeGB
 }
 
 // CanUpdate allows growth. The size that counts is the one seen, so that growth which never

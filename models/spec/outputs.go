@@ -11,7 +11,7 @@ var outputs = map[Kind][]string{
 	KindNetwork:       {"network_id", "subnet_id", "router_id", "vlan", "physical_network"},
 	KindPool:          {"servers", "config_hash"},
 	KindSecurityGroup: {"security_group_id"},
-	KindServer:        {"server_id", "zone", "private_ip", "public_ip"},
+	KindServer:        {"server_id", "zone", "private_ip", "public_ip", "power"},
 	KindVolume:        {"volume_id", "zone"},
 }
 

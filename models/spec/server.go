@@ -11,6 +11,13 @@ const (
 	maxUserData = 65535 / 4 * 3
 )
 
+// The values of a server's power. Its canonical form leaves Running out.
+const (
+	Running = "running"
+	Stopped = "stopped"
+	Shelved = "shelved"
+)
+
 // Server is a virtual machine.
 type Server struct {
 	Flavor         string   `json:"flavor" example:"m1.small" doc:"Its size, by name or ID"`
@@ -24,6 +31,7 @@ type Server struct {
 	Volumes        []string `json:"volumes,omitempty" doc:"Volumes of the team to attach"`
 	Uses           []string `json:"uses,omitempty" doc:"Buckets and databases of the team that it is told how to reach"`
 	BootDiskGB     int      `json:"boot_disk_gb,omitempty" minimum:"1" doc:"Boot from a volume of this size, which is deleted with the server"`
+	Power          string   `json:"power,omitempty" enum:"running,stopped,shelved" doc:"running unless set. A shelved one is put away with its disk, addresses and volumes, and frees its host"`
 }
 
 // Kind implements Spec.
@@ -63,6 +71,13 @@ func (s *Server) Validate(report Report) {
 		s.SSHKey = key
 	}
 	s.validateUserData(report)
+	switch s.Power = strings.ToLower(strings.TrimSpace(s.Power)); s.Power {
+	case Running:
+		s.Power = ""
+	case "", Stopped, Shelved:
+	default:
+		report("power", "must be %s, %s or %s", Running, Stopped, Shelved)
+	}
 }
 
 func (s *Server) validateUserData(report Report) {

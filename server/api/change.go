@@ -47,5 +47,10 @@ func (a *api) outcomeOf(ctx context.Context, c *call, request *models.Request) *
 	if request.Ended() {
 		status = http.StatusOK
 	}
-	return &outcome{status, address.Path(ctx, root+"/requests/"+request.ID), polling, viewRequest(ctx, request)}
+	// An accepted request must be answered as accepted. Its result can be read again.
+	view, err := a.withResult(ctx, c, request)
+	if err != nil {
+		a.Log.ErrorContext(ctx, "cannot read a request's result", "request", request.ID, "error", err)
+	}
+	return &outcome{status, address.Path(ctx, root+"/requests/"+request.ID), polling, view}
 }

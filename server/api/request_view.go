@@ -12,7 +12,7 @@ import (
 type requestView struct {
 	ID         string              `json:"id"`
 	Team       string              `json:"team"`
-	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,heal,scale,rollback" doc:"Three are Slipway's own: retire removes credentials whose overlap has ended, heal replaces a pool's lost servers, and scale changes their number"`
+	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,heal,scale,rollback,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"Three are Slipway's own: retire removes credentials whose overlap has ended, heal replaces a pool's lost servers, and scale changes their number"`
 	State      models.RequestState `json:"state"`
 	CreatedBy  string              `json:"created_by"`
 	CreatedAt  time.Time           `json:"created_at"`
@@ -21,7 +21,7 @@ type requestView struct {
 	Progress   models.Progress     `json:"progress"`
 	Waiting    *waitView           `json:"waiting"`
 	Error      *failureView        `json:"error"`
-	Result     any                 `json:"result" doc:"Null unless the action returns something"`
+	Result     any                 `json:"result" doc:"What the action returns: output for console_log, url for console, password for rescue. It is kept for a day, and is null in lists and for viewers"`
 	Keep       bool                `json:"keep" doc:"Set on a delete that leaves the objects in the cloud"`
 	OnFailure  string              `json:"on_failure" enum:"keep,rollback"`
 	Rollback   *string             `json:"rollback" doc:"The ID of the request that undoes this one. This one has its error already, and ends with it"`

@@ -99,7 +99,8 @@ type polled[V any] struct {
 
 func (a *api) getRequest(ctx context.Context, c *call, _ *struct{}) (*polled[requestView], error) {
 	request, polling := a.await(ctx, c, c.request)
-	return &polled[requestView]{polling, viewRequest(ctx, request)}, nil
+	view, err := a.withResult(ctx, c, request)
+	return &polled[requestView]{polling, view}, err
 }
 
 type cancelBody struct {

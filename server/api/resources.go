@@ -25,6 +25,10 @@ func (a *api) resourceRoutes() {
 		method: http.MethodGet, path: path + "/load", gate: gate{team: models.Viewer},
 	}, a.listSamples)
 	register(a, route{
+		id: "list-logged-actions", summary: "List the latest of Nova's log of a server, as last read, newest first, in one page",
+		method: http.MethodGet, path: path + "/actions", gate: gate{team: models.Viewer},
+	}, a.listLoggedActions)
+	register(a, route{
 		id: "put-resource", summary: "Create or update one resource",
 		method: http.MethodPut, path: path, gate: gate{team: models.Member}, body: putBody{}, tracked: true,
 	}, a.putResource)
@@ -33,7 +37,7 @@ func (a *api) resourceRoutes() {
 		method: http.MethodDelete, path: path, gate: gate{team: models.Member}, tracked: true,
 	}, a.deleteResource)
 	register(a, route{
-		id: "act-on-resource", summary: "Run an action on a resource, such as a repair of its drift or a rotation of its credential",
+		id: "act-on-resource", summary: "Run an action on a resource, such as a repair, a reboot or a rotation of its credential",
 		method: http.MethodPost, path: path + "/actions", gate: gate{team: models.Member}, body: actionBody{}, tracked: true,
 	}, a.actOnResource)
 }

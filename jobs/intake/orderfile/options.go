@@ -2,6 +2,7 @@ package orderfile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ type Options struct {
 
 // Intent is what a file for any number of resources may say about what is done to them.
 type Intent struct {
-	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate" doc:"apply unless set"`
+	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild" doc:"apply unless set"`
 	Cascade bool          `json:"cascade,omitempty" doc:"Let a delete take along the resources that use these"`
 	Keep    bool          `json:"keep,omitempty" doc:"Have a delete forget the resources, and leave their objects in the cloud"`
 }
@@ -77,7 +78,7 @@ func (r *orderReader) file() *File {
 	if order.Cascade && order.Action != models.ActionDelete {
 		r.Faults.Add("cascade", "has no use unless the action is delete")
 	}
-	if order.Action == models.ActionRepair || order.Action == models.ActionRotate {
+	if slices.Contains(models.AskedActions, order.Action) {
 		for i := range order.Items {
 			order.Items[i].Spec = nil // these go by the stored spec, whatever the file holds
 		}

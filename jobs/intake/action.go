@@ -1,0 +1,83 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// checkAction says why an action cannot be asked of a resource.
+func checkAction(action models.Action, resource *models.Resource) error {
+	switch {
+	case resource.Doomed:
+		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, verbOf(action))
+	case action != models.ActionRepair && slices.Contains(models.AskedActions, action) && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
+		return models.Invalid("action", "%s is %s, which has nothing to %s", resource.Name, resource.Kind.WithArticle(), verbOf(action))
+	default:
+		return nil
+	}
+}
+
+func verbOf(action models.Action) string {
+	if action == infra.ConsoleLog || action == infra.Console {
+		return "show a console of"
+	}
+	return string(action)
+}
+
+// validateAction checks what only some actions take.
+func (o *Order) validateAction() {
+	if o.Hard && o.Action != infra.Reboot {
+		o.Faults.Add("hard", "goes only with a reboot")
+	}
+	if o.Lines != 0 && o.Action != infra.ConsoleLog {
+		o.Faults.Add("lines", "goes only with console_log")
+	} else if o.Lines < 0 || o.Lines > maxLogLines {
+		o.Faults.Add("lines", "must be between 1 and %d", maxLogLines)
+	}
+	if o.Image = strings.TrimSpace(o.Image); o.Image != "" && o.Action != models.ActionRebuild {
+		o.Faults.Add("image", "goes only with a rebuild")
+	} else if err := spec.CheckText(o.Image, 255); err != nil {
+		o.Faults.Add("image", "%v", err)
+	}
+	if o.Action.IsDeed() && len(o.Items) > 1 {
+		o.Faults.Add("resources", "%s takes one server: send a request for each", o.Action)
+	}
+}
+
+// act gives an entry the spec that the order's action means for its stored server.
+func (p *planner) act(e *entry) error {
+	stored, isServer := e.stored.Spec.(*spec.Server)
+	power, powers := p.order.Action.Power()
+	if !isServer || !powers && p.order.Action != models.ActionRebuild {
+		return nil
+	}
+	server := *stored
+	if e.Spec = &server; powers {
+		server.Power, e.redone = power, true
+		return nil
+	}
+	if e.retried != nil {
+		return nil // what was to go is going
+	}
+	if p.order.Image != "" {
+		server.Image = p.order.Image
+	}
+	rows, err := p.db.Objects(e.id)
+	for _, row := range rows {
+		if row.Wanted && row.MayExist() && (row.Key() == "server" || row.Key() == "boot_volume") {
+			p.casualties = append(p.casualties, row.ID)
+		}
+	}
+	return err
+}
+
+// spares reports whether the order leaves a part of an environment as its blueprint has it.
+func (o *Order) spares() bool {
+	_, powers := o.Action.Power()
+	return powers || o.Action.Tends() || o.Action == models.ActionRebuild && o.Image == ""
+}
