@@ -11,7 +11,7 @@ import (
 )
 
 // refusal is an error as the specification has it.
-type refusal struct { //nolint:errname // as in models, a refusal is an error that the caller is told
+type refusal struct {
 	status      int
 	Code        string `json:"error,omitempty"`
 	Description string `json:"description"`
