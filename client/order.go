@@ -14,6 +14,21 @@ const (
 	ActionRotate = "rotate"
 )
 
+// The actions on a server. From ActionReboot on, each takes one server, and may have a [Request.Result].
+const (
+	ActionStart      = "start"
+	ActionStop       = "stop"
+	ActionShelve     = "shelve"
+	ActionUnshelve   = "unshelve"
+	ActionRebuild    = "rebuild"
+	ActionReboot     = "reboot"
+	ActionRescue     = "rescue"
+	ActionUnrescue   = "unrescue"
+	ActionConsoleLog = "console_log"
+	ActionConsole    = "console"
+	ActionRefresh    = "refresh"
+)
+
 // Order is a change to any number of resources, which is accepted whole or not at all.
 type Order struct {
 	// Action is what Files say or else apply, unless set. Any other than apply needs only names.
@@ -35,7 +50,7 @@ type File struct {
 type Options struct {
 	// Timeout is the request's, and that of the slowest kind unless set.
 	Timeout time.Duration
-	// AllowReplace lets an update or a repair destroy data or an address.
+	// AllowReplace lets an update, a repair or a rebuild destroy data or an address.
 	AllowReplace bool
 	// OnFailure is "keep", or "rollback" to undo what an apply did before it failed.
 	OnFailure string
@@ -43,6 +58,12 @@ type Options struct {
 	Cascade bool
 	// Keep has a delete forget the resources, and leave their objects in the cloud.
 	Keep bool
+	// Hard has a reboot cut the power.
+	Hard bool
+	// Lines is how many of the console log's last lines are read.
+	Lines int
+	// Image is what a rebuild boots, if not the server's own.
+	Image string
 	// IfMatch is a [Resource.ETag]: the change is refused if the resource has been edited since.
 	IfMatch string
 	// IfNoneMatch is "*" to have the change refused if the name is taken.

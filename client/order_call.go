@@ -26,10 +26,13 @@ type settings struct {
 	AllowReplace bool   `json:"allow_replace,omitempty"`
 	Cascade      bool   `json:"cascade,omitempty"`
 	Keep         bool   `json:"keep,omitempty"`
+	Hard         bool   `json:"hard,omitempty"`
+	Lines        int    `json:"lines,omitempty"`
+	Image        string `json:"image,omitempty"`
 }
 
 func (o Options) settings(action string) settings {
-	s := settings{Action: action, OnFailure: o.OnFailure, AllowReplace: o.AllowReplace, Cascade: o.Cascade, Keep: o.Keep}
+	s := settings{Action: action, OnFailure: o.OnFailure, AllowReplace: o.AllowReplace, Cascade: o.Cascade, Keep: o.Keep, Hard: o.Hard, Lines: o.Lines, Image: o.Image}
 	if o.Timeout != 0 {
 		s.Timeout = o.Timeout.String()
 	}

@@ -6,10 +6,21 @@ import (
 	"github.com/slipway-portal/slipway/client"
 )
 
+// actions has what each action has done to a resource once it has succeeded.
+var actions = map[string]string{
+	client.ActionRepair: "repaired", client.ActionRotate: "rotated",
+	client.ActionStart: "started", client.ActionStop: "stopped", client.ActionShelve: "shelved", client.ActionUnshelve: "unshelved",
+	client.ActionRebuild: "rebuilt", client.ActionReboot: "rebooted", client.ActionRescue: "rescued", client.ActionUnrescue: "unrescued",
+	client.ActionConsoleLog: "read", client.ActionConsole: "opened", client.ActionRefresh: "refreshed",
+}
+
 type actionCommand struct {
 	Name         string `arg:"" complete:"resource" help:"The resource."`
-	Action       string `arg:"" complete:"action" help:"repair makes again what has drifted, and rotate issues a new credential."`
-	AllowReplace bool   `help:"Let a repair destroy data or an address."`
+	Action       string `arg:"" complete:"action" help:"repair, rotate or, for a server: start, stop, shelve, unshelve, rebuild, reboot, rescue, unrescue, console_log, console or refresh."`
+	AllowReplace bool   `help:"Let a repair or a rebuild destroy data or an address."`
+	Hard         bool   `help:"Have a reboot cut the power."`
+	Lines        int    `placeholder:"N" help:"How many of its last lines console_log prints; 1000 unless set."`
+	Image        string `help:"What a rebuild boots; the server's own image unless set."`
 	changing
 }
 
@@ -18,7 +29,7 @@ func (c *actionCommand) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	options := client.Options{AllowReplace: c.AllowReplace, Timeout: c.Timeout}
+	options := client.Options{AllowReplace: c.AllowReplace, Timeout: c.Timeout, Hard: c.Hard, Lines: c.Lines, Image: c.Image}
 	if c.DryRun {
 		return c.submit(ctx, s, client.Order{Action: c.Action, Resources: []client.Definition{{Name: c.Name}}, Options: options})
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -114,7 +115,7 @@ func (l *partialLine) choices(ctx context.Context, value *kong.Value) []string {
 	case sort == "kind":
 		return each(spec.Kinds(), func(kind spec.Kind) string { return string(kind) })
 	case sort == "action":
-		return []string{client.ActionRepair, client.ActionRotate}
+		return slices.Sorted(maps.Keys(actions))
 	case sort != "":
 		names, _ := l.lookUp(ctx, sort) // a shell has no place for an error
 		return names

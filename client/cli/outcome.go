@@ -1,14 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/slipway-portal/slipway/client"
 )
+
+// colours are the escape sequences that a boot prints.
+var colours = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // tracking is the flags of the commands that start a request.
 type tracking struct {
@@ -78,6 +83,15 @@ func explainFailure(request *client.Request, failure *client.Failure) error {
 
 // printChanges lists what a request that has succeeded was asked for, and what else it has changed.
 func printChanges(s *session, request *client.Request) error {
+	// A log or a link stands alone, for a pager or a browser.
+	if result, ok := request.Result.(map[string]any); ok {
+		if text, ok := cmp.Or(result["output"], result["url"]).(string); ok {
+			for line := range strings.Lines(colours.ReplaceAllString(text, "")) {
+				s.out.line("%s", strings.TrimRight(line, "\r\n"))
+			}
+			return nil
+		}
+	}
 	var rows [][]string
 	for _, change := range request.Changes {
 		if !change.Along || change.Verb != "none" {
@@ -95,14 +109,12 @@ func pastTense(request *client.Request, change client.Change) string {
 	switch {
 	case change.Kind == "":
 		return "did not exist"
+	case actions[request.Action] != "" && !change.Along && (change.Verb != "none" || request.Action != client.ActionRepair):
+		return actions[request.Action]
 	case change.Verb == "none":
 		return "unchanged"
 	case request.Keep:
 		return "forgotten"
-	case request.Action == client.ActionRotate && !change.Along:
-		return "rotated"
-	case request.Action == client.ActionRepair && !change.Along:
-		return "repaired"
 	}
 	return change.Verb + "d"
 }

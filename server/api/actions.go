@@ -15,10 +15,8 @@ import (
 )
 
 type actionBody struct {
-	Action       string `json:"action" enum:"repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"repair makes again, or puts right, what has drifted; rotate issues an identity a new credential; the rest are for servers"`
-	Hard         bool   `json:"hard,omitempty" doc:"Have a reboot cut the power"`
-	Lines        int    `json:"lines,omitempty" minimum:"1" maximum:"10000" doc:"How many of the console log's last lines; 1000 unless set"`
-	Image        string `json:"image,omitempty" doc:"What a rebuild boots; the server's own image unless set"`
+	Action string `json:"action" enum:"repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"repair makes again, or puts right, what has drifted; rotate issues an identity a new credential; the rest are for servers"`
+	orderfile.Particulars
 	AllowReplace bool   `json:"allow_replace,omitempty" doc:"Let a repair or a rebuild destroy data or an address"`
 	Timeout      string `json:"timeout,omitempty" example:"15m" doc:"Such as 90s, 15m or 7d; that of the kind unless set"`
 }

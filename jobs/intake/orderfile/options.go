@@ -20,9 +20,17 @@ type Options struct {
 
 // Intent is what a file for any number of resources may say about what is done to them.
 type Intent struct {
-	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild" doc:"apply unless set"`
+	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"apply unless set"`
 	Cascade bool          `json:"cascade,omitempty" doc:"Let a delete take along the resources that use these"`
 	Keep    bool          `json:"keep,omitempty" doc:"Have a delete forget the resources, and leave their objects in the cloud"`
+	Particulars
+}
+
+// Particulars are what only one of a server's actions takes.
+type Particulars struct {
+	Hard  bool   `json:"hard,omitempty" doc:"Have a reboot cut the power"`
+	Lines int    `json:"lines,omitempty" minimum:"1" maximum:"10000" doc:"How many of its last lines console_log reads; 1000 unless set"`
+	Image string `json:"image,omitempty" doc:"What a rebuild boots; the server's own image unless set"`
 }
 
 // settings is all that a document says beside its resources.
@@ -40,7 +48,7 @@ func (i Imposed) over(stated settings) settings {
 	}
 	return settings{
 		Options{cmp.Or(i.Timeout, stated.Timeout), cmp.Or(i.OnFailure, stated.OnFailure), i.AllowReplace || stated.AllowReplace},
-		Intent{cmp.Or(i.Action, stated.Action), i.Cascade || stated.Cascade, i.Keep || stated.Keep},
+		Intent{cmp.Or(i.Action, stated.Action), i.Cascade || stated.Cascade, i.Keep || stated.Keep, stated.Particulars},
 	}
 }
 
@@ -66,6 +74,7 @@ func (r *orderReader) settle(stated settings) {
 	agree("action", stated.Action == r.settings.Action)
 	agree("allow_replace", stated.AllowReplace == r.settings.AllowReplace)
 	agree("cascade", stated.Cascade == r.settings.Cascade)
+	agree("action", stated.Particulars == r.settings.Particulars)
 	agree("keep", stated.Keep == r.settings.Keep)
 	agree("on_failure", stated.OnFailure == r.settings.OnFailure)
 }
@@ -74,6 +83,7 @@ func (r *orderReader) file() *File {
 	order := intake.Order{
 		Action: r.settings.Action, Items: r.items, Timeout: Timeout(r.settings.Timeout, &r.Faults), AllowReplace: r.settings.AllowReplace,
 		RollBack: r.settings.OnFailure == "rollback", Cascade: r.settings.Cascade, Keep: r.settings.Keep,
+		Hard: r.settings.Hard, Lines: r.settings.Lines, Image: r.settings.Image,
 	}
 	if order.Cascade && order.Action != models.ActionDelete {
 		r.Faults.Add("cascade", "has no use unless the action is delete")

@@ -6,3 +6,8 @@ func TestTheExamplesOfBlueprints(t *testing.T) {
 	t.Parallel()
 	runExamples(t, "blueprints.md", examples{flags: []string{"--blueprints", "blueprints"}})
 }
+
+func TestTheExamplesOfServers(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "servers.md", examples{})
+}
