@@ -192,13 +192,13 @@ func lab(tb testing.TB, roles ...string) *cloud {
 	return member
 }
 
-// onBothClouds runs one test on the simulator and on the lab.
-func onBothClouds(t *testing.T, test func(*testing.T, *cloud)) {
+// onBothClouds runs one test on the simulator and on the lab, where its user has these roles too.
+func onBothClouds(t *testing.T, test func(*testing.T, *cloud), roles ...string) {
 	t.Helper()
 	t.Parallel()
 	t.Run("simulator", func(t *testing.T) {
 		c, _ := simulator(t, simcloud.Options{Instant: true})
 		test(t, c)
 	})
-	t.Run("lab", func(t *testing.T) { test(t, lab(t)) })
+	t.Run("lab", func(t *testing.T) { test(t, lab(t, roles...)) })
 }

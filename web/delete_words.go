@@ -36,6 +36,9 @@ func (r doomedResource) loss() string {
 	}
 	switch s := r.Spec.(type) {
 	case *spec.Endpoint:
+		if r.Part != "" {
+			return "Its addresses and host names are given up."
+		}
 		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
 	case *spec.Identity:
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."

@@ -34,7 +34,7 @@ func (e *editor) inView(p blueprint.Parameter) bool {
 // foldedParameters returns those that are not in view, and the fold that holds them.
 func (e *editor) foldedParameters() ([]blueprint.Parameter, foldView) {
 	folded := slices.DeleteFunc(slices.Clone(e.blueprint.Parameters), e.inView)
-	view := foldView{id: "parameters", icon: "settings", title: "More settings", summary: "As the blueprint has them"}
+	view := foldView{id: "parameters", icon: "settings", title: "More settings", summary: "The defaults"}
 	var own []string
 	for _, p := range folded {
 		view.open = view.open || e.faulty(parameterField(p))

@@ -10,7 +10,7 @@ import (
 const (
 	boxWidth  = 216
 	boxGap    = 12
-	rowGap    = 36
+	rowGap    = 44
 	lanePitch = 12
 	leastLane = 3
 )

@@ -47,16 +47,22 @@ type shown struct {
 // openTab has a member of the default team look at the portal.
 func openTab(t *testing.T, portal *jobstest.Portal) *tab {
 	gin.SetMode(gin.TestMode)
-	router := gin.New()
-	web.Mount(router, web.Deps{Store: portal.Store.Store, Intake: portal.Intake, Log: slog.New(slog.NewTextHandler(t.Output(), nil))})
-	router.NoRoute(web.NotFound)
 	var user *models.User
 	portal.MustWrite(t, func(tx *models.Tx) (err error) {
 		user, err = tx.CreateUser("ada", false)
 		return err
 	})
 	actor := &models.Actor{ID: user.ID, Name: user.Name, Roles: map[string]models.Role{portal.Default.ID: models.Member}}
-	return &tab{portal, t, address.Serve(&url.URL{Scheme: "http", Host: "example.com", Path: subPath}, router), actor}
+	b := &tab{Portal: portal, t: t, actor: actor}
+	b.mount()
+	return b
+}
+
+func (b *tab) mount() {
+	router := gin.New()
+	web.Mount(router, web.Deps{Store: b.Store.Store, Intake: b.Intake, Log: slog.New(slog.NewTextHandler(b.t.Output(), nil))})
+	router.NoRoute(web.NotFound)
+	b.handler = address.Serve(&url.URL{Scheme: "http", Host: "example.com", Path: subPath}, router)
 }
 
 func (b *tab) get(route string) *shown {

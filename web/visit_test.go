@@ -15,9 +15,9 @@ import (
 func (b *tab) teamPages() (reading, changing []string) {
 	const web = defaultTeam + "/resources/web"
 	return []string{
-		defaultTeam, defaultTeam + "/resources", web, defaultTeam + "/requests", defaultTeam + "/activity",
+		defaultTeam, defaultTeam + "/catalog", defaultTeam + "/resources", web, defaultTeam + "/requests", defaultTeam + "/activity",
 		"/requests/" + b.Resource("web").LastRequestID,
-	}, []string{newServer, web + "/edit", web + "/delete"}
+	}, []string{newServer, web + "/edit", web + "/delete", web + "/upgrade", blueprintRoute("bucket")}
 }
 
 func TestViewersOnlyRead(t *testing.T) {
