@@ -72,6 +72,7 @@ const allReady = "data ready, net ready, vm ready, web ready"
 
 func TestASweepOfAnUntouchedCloudOnlyLists(t *testing.T) {
 	m := toMeddleWith(t)
+	m.RunFor(jobstest.SweepInterval) // which reads the new server's log
 	from := len(m.Cloud.Calls())
 	if calls := m.sweep(); calls != nil || len(listOrphans(t, m.Portal)) > 0 {
 		t.Errorf("calls = %v, orphans = %v", calls, listOrphans(t, m.Portal))

@@ -144,8 +144,9 @@ func TestReplacingAnImportedServerStatesWhatNovaTakesAlong(t *testing.T) {
 	e.bootFromVolume("db", "")
 	names, before := e.importAll(), e.Cloud.Census()
 	db := e.Resource("db").Spec.(*spec.Server)
-	db.Flavor = "m1.medium"
+	db.UserData = "#!/bin/sh"
 	order := intake.Order{Items: []intake.Item{item("db", db)}}
+	e.wantRefusal(acting(models.ActionRebuild, "db"), "the private address of db would be replaced")
 	e.wantRefusal(order, "the system disk of db would be replaced, losing all its data")
 	e.wantRefusal(order, "the private address of db would be replaced")
 	order.AllowReplace = true

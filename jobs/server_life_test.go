@@ -83,15 +83,18 @@ func TestPowerGoesFromAnyStateToAnyOther(t *testing.T) {
 	wantEqual(t, before, m.Resource("vm").Outputs)
 }
 
-func TestAServerCanBeMadeShelvedAndGivenVolumesSo(t *testing.T) {
+func TestAShelvedServerGivesUpVolumesAndTakesNone(t *testing.T) {
 	t.Parallel()
 	shelved := func(volumes ...string) intake.Item {
 		return lived(func(s *spec.Server) { s.Power, s.Volumes = spec.Shelved, volumes })
 	}
-	m := tenanted(t, network(), volume("data", 1), deferred("logs"), shelved("data"))
-	m.Succeed(m.Apply(shelved("logs")))
+	m := tenanted(t, network(), volume("data", 1), shelved())
 	wantEqual(t, "SHELVED_OFFLOADED m1.small: shelve", m.nova())
-	m.Succeed(m.act(models.ActionStart))
+	m.refusal(models.System, applying(shelved("data")), models.CodeInvalid, "spec.power: a shelved server cannot take a volume")
+	m.Succeed(m.Apply(lived(nil)))
+	m.Succeed(m.Apply(shelved("data")))
+	m.Succeed(m.Apply(shelved()))
+	m.Succeed(m.Delete("data"))
 	wantEqual(t, []string(nil), audit(t, m.Portal, nil))
 }
 

@@ -58,7 +58,7 @@ func TestNothingIsDeletedThatCannotBeMadeAgain(t *testing.T) {
 	p := furnished(t)
 	p.Cloud.Inject(simcloud.Fault{Service: simcloud.Image, Path: "/images$", Status: http.StatusOK, Body: `{"images": []}`})
 	p.RunFor(6 * time.Minute)
-	wantRefusal(t, p, replacing(server("vm", func(s *spec.Server) { vm(s); s.Flavor = "m1.large" })), models.CodeInvalid, `no image "debian-12"`)
+	wantRefusal(t, p, replacing(server("vm", func(s *spec.Server) { vm(s); s.UserData = "#!/bin/sh" })), models.CodeInvalid, `no image "debian-12"`)
 	wantRefusal(t, p, replacing(item("net", &spec.Network{CIDR: "10.1.0.0/24"})), models.CodeInvalid, "vm.spec.image")
 	p.Succeed(p.Apply(server("vm", func(s *spec.Server) { vm(s); s.PublicIP = false })))
 }

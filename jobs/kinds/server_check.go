@@ -14,9 +14,7 @@ func checkServer(r Resource, report Report) {
 	if network, ok := r.Linked[s.Network].(*spec.Network); ok && s.PublicIP {
 		report.check("public_ip", checkRouted(r.Inventory, s.Network, network, was.PublicIP && was.Network == s.Network))
 	}
-	if s.Power == spec.Shelved && (r.Was == nil || r.remakes("server") || !slices.Equal(s.Uses, was.Uses)) && len(s.Uses)+len(was.Uses) > 0 {
-		report("power", errors.New("a shelved server cannot be told of what it uses: make this change while it is running or stopped, and then shelve it"))
-	}
+	checkShelved(r, report)
 	if r.remakes("server") {
 		// A boot volume that stays needs no image.
 		kept := spec.Server{Image: was.Image, BootDiskGB: was.BootDiskGB}
@@ -44,6 +42,19 @@ func checkServer(r Resource, report Report) {
 	}
 	if flavor.ID != "" && image.ID != "" && (s.Flavor != was.Flavor || s.Image != was.Image || s.BootDiskGB != was.BootDiskGB) {
 		checkFit(s, flavor, image, report)
+	}
+}
+
+// checkShelved forestalls Nova, which takes no metadata on a shelved server, and on most clouds no volume either.
+func checkShelved(r Resource, report Report) {
+	s, was := specs[spec.Server](r)
+	if r.remakes("server") {
+		was = new(spec.Server)
+	}
+	attaches := slices.ContainsFunc(s.Volumes, func(name string) bool { return !slices.Contains(was.Volumes, name) || r.remakes("attachment:"+name) })
+	tells := !slices.Equal(s.Uses, was.Uses) || slices.ContainsFunc(s.Uses, func(name string) bool { return r.remakes("uses:" + name) })
+	if s.Power == spec.Shelved && (attaches || tells) {
+		report("power", errors.New("a shelved server cannot take a volume, or a change of what it uses: make this change while it is running or stopped, and then shelve it"))
 	}
 }
 

@@ -43,6 +43,9 @@ func (s *state) attachVolume(c *call) (any, error) {
 		return nil, err
 	case vol.Attachment != nil:
 		return nil, badRequest("Invalid volume: volume %s is already attached to instances: %s", vol.ID, vol.Attachment.Server)
+	case v.Status == serverShelved:
+		return nil, badRequest("Invalid volume: Instance %s and volume %s are not in the same availability_zone. "+
+			"Instance is in None. Volume is in %s", v.ID, vol.ID, vol.Zone)
 	case vol.Zone != v.Zone:
 		return nil, badRequest("Invalid volume: Instance %s and volume %s are not in the same availability_zone. "+
 			"Instance is in %s. Volume is in %s", v.ID, vol.ID, v.Zone, vol.Zone)
@@ -147,11 +150,7 @@ func deviceName(i int) string {
 }
 
 func (s *state) finishAttach(vol *volume) {
-	if vol.Status != volumeReserved {
-		return
-	}
-	// A shelved server's volume stays reserved until the server has a host again.
-	if v, ok := s.servers.get(vol.Attachment.Server); !ok || v.Status != serverShelved {
+	if vol.Status == volumeReserved {
 		vol.Attachment.Completed = s.now
 		s.setVolumeStatus(vol, volumeInUse)
 	}

@@ -92,7 +92,7 @@ func TestRefusals(t *testing.T) {
 		"thousands or decimals":  {"{kind: volume, spec: {size_gb: 1.000}}", "whole number"},
 		"a huge number":          {"{kind: volume, spec: {size_gb: 99999999999999999999}}", "out of range"},
 		"an endless list":        {"{kind: server, spec: {volumes: [" + strings.Repeat("a,", 1001) + "]}}", "volumes: has 1001 entries"},
-		"a field not built":      {"{kind: server, spec: {power: stopped}}", "spec.power: is not a known field"},
+		"a field of Nova's":      {"{kind: server, spec: {key_name: mine}}", "spec.key_name: is not a known field"},
 		"a kind not built":       {"kind: snapshot", "is not a known kind"},
 		"an unknown null":        {"{kind: volume, colour: null}", "colour: is not a known field"},
 		"a delete of no list":    {"action: delete", "resources: is required"},
