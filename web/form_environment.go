@@ -91,7 +91,11 @@ func planTitle(plan *blueprint.Plan) string { return cmp.Or(plan.Title, plan.Nam
 
 func (e *editor) planChoices() (cards []choice) {
 	for _, plan := range e.blueprint.Plans {
-		cards = append(cards, choice{value: plan.Name, title: planTitle(&plan), figures: []string{plan.Description}})
+		card := choice{value: plan.Name, title: planTitle(&plan)}
+		if plan.Description != card.title {
+			card.figures = []string{plan.Description}
+		}
+		cards = append(cards, card)
 	}
 	return cards
 }
