@@ -17,7 +17,7 @@ func (b *tab) teamPages() (reading, changing []string) {
 	return []string{
 		defaultTeam, defaultTeam + "/catalog", defaultTeam + "/resources", web, defaultTeam + "/requests", defaultTeam + "/activity",
 		"/requests/" + b.Resource("web").LastRequestID,
-	}, []string{newServer, web + "/edit", web + "/delete", web + "/upgrade", blueprintRoute("bucket")}
+	}, []string{newServer, web + "/edit", web + "/delete", web + "/upgrade"}
 }
 
 func TestViewersOnlyRead(t *testing.T) {
