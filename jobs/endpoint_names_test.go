@@ -159,3 +159,14 @@ func TestOnlyAdminsChangeWhatIsInTheCatalog(t *testing.T) {
 	m.RunFor(time.Minute)
 	wantWait(t, m.Reread(request), models.ReasonBlocked, theirs)
 }
+
+func TestNamesThatChangeSidesDoNotHoldUpANewNetwork(t *testing.T) {
+	t.Parallel()
+	named := func(public *spec.Override) intake.Item {
+		return endpoint(func(s *spec.Endpoint) { s.Hosts, s.Public, s.Internal = []string{"www.sim.test"}, public, &spec.Override{} })
+	}
+	m := tenanted(t, network(), server("vm", nil), named(nil))
+	m.Succeed(m.Submit(intake.Order{AllowReplace: true, Items: []intake.Item{item("net", &spec.Network{CIDR: "10.1.0.0/24"}), named(&spec.Override{})}}))
+	m.Succeed(m.Submit(intake.Order{AllowReplace: true, Items: []intake.Item{network(), named(nil)}}))
+	wantEqual(t, []string(nil), audit(t, m.Portal, nil))
+}

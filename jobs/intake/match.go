@@ -57,8 +57,32 @@ func (n *node) needs() []infra.Ref {
 
 // canKeep reports whether a row, which may be nil, can stand for the node on the rows that its needs now have.
 func (g *graph) canKeep(row *models.Object, n *node) bool {
-	return row != nil && g.canBecome(row, n) && !slices.ContainsFunc(n.needs(), func(need infra.Ref) bool {
+	return row != nil && g.canBecome(row, n) && !g.holdsUp(row, n) && !slices.ContainsFunc(n.needs(), func(need infra.Ref) bool {
 		return g.builtOnAnother(row, g.rowOf(need)) && (!slices.Contains(n.Uses, need) || n.entry.importing())
+	})
+}
+
+// holdsUp reports whether a row would hold on to what it no longer needs until its new need is ready,
+// while that waits for a replacement: a host that changes sides as its balancer is made anew. One
+// that holds nothing is made anew too.
+func (g *graph) holdsUp(row *models.Object, n *node) bool {
+	own := func(ref infra.Ref) bool { return ref.Resource() == n.entry.Name }
+	moves := slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
+		ref := g.refs[edge.TargetID]
+		return edge.Kind == models.EdgeNeeds && own(ref) && !slices.Contains(n.needs(), ref)
+	})
+	return moves && infra.Stateless(row.Params) && g.awaitsReplacement(n)
+}
+
+// awaitsReplacement reports whether anything that a matched node stands on has to wait for its predecessor to go.
+func (g *graph) awaitsReplacement(n *node) bool {
+	return slices.ContainsFunc(n.needs(), func(ref infra.Ref) bool {
+		need := g.nodes[ref]
+		if need == nil || need.row.State != models.ObjectPending {
+			return false
+		}
+		old := cmp.Or(g.spare[ref], g.leaving[ref], g.current[ref])
+		return old != nil && old != need.row && old.MayExist() || g.awaitsReplacement(need)
 	})
 }
 
