@@ -121,7 +121,8 @@ func audit(t *testing.T, p *jobstest.Portal, foreign census) (findings []string)
 		}
 	}
 	for _, counted := range slices.Sorted(maps.Keys(surplus)) {
-		if extra := surplus[counted] - foreign[counted]; extra != 0 {
+		// A quota that is found to be as asked, since that is the default, has no record in the cloud.
+		if extra := surplus[counted] - foreign[counted]; extra > 0 || extra < 0 && !strings.HasSuffix(counted, "_quota") {
 			findings = append(findings, fmt.Sprintf("no row: %d of the type %s", extra, counted))
 		}
 	}
