@@ -126,15 +126,18 @@ func (p *planner) partEntry(whole *entry, parent *models.Resource, part *bluepri
 }
 
 // noteDroppedParts counts what goes with the parts that an environment no longer has. A rollback
-// drops only what its request has made.
+// drops only what its request has made. Leave that was given to a request that has stopped is only its retry's.
 func (p *planner) noteDroppedParts() {
 	for _, e := range p.entries {
 		whole, holds := p.environmentOf(e), kinds.LostWith(e.kind())
-		if whole == nil || !e.deleting || !e.newGeneration() || holds == "" || p.order.Action == models.ActionRollback {
+		if whole == nil || !e.deleting || holds == "" || p.order.Action == models.ActionRollback {
+			continue
+		}
+		if !e.newGeneration() && (e.stored.State != models.ResourceFailed || whole.retried != nil) {
 			continue
 		}
 		for _, row := range e.objects {
-			if row.Key() == string(e.kind()) && row.MayExist() && row.Damage != models.DamageLost {
+			if row.Key() == string(e.kind()) && row.MayExist() && row.State != models.ObjectDeleting && row.Damage != models.DamageLost {
 				p.graph.losses = append(p.graph.losses, loss{row, "removed", holds})
 			}
 		}
