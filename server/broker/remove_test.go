@@ -2,7 +2,9 @@ package broker_test
 
 import (
 	"net/http"
+	"net/url"
 	"testing"
+	"time"
 )
 
 func TestSpecDeprovisioning(t *testing.T) {
@@ -16,7 +18,7 @@ func TestSpecDeprovisioning(t *testing.T) {
 	})
 	p.step("MUST answer 410 if there is no such instance", func(*testing.T) { p.send("DELETE none"+p.of(project), "").want(http.StatusGone) })
 	p.step("MUST answer 422 AsyncRequired if it cannot finish at once", func(*testing.T) { p.send("DELETE one"+p.syncOf(project), "").refused("AsyncRequired") })
-	p.step("tells of a failure, and takes only another deprovision after it", func(*testing.T) {
+	p.step("tells of a failure, and is not taken back by an update that changes nothing", func(*testing.T) {
 		p.send("PUT one/service_bindings/forgotten", p.body(project)).want(http.StatusCreated)
 		p.refuseNext(http.MethodDelete, "/networks/")
 		p.finish("one", p.send("DELETE one"+p.of(project), "")).has("state", "failed").has("instance_usable", "false").has("update_repeatable", "")
@@ -63,4 +65,23 @@ func TestSpecDeprovisioning(t *testing.T) {
 		p.send("PUT four/service_bindings/app", p.body(bucket)).want(http.StatusCreated)
 		p.send("DELETE four"+p.syncOf(bucket), "").refused("AsyncRequired")
 	})
+}
+
+func TestABucketThatIsNotEmptyCanStillBeDeprovisioned(t *testing.T) {
+	p := newPlatform(t)
+	p.send("PUT one", p.body(bucket)).want(http.StatusCreated)
+	container, err := url.Parse(p.send("PUT "+app, p.body(bucket)).want(http.StatusCreated).text("credentials.url"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Outside(http.MethodPut, container.Path+"/invoice", "")
+	p.send("DELETE "+app+p.syncOf(bucket), "").want(http.StatusOK)
+	begun := p.send("DELETE one"+p.of(bucket), "").want(http.StatusAccepted)
+	p.RunFor(time.Minute)
+	p.expire(p.requestOf(begun))
+	p.poll("one", begun).has("state", "failed").want(http.StatusOK, "purge_on_delete")
+
+	p.send("PATCH one"+async, p.body(bucket, `"parameters": {"purge_on_delete": true}`)).want(http.StatusOK)
+	p.finish("one", p.send("DELETE one"+p.of(bucket), "")).has("state", "succeeded")
+	p.wantNothingLeft()
 }

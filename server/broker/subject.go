@@ -67,7 +67,7 @@ func (s subject) checkIdle() error {
 	case s.resource.State.Busy():
 		return concurrent(s.resource)
 	case s.resource.Doomed:
-		return refuse(http.StatusUnprocessableEntity, "%s has been partly deleted. Delete it again.", s.resource.Name)
+		return refuse(http.StatusUnprocessableEntity, "%s has been partly deleted. Delete it again, or change a parameter to keep it.", s.resource.Name)
 	default:
 		return nil
 	}

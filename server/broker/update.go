@@ -61,12 +61,16 @@ func (b *broker) updateAgain(db models.Reader, s subject, body *updateBody) (wor
 }
 
 func (b *broker) startUpdate(ctx context.Context, c *call, turn *intake.Turn, s subject, body *updateBody) (w work, err error) {
-	if err := s.checkIdle(); err != nil {
-		return w, err
+	if s.resource.State.Busy() {
+		return w, concurrent(s.resource)
 	}
 	item, built := itemOf(s.resource), s.resource.State.Built()
-	if item.Spec, err = b.amend(turn.Reader, item.Name, s.environment(), body); err != nil || built && spec.Hash(item.Spec) == spec.Hash(s.resource.Spec) {
+	if item.Spec, err = b.amend(turn.Reader, item.Name, s.environment(), body); err != nil {
 		return w, err
+	}
+	// A real change takes a failed delete back, as it may be what that needs, such as leave to purge a bucket.
+	if (built || s.resource.Doomed) && spec.Hash(item.Spec) == spec.Hash(s.resource.Spec) {
+		return w, s.checkIdle()
 	}
 	// A platform takes a failed update to have left the old plan, so it is rolled back.
 	w, err = c.start(ctx, turn, models.VerbUpdate, s.operation.Scope, intake.Order{
