@@ -32,9 +32,10 @@ plans:
   large: {defaults: {gb: 5}, fixed: {tier: gold}}
 resources:
   - {name: net, kind: network, labels: "${parameters.tags}", spec: {cidr: 10.0.0.0/24, dns: "${parameters.dns}", routed: "${parameters.routed}"}}
-  - {name: a, kind: volume, description: "${parameters.tier} ${parameters.note}", spec: {size_gb: "${parameters.gb}"}}
+  - {name: a, kind: volume, description: "${parameters.tier}", spec: {size_gb: "${parameters.gb}"}}
   - {name: b, kind: volume, when: "${parameters.spare}", spec: {size_gb: 1}}
   - {name: db, kind: database, spec: {flavor: "${parameters.size}", size_gb: 1, network: net, binding: wait_for_first_consumer}}
+  - {name: app, kind: pool, spec: {replicas: 0, server: {flavor: m1.small, image: debian-12, network: net, user_data: "${parameters.note}"}}}
 outputs: {site: "https://example.org/${parameters.tier}", trap: "javascript:alert(1)"}
 overrides: [a.zone, net.cidr]
 `
@@ -68,7 +69,7 @@ func TestAFormIsBuiltFromASchema(t *testing.T) {
 	b.get(defaultTeam+"/catalog").says("blueprint-sampler", "Sampler <b>", "2 volumes", "small, large").omits("<script>each", "cannot make")
 	b.get(blueprintRoute("teapot")).is(http.StatusNotFound)
 	form := b.get(blueprintRoute("sampler")).omits("<script>each", "<i>").says("fold-parameters", "The plan has m9.absent").
-		lists("plan", "data-resource", "sampler-1", "sampler-1-net", "sampler-1-a", "sampler-1-b", "sampler-1-db")
+		lists("plan", "data-resource", "sampler-1", "sampler-1-net", "sampler-1-a", "sampler-1-b", "sampler-1-db", "sampler-1-app")
 
 	large := form.submit("intent", "preview", "plan", "large", "parameters.tier", "tin").holds("parameters.gb", "5").
 		says("field-parameters.tier", "gold", "Fixed by the plan")
@@ -113,7 +114,7 @@ func TestAnEnvironmentIsEditedAndUpgraded(t *testing.T) {
 	b.get(page).says("upgrade", "another version")
 	shown := b.get(upgrade).says("field-parameters.more-fault", "is required").says("versions", "the override net.cidr").
 		submit("parameters.more", "2").is(http.StatusConflict).says("losses", "x-b would be removed").
-		lists("plan", "data-change", "update", "none", "none", "create", "none", "delete")
+		lists("plan", "data-change", "update", "none", "none", "create", "none", "none", "delete")
 	consent, _ := attribute(shown.find("name", "allow_replace"), "value")
 	b.offering("sampler", strings.Replace(second, "example.org", "example.com", 1))
 	shown.submit("allow_replace", consent).is(http.StatusConflict).says("main", "The blueprint has changed").

@@ -14,6 +14,8 @@ var (
 	outputName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`)
 	// A reference without its scope would pass for a shell's variable.
 	scopeless = regexp.MustCompile(`^\$\{\s*([\w-]+)\s*\}$`)
+	// The fields of a server and a pool that are kept from viewers.
+	sealedField = regexp.MustCompile(`^resources\[\d+\]\.spec\.(server\.)?user_data$`)
 )
 
 func (r *reader) checkReferences() {
@@ -66,8 +68,15 @@ func (r *reader) checkText(text, at string, output bool, used map[string]bool) {
 		}
 		if why := r.whyNot(p.reference, output, whole); why != "" {
 			r.Faults.Add(at, "%v %s", p.reference, why)
+		} else if p.scope == parametersScope && r.secret(p.name) && !sealedField.MatchString(at) {
+			r.Faults.Add(at, "%v is writeOnly, and viewers see all of a resource but its user_data", p.reference)
 		}
 	}
+}
+
+func (r *reader) secret(name string) bool {
+	parameter := r.Parameter(name)
+	return parameter != nil && parameter.Secret
 }
 
 // whyNot says, as the rest of a sentence, why a reference cannot stand in an output or a resource.

@@ -26,7 +26,7 @@ type Parameter struct {
 	// Format tells a form what to offer: flavor, image, zone, ssh-key, multiline, or one of JSON Schema's.
 	Format   string
 	Required bool
-	// Secret is set by writeOnly. No output may hold it.
+	// Secret is set by writeOnly. Only user_data may hold it.
 	Secret bool
 	// Default is nil if the schema has none. A plan may have its own.
 	Default          any

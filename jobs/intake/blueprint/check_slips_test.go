@@ -1,0 +1,25 @@
+package blueprint_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/slipway-portal/slipway/jobs/intake/blueprint"
+)
+
+// wantMistake edits the sound blueprint with pairs of old and new texts.
+func wantMistake(t *testing.T, want string, edits ...string) {
+	t.Helper()
+	got := ""
+	if _, err := blueprint.Read("lab", []byte(strings.NewReplacer(edits...).Replace(sound))); err != nil {
+		got = err.Error()
+	}
+	same(t, want, got)
+}
+
+func TestASecretGoesOnlyWhereViewersDoNotSeeIt(t *testing.T) {
+	const why = ": ${parameters.token} is writeOnly, and viewers see all of a resource but its user_data"
+	wantMistake(t, "lab:27: resources[2].description"+why, "${parameters.note}", "${parameters.note} ${parameters.token}")
+	wantMistake(t, "lab:19: resources[0].labels.user_data"+why, "kind: network\n", "kind: network\n    labels: {user_data: \"${parameters.token}\"}\n")
+	wantMistake(t, "lab:29: resources[2].spec.flavor"+why, "m1.small", "${parameters.token}")
+}
