@@ -124,14 +124,14 @@ func TestSpecCatalog(t *testing.T) {
 				}
 			}
 		}
-		for _, later := range []string{"exclusiveMinimum: 0", "const: 1"} {
-			p.offer("files", "gb: {type: integer, "+later+"}", "")
-			if schema := p.plans()["files/default"].Schemas["service_instance"]["create"].Parameters; !strings.Contains(string(schema), "draft/2020-12") {
-				t.Errorf("with %s: %s", later, schema)
-			}
+		p.offer("files", `gb: {type: integer}}, $schema: "https://json-schema.org/draft/2020-12/schema", $defs: {`, "")
+		if schema := p.plans()["files/default"].Schemas["service_instance"]["create"].Parameters; !strings.Contains(string(schema), "draft-04") {
+			t.Errorf("with a draft that it does not need: %s", schema)
 		}
 	})
 	for must, properties := range map[string]string{
+		"has no schema that draft 4 refuses":          "gb: {type: integer, exclusiveMinimum: 0}",
+		"has no schema that draft 4 would misread":    "gb: {type: integer, const: 1}",
 		"MUST NOT have a schema of over 64 kB":        "gb: {type: integer, description: " + strings.Repeat("x", 64_000) + "}",
 		"MUST NOT have a schema that refers outwards": `gb: {$ref: "http://json-schema.org/draft-07/schema#/definitions/nonNegativeInteger"}`,
 	} {

@@ -19,10 +19,9 @@ const (
 const (
 	maxSchemaBytes = 64_000
 	draft4         = "http://json-schema.org/draft-04/schema#"
-	draft2020      = "https://json-schema.org/draft/2020-12/schema"
 )
 
-// These are searched for in a schema's JSON. A parameter that has such a name only costs it the older draft.
+// These are searched for in a schema's JSON. A parameter that has such a name only costs it its place in the catalog.
 var (
 	laterKeyword = regexp.MustCompile(`"(const|contains|if|propertyNames|prefixItems|dependent\w+|unevaluated\w+|\$id|\$anchor|\$dynamic\w+)":`)
 	externalRef  = regexp.MustCompile(`"\$ref":"[^#]`)
@@ -93,22 +92,15 @@ func planSchema(b *blueprint.Blueprint, p *blueprint.Plan) (schema object, requi
 	return schema, required
 }
 
-// publish declares the schema's draft: 4, which all platforms know, if it needs no more. One that a
-// catalog may not hold is left out, since a platform would refuse all the catalog for it.
+// publish declares the schema as draft 4, the only one that all platforms know. One that needs a later
+// draft, or that a catalog may not hold, is left out: Cloud Foundry would refuse all the catalog for it.
 func publish(schema object) input {
-	drafts := []any{draft4, draft2020}
-	if text, _ := json.Marshal(schema); schema["$schema"] != nil {
-		drafts = []any{schema["$schema"]}
-	} else if laterKeyword.Match(text) {
-		drafts = drafts[1:]
+	schema["$schema"] = draft4
+	text, err := json.Marshal(schema)
+	if err != nil || len(text) > maxSchemaBytes || laterKeyword.Match(text) || externalRef.Match(text) || !compiles(schema) {
+		return input{}
 	}
-	for _, draft := range drafts {
-		schema["$schema"] = draft
-		if text, err := json.Marshal(schema); err == nil && len(text) <= maxSchemaBytes && !externalRef.Match(text) && compiles(schema) {
-			return input{schema}
-		}
-	}
-	return input{}
+	return input{schema}
 }
 
 func compiles(schema object) bool {
