@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -93,6 +94,7 @@ func coerce(value any, schema *jsonschema.Schema) any {
 	case nil:
 		return nil
 	}
+	value = withoutExponent(value)
 	_, quoted := value.(string)
 	_, isBool := value.(bool)
 	text := strings.TrimSpace(fmt.Sprint(value))
@@ -110,6 +112,20 @@ func coerce(value any, schema *jsonschema.Schema) any {
 	default:
 		return value
 	}
+}
+
+// withoutExponent writes out a number such as 1e+06, as programs send them. One that is too long for
+// that becomes text, since the validator cannot take every number.
+func withoutExponent(value any) any {
+	given, ok := value.(json.Number)
+	if !ok || datafile.IsNumber(given.String()) {
+		return value
+	}
+	near, err := given.Float64()
+	if plain := strconv.FormatFloat(near, 'f', -1, 64); err == nil && datafile.IsNumber(plain) {
+		return json.Number(plain)
+	}
+	return given.String()
 }
 
 func schemaOfField(schema *jsonschema.Schema, key string) *jsonschema.Schema {
