@@ -20,6 +20,7 @@ func (r *reader) check() {
 		r.Faults.Add("resources", "must list from 1 to %d resources", maxResources)
 	}
 	if before := len(r.Faults); !r.muddled {
+		r.checkKeywords(r.Schema, "parameters")
 		r.checkPresets()
 		r.muddled = len(r.Faults) > before
 	}

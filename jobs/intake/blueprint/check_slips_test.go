@@ -23,3 +23,12 @@ func TestASecretGoesOnlyWhereViewersDoNotSeeIt(t *testing.T) {
 	wantMistake(t, "lab:19: resources[0].labels.user_data"+why, "kind: network\n", "kind: network\n    labels: {user_data: \"${parameters.token}\"}\n")
 	wantMistake(t, "lab:29: resources[2].spec.flavor"+why, "m1.small", "${parameters.token}")
 }
+
+func TestAKeywordThatTheSchemaWouldPassOverIsAMistake(t *testing.T) {
+	const at = "parameters.properties."
+	wantMistake(t, "lab:12: "+at+`token.writeonly: is not a keyword of JSON Schema; did you mean "writeOnly"?`, "writeOnly", "writeonly")
+	wantMistake(t, "lab:9: "+at+`gb.min: is not a keyword of JSON Schema; did you mean "minimum"?`, "minimum", "min")
+	wantMistake(t, "lab:11: "+at+`groups.items.typ: is not a keyword of JSON Schema; did you mean "type"?`, "items: {type", "items: {typ")
+	wantMistake(t, `lab:5: parameters.require: is not a keyword of JSON Schema; did you mean "required"?`, "required", "require")
+	wantMistake(t, "", "maxLength: 200", "x-widget: wide, $comment: mine, anyOf: [{const: a}, {not: {enum: [b]}}]")
+}
