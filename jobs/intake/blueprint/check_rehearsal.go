@@ -38,6 +38,7 @@ func (r *reader) rehearse() {
 // rehearseWith does not mind a fault in a value that was only guessed.
 func (r *reader) rehearseWith(plan *Plan, values map[string]any, guessed map[string]bool, flipped string) {
 	stage := renderer{Blueprint: r.Blueprint, environment: rehearsalName, plan: plan, values: values}
+	holders := map[string]string{}
 	for _, resource := range r.Resources {
 		if !stage.includes(resource) || spec.New(resource.Kind) == nil {
 			continue
@@ -70,16 +71,38 @@ func (r *reader) rehearseWith(plan *Plan, values map[string]any, guessed map[str
 		if home := r.Resource(resource.Identity); home != nil && !stage.includes(*home) {
 			report(models.Fault{Location: "identity", Message: home.Name + " is left out"})
 		}
-		r.checkLinks(resource, part)
+		r.checkLinks(resource, part, holders)
 	}
 }
 
-func (r *reader) checkLinks(resource Resource, part *Part) {
+// checkLinks notes in holders who has each resource that only one can have, such as a volume.
+func (r *reader) checkLinks(resource Resource, part *Part, holders map[string]string) {
 	for _, link := range part.Spec.Links() {
-		if part.origin("spec."+link.Field) == "" && link.Name != "" {
-			kinds := slices.DeleteFunc(spec.Kinds(), func(kind spec.Kind) bool { return !link.Accepts(kind) })
-			r.checkSibling(resource.at+".spec."+link.Field, strings.TrimPrefix(link.Name, PartName(rehearsalName, "")), kinds...)
+		if part.origin("spec."+link.Field) != "" || link.Name == "" {
+			continue
 		}
+		at, name := resource.at+".spec."+link.Field, strings.TrimPrefix(link.Name, PartName(rehearsalName, ""))
+		kinds := slices.DeleteFunc(spec.Kinds(), func(kind spec.Kind) bool { return !link.Accepts(kind) })
+		switch r.checkSibling(at, name, kinds...); {
+		case r.Faults.Covers(at):
+		case projectOf(*r.Resource(name)) != projectOf(resource):
+			r.Faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", name, projectOf(*r.Resource(name)), resource.Name, projectOf(resource))
+		case link.Exclusive && holders[name] != "":
+			r.Faults.Add(at, "%s already belongs to %s", name, holders[name])
+		case link.Exclusive:
+			holders[name] = resource.Name
+		}
+	}
+}
+
+func projectOf(resource Resource) string {
+	switch {
+	case resource.Kind == spec.KindIdentity:
+		return "the project of " + resource.Name
+	case resource.Identity != "":
+		return "the project of " + resource.Identity
+	default:
+		return "the environment's project"
 	}
 }
 

@@ -32,3 +32,12 @@ func TestAKeywordThatTheSchemaWouldPassOverIsAMistake(t *testing.T) {
 	wantMistake(t, `lab:5: parameters.require: is not a keyword of JSON Schema; did you mean "required"?`, "required", "require")
 	wantMistake(t, "", "maxLength: 200", "x-widget: wide, $comment: mine, anyOf: [{const: a}, {not: {enum: [b]}}]")
 }
+
+func TestALinkThatNoEnvironmentCouldHaveIsAMistake(t *testing.T) {
+	const project = "  - {name: own, kind: identity}\noutputs:"
+	wantMistake(t, "lab:32: resources[2].spec.network: net is in the project of own, and vm is in the environment's project: give both the same identity",
+		"outputs:", project, "kind: network\n", "kind: network\n    identity: own\n")
+	wantMistake(t, "", "outputs:", "  - {name: key, kind: credential, identity: own, spec: {for: own}}\n"+project)
+	wantMistake(t, "lab:35: resources[3].spec.volumes[0]: data already belongs to vm",
+		"outputs:", "  - {name: twin, kind: server, spec: {flavor: a, image: b, network: net, volumes: [data]}}\noutputs:")
+}
