@@ -1,6 +1,7 @@
 package blueprint
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -82,7 +83,8 @@ func (r *renderer) part(resource Resource) *Part {
 	// A name that a parameter gives is of one of the team's resources, and any other of a sibling.
 	for _, link := range part.Spec.Links() {
 		at := "spec." + link.Field
-		sibling, n := r.Resource(strings.TrimSpace(link.Name)), nodeAt(body, at)
+		name, n := strings.TrimSpace(link.Name), nodeAt(body, at)
+		sibling := cmp.Or(r.Resource(name), r.Resource(strings.TrimPrefix(name, PartName(r.environment, ""))))
 		switch origin := part.origin(at); {
 		case sibling == nil || n == nil || origin != "" && !strings.HasPrefix(origin, "overrides."):
 		case r.includes(*sibling):
@@ -143,11 +145,11 @@ func (r *renderer) originOf(parameter string) string {
 	return "parameters." + parameter
 }
 
-// formula is nil for an output of a resource that is left out.
+// formula is nil for an output of a resource that is left out, or of a parameter that has no value.
 func (r *renderer) formula(text string) (formula models.Formula) {
 	for _, p := range split(text) {
 		switch {
-		case p.scope == resourcesScope && !r.includes(*r.Resource(p.name)):
+		case p.scope == resourcesScope && !r.includes(*r.Resource(p.name)), p.scope == parametersScope && r.values[p.name] == nil:
 			return nil
 		case p.scope == resourcesScope && p.field != "name":
 			formula = append(formula, models.Term{Part: p.name, Output: p.field})

@@ -24,6 +24,12 @@ func renderEdited(t *testing.T, parameters spec.Values, edits ...string) (r *blu
 	return r, faults
 }
 
+func TestWhatIsMissingLeavesNoHalfOutputAndNoLink(t *testing.T) {
+	r, _ := renderEdited(t, spec.Values{"disk": false}, "ssh ${", "ssh ${parameters.note}@${", "[data]", `["${resources.data.name}"]`)
+	same(t, 0, len(r.Formulas))
+	same(t, []string(nil), r.Parts[1].Spec.(*spec.Server).Volumes)
+}
+
 func TestANumberMayHaveAnExponent(t *testing.T) {
 	r, _ := renderEdited(t, spec.Values{"gb": json.Number("1.2e+2")})
 	same(t, &spec.Volume{SizeGB: 120}, r.Parts[1].Spec)
