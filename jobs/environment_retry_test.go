@@ -1,12 +1,31 @@
 package jobs_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
+
+func TestARepairOfAnEnvironmentMayNameItsPartsAndBeRetried(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, desk(nil))
+	lose := func() {
+		m.byHand(http.MethodDelete, "/network/v2.0/floatingips/"+m.id("desk-server/floating_ip"), "")
+		m.sweep()
+	}
+	lose()
+	repair := m.repair("desk")
+	cancel(t, m.Portal, repair)
+	m.Succeed(retry(t, m.Portal, repair))
+	wantResources(t, m.Portal, deskAtRest)
+
+	lose()
+	m.Succeed(m.Submit(intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: "desk-server"}, {Name: "desk"}}}))
+	wantResources(t, m.Portal, deskAtRest)
+}
 
 func TestLeaveToDropAPartEndsWithItsRequest(t *testing.T) {
 	t.Parallel()

@@ -133,6 +133,9 @@ func (p *planner) enterOrder() error {
 		if err := item.checkPreconditions(e.stored); err != nil {
 			return err
 		}
+		if p.order.Action == models.ActionRepair && e.stored != nil && e.stored.Part != "" && slices.Contains(names, e.stored.Parent) {
+			continue // its environment brings it along
+		}
 		// A delete may list a child beside its parent, as a script that deletes all that it finds does.
 		e.along = item.parent != nil || p.order.Action == models.ActionDelete && e.parentName() != "" && slices.Contains(names, e.parentName())
 		if err := p.checkOwnership(e); err != nil {
