@@ -22,6 +22,7 @@ func TestASecretGoesOnlyWhereViewersDoNotSeeIt(t *testing.T) {
 	wantMistake(t, "lab:27: resources[2].description"+why, "${parameters.note}", "${parameters.note} ${parameters.token}")
 	wantMistake(t, "lab:19: resources[0].labels.user_data"+why, "kind: network\n", "kind: network\n    labels: {user_data: \"${parameters.token}\"}\n")
 	wantMistake(t, "lab:29: resources[2].spec.flavor"+why, "m1.small", "${parameters.token}")
+	wantMistake(t, "lab:32: resources[2].spec.security_groups"+strings.Replace(why, "token", "groups", 1), "items: {", "items: {writeOnly: true, ")
 }
 
 func TestAKeywordThatTheSchemaWouldPassOverIsAMistake(t *testing.T) {

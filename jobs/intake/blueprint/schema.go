@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math/big"
 	"regexp"
 	"slices"
@@ -85,8 +86,9 @@ func (r *reader) describe(f datafile.Field) Parameter {
 		p.Format = format.Text
 	}
 	own := r.schema.Properties[f.Key]
+	p.Secret = holdsSecret(own, map[*jsonschema.Schema]bool{})
 	for _, s := range chain(own) {
-		p.Title, p.Description, p.Secret = cmp.Or(p.Title, s.Title), cmp.Or(p.Description, oneLine(s.Description)), p.Secret || s.WriteOnly
+		p.Title, p.Description = cmp.Or(p.Title, s.Title), cmp.Or(p.Description, oneLine(s.Description))
 		p.Minimum, p.Maximum = cmp.Or(p.Minimum, number(s.Minimum)), cmp.Or(p.Maximum, number(s.Maximum))
 		if types := typesOf(s); len(types) == 1 {
 			p.Type = types[0]
@@ -101,6 +103,17 @@ func (r *reader) describe(f datafile.Field) Parameter {
 	}
 	p.Title = cmp.Or(p.Title, strings.ReplaceAll(f.Key, "_", " "))
 	return p
+}
+
+// holdsSecret reports whether a schema, which may be nil, has writeOnly on its value or on any of that.
+func holdsSecret(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) bool {
+	if s == nil || seen[s] {
+		return false
+	}
+	seen[s] = true
+	others, _ := s.AdditionalProperties.(*jsonschema.Schema)
+	inner := slices.Concat([]*jsonschema.Schema{s.Ref, others, schemaOfItems(s)}, s.AllOf, s.AnyOf, s.OneOf, slices.Collect(maps.Values(s.Properties)))
+	return s.WriteOnly || slices.ContainsFunc(inner, func(s *jsonschema.Schema) bool { return holdsSecret(s, seen) })
 }
 
 // chain lists a schema, which may be nil, and those that its $ref leads through.
