@@ -23,6 +23,7 @@ type RequestFilter struct {
 	ResourceID string
 	State      RequestState
 	Unfinished bool
+	Actions    []Action
 	Paging
 }
 
@@ -56,6 +57,9 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	query := r.db.Where(&Request{TeamID: filter.TeamID, State: filter.State})
 	if filter.ResourceID != "" {
 		query = query.Where("id IN (SELECT request_id FROM changes WHERE resource_id = ?)", filter.ResourceID)
+	}
+	if len(filter.Actions) > 0 {
+		query = query.Where("action IN ?", filter.Actions)
 	}
 	if filter.Unfinished {
 		query = query.Where("finished_at IS NULL")

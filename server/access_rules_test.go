@@ -91,6 +91,13 @@ var accessRules = map[string]accessRule{
 	"GET /teams/:team/resources/:name/delete":   {least: member},
 	"POST /teams/:team/resources/:name/delete":  {least: member, body: "resource=:name+$ETAG"},
 
+	"GET /teams/:team/resources/:name/actions":  {least: member},
+	"POST /teams/:team/resources/:name/actions": {least: member, body: "etag=$ETAG&intent=reboot"},
+	"GET /teams/:team/resources/:name/rebuild":  {least: member},
+	"POST /teams/:team/resources/:name/rebuild": {least: member, body: "etag=$ETAG"},
+	"GET /teams/:team/resources/:name/log":      {least: member},
+	"POST /teams/:team/resources/:name/log":     {least: member, body: "q=login", idle: true},
+
 	"GET /api/v1/teams/:team/resources/:name/credentials": {least: member, audited: true},
 	"GET /teams/:team/resources/:name/credentials":        {least: member},
 	"POST /teams/:team/resources/:name/credentials":       {least: member, body: "format=openrc"},

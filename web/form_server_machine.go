@@ -7,16 +7,18 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-func (e *editor) imageChoices() (cards []choice) {
-	for _, image := range e.offer.Images {
-		card := choice{value: nameOrID(image.Name, image.ID, e.Get("image"), e.offer.Image), title: image.Name}
+func (e *editor) imageChoices() []choice { return imageCards(e.offer, e.Get("image")) }
+
+func imageCards(offer *infra.Inventory, chosen string) (cards []choice) {
+	for _, image := range offer.Images {
+		card := choice{value: nameOrID(image.Name, image.ID, chosen, offer.Image), title: image.Name}
 		if user := loginUser(image); user != "" {
 			card.figures = append(card.figures, "Signs in as "+user)
 		}
 		if image.MinDiskGB > 1 {
 			card.figures = append(card.figures, "Needs a disk of "+storage(image.MinDiskGB))
 		}
-		if _, err := e.offer.Image(image.Name); err != nil {
+		if _, err := offer.Image(image.Name); err != nil {
 			card.figures = append(card.figures, image.ID) // which tells namesakes apart
 		}
 		cards = append(cards, card)

@@ -119,6 +119,16 @@ var icons = map[string]string{
 	"spinner":  "M21 12a9 9 0 1 1-9-9",
 	"stopped":  ring + "M8.5 12h7",
 
+	"bolt":     "M13 3 5 13.5h6L10 21l9-11h-6z",
+	"cloud":    "M7 19a4.5 4.5 0 0 1-.6-9A6 6 0 0 1 18 11a4 4 0 0 1-.5 8z",
+	"lifebuoy": ring + "M8 12a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5.6 5.6l3.6 3.6M14.8 14.8l3.6 3.6M18.4 5.6l-3.6 3.6M9.2 14.8l-3.6 3.6",
+	"pause":    "M9 5v14M15 5v14",
+	"play":     "M7 4.5v15L19 12z",
+	"resize":   "M14 4h6v6M10 20H4v-6M20 4l-6 6M4 20l6-6",
+	"screen":   "M3 5h18v11H3zM9 20h6M12 16v4",
+	"shelf":    "M3 5h18v4H3zM5 9v10h14V9M10 13h4",
+	"stop":     "M6 6h12v12H6z",
+
 	"back":     "m14 6-6 6 6 6",
 	"check":    "m5 12.5 4.5 4.5L19 7",
 	"copy":     "M9 9h11v11H9zM5 15H4V4h11v1",

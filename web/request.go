@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/intake/reach"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -16,6 +17,8 @@ type requestView struct {
 	subject *models.Resource
 	// control holds the refusal of a cancel or a retry.
 	control *form
+	// result is what a deed has given. A viewer gets none.
+	result map[string]string
 }
 
 func (*site) request(v *visit) error { return v.showRequest(newForm(nil)) }
@@ -62,6 +65,9 @@ func (v *visit) showRequest(control *form) error {
 		return err
 	}
 	if view.subject, err = subjectOf(v.db, request); err != nil {
+		return err
+	}
+	if view.result, err = reach.ResultOf(v.db, v.actor, request); err != nil {
 		return err
 	}
 	filter := models.EventFilter{TeamIDs: []string{request.TeamID}, RequestID: request.ID, Coarse: true, Newest: true, Limit: rowsPerPage}

@@ -24,6 +24,9 @@ type resourceView struct {
 	// environment is nil for any other kind.
 	environment *environmentView
 	drift       []string
+	// server is nil for any other kind, and serverParts are an environment's.
+	server      *serverView
+	serverParts []*serverView
 }
 
 func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }
@@ -55,6 +58,9 @@ func (s *site) showResource(v *visit, control *form) error {
 	}
 	view.usedBy = withoutChildren(view.usedBy, r.Name)
 	if err := s.loadEnvironment(v.db, &view); err != nil {
+		return err
+	}
+	if err := v.loadServers(&view); err != nil {
 		return err
 	}
 	if view.drift, err = driftOf(v.db, r, view.objects); err != nil {

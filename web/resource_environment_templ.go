@@ -389,7 +389,7 @@ func partsTable(team string, parts []*models.Resource) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = stateBadge(string(r.State)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = resourceBadge(r).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -429,7 +429,7 @@ func poolServers(team string, p *poolView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = stateBadge(string(server.State)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = resourceBadge(server.Resource).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -139,7 +139,7 @@ func resourceTable(team, label string, resources []*models.Resource) templ.Compo
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = stateBadge(string(r.State)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = resourceBadge(r).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -51,6 +51,9 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/delete", s.inTeam(models.Member, s.deleteResource))
 	team.Match(form, "/resources/:name/repair", s.inTeam(models.Member, s.repairResource))
 	team.Match(form, "/resources/:name/credentials", s.inTeam(models.Member, s.credentials))
+	team.Match(form, "/resources/:name/actions", s.inTeam(models.Member, s.actOnServer))
+	team.Match(form, "/resources/:name/rebuild", s.inTeam(models.Member, s.rebuildServer))
+	team.Match(form, "/resources/:name/log", s.inTeam(models.Member, s.consoleLog))
 	team.Match(form, "/import", s.asAdmin(s.importResources))
 
 	router.GET("/requests/:id", s.signedIn(s.request))

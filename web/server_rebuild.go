@@ -1,0 +1,92 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+type rebuildView struct {
+	*form
+	server *serverView
+	images []choice
+	// losses is what the rebuild destroys, which has to be confirmed.
+	losses []string
+}
+
+// rebuildServer shows what a rebuild would destroy, or submits it. As with a repair, it goes ahead
+// only if its losses are the very ones that were confirmed.
+func (s *site) rebuildServer(v *visit) (err error) {
+	view := rebuildView{form: newForm(nil)}
+	if view.server, err = v.namedServer(); err != nil {
+		return err
+	}
+	if isReplica(view.server.Resource) {
+		return intake.OwnedByParent(view.server.Resource)
+	}
+	if v.Request.Method != http.MethodPost {
+		view.Set("image", view.server.spec.Image)
+	} else {
+		if view.form, err = v.posted(); err != nil {
+			return err
+		}
+		request, err := s.submitRebuild(v, view)
+		if err == nil {
+			return v.redirect(requestRoute(request.ID))
+		}
+		if !view.refuse(atImage(err)) {
+			return err
+		}
+	}
+	view.Set("key", rand.Text())
+	view.images = imageCards(inventoryOf(view.server.Resource, v.clouds), view.Get("image"))
+	// With the image that it has, as the losses are the same with any other.
+	_, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, view.order(""))
+	if view.losses = lossesIn(err); view.losses == nil && view.refusal == nil && err != nil && !view.refuse(atImage(err)) {
+		return err
+	}
+	return v.show(view.status(), "Rebuild "+view.server.Name, rebuildPage(view))
+}
+
+func (v rebuildView) order(image string) intake.Order {
+	if image == v.server.spec.Image {
+		image = "" // as an environment's server must have it
+	}
+	return intake.Order{Action: models.ActionRebuild, Image: image, Items: []intake.Item{{Name: v.server.Name}}}
+}
+
+func (s *site) submitRebuild(v *visit, view rebuildView) (*models.Request, error) {
+	submit := func(allowReplace bool) (*models.Request, error) {
+		order := view.order(view.Get("image"))
+		order.Items[0].IfMatch = cmp.Or(view.Get("etag"), `""`)
+		order.AllowReplace, order.Idempotency = allowReplace, view.idempotency(v.Request.URL.Path)
+		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	}
+	request, err := submit(false)
+	losses := lossesIn(err)
+	switch {
+	case losses == nil:
+		return request, err
+	case view.Get("allow_replace") == spec.Hash(losses):
+		return submit(true)
+	default:
+		return nil, models.Errorf(models.CodeDestructiveChange, "A rebuild destroys something, so nothing was changed. Confirm that below to go ahead.")
+	}
+}
+
+// atImage puts a refusal's faults at the form's only field.
+func atImage(err error) error {
+	refusal := models.Public(err)
+	if refusal == nil {
+		return err
+	}
+	located := &models.Error{Code: refusal.Code, Message: refusal.Message}
+	for _, fault := range refusal.Faults {
+		located.Faults = append(located.Faults, models.Fault{Location: "image", Message: fault.Message})
+	}
+	return located
+}
