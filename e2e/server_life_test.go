@@ -7,11 +7,11 @@ import (
 	"testing"
 )
 
-// act sends an action, and returns its result once it has succeeded.
-func (p *portal) act(name, body string) map[string]string {
+// act sends an action to vm, and returns its result once it has succeeded.
+func (p *portal) act(body string) map[string]string {
 	p.tb.Helper()
 	var accepted request
-	p.api(http.MethodPost, "/teams/default/resources/"+name+"/actions", body, &accepted)
+	p.api(http.MethodPost, "/teams/default/resources/vm/actions", body, &accepted)
 	p.succeed(accepted)
 	var ended struct{ Result map[string]string }
 	p.api(http.MethodGet, "/requests/"+accepted.ID, "", &ended)
@@ -36,11 +36,11 @@ func TestAServerIsRebootedResizedAndShelved(t *testing.T) {
 				t.Fatalf("the server is %q, want %q", got, state)
 			}
 		}
-		p.act("vm", "action: reboot")
-		if log, console := p.act("vm", "action: console_log"), p.act("vm", "action: console"); log["output"] == "" || console["url"] == "" {
+		p.act("action: reboot")
+		if log, console := p.act("action: console_log"), p.act("action: console"); log["output"] == "" || console["url"] == "" {
 			t.Errorf("the log is %v, and the console %v", log, console)
 		}
-		p.act("vm", "action: rescue")
+		p.act("action: rescue")
 		want("rescued RESCUE m1.tiny")
 		if failed := p.finish(apply("flavor: unplaceable")); failed.Error.Code != "no_capacity" {
 			t.Errorf("a resize with no room ended as %+v", failed)
@@ -48,11 +48,11 @@ func TestAServerIsRebootedResizedAndShelved(t *testing.T) {
 		want("running ACTIVE m1.tiny")
 		p.succeed(apply("flavor: m1.small, power: shelved"))
 		want("shelved SHELVED_OFFLOADED m1.small")
-		p.act("vm", "action: stop")
+		p.act("action: stop")
 		want("stopped SHUTOFF m1.small")
 		c.wantCensus(census{"ports": 1, "servers SHUTOFF": 1, "volumes in-use": 1})
 
-		p.act("vm", "action: refresh")
+		p.act("action: refresh")
 		var log struct{ Items []struct{ Action string } }
 		p.api(http.MethodGet, "/teams/default/resources/vm/actions", "", &log)
 		var got []string

@@ -38,7 +38,7 @@ func (e *Engine) readActionLogs(ctx context.Context, region *openstack.Region, o
 		left--
 		log, problem := region.ActionLog(ctx, o.CloudID)
 		if problem != nil && openstack.Classify(problem).Class != openstack.Refused {
-			return nil //nolint:nilerr // the next sweep tries again
+			return nil // the next sweep tries again
 		}
 		if err := e.change(ctx, o.TeamID, func(p *pass) error { return p.noteActionLog(o, seen[i].Revision, log) }); err != nil {
 			return err
@@ -53,7 +53,7 @@ func (p *pass) noteActionLog(server *models.Object, revision string, log []infra
 	if err != nil {
 		return err
 	}
-	for i := len(log) - 1; i >= 0; i-- {
+	for i := range slices.Backward(log) {
 		entry := &log[i]
 		if j := slices.IndexFunc(known, func(k infra.LoggedAction) bool { return k.RequestID == entry.RequestID }); j >= 0 {
 			entry.Outside = known[j].Outside

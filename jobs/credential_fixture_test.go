@@ -22,7 +22,8 @@ func (m meddled) opens(fields map[string]string) bool {
 	case fields["password"] != "":
 		return m.Cloud.DatabaseAdmits(m.id("db/database"), fields["user"], fields["password"], fields["database"])
 	case fields["temp_url_key"] != "":
-		path, expires := fields["url"][strings.Index(fields["url"], "/v1/"):]+"/note", m.Now().Add(time.Hour).Unix()
+		_, container, _ := strings.Cut(fields["url"], "/v1/")
+		path, expires := "/v1/"+container+"/note", m.Now().Add(time.Hour).Unix()
 		mac := hmac.New(sha256.New, []byte(fields["temp_url_key"]))
 		_, _ = fmt.Fprintf(mac, "GET\n%d\n%s", expires, path)
 		signed := fmt.Sprintf("/object-store%s?temp_url_sig=%x&temp_url_expires=%d", path, mac.Sum(nil), expires)

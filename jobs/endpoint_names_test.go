@@ -163,7 +163,9 @@ func TestOnlyAdminsChangeWhatIsInTheCatalog(t *testing.T) {
 func TestNamesThatChangeSidesDoNotHoldUpANewNetwork(t *testing.T) {
 	t.Parallel()
 	named := func(public *spec.Override) intake.Item {
-		return endpoint(func(s *spec.Endpoint) { s.Hosts, s.Public, s.Internal = []string{"www.sim.test"}, public, &spec.Override{} })
+		return endpoint(func(s *spec.Endpoint) {
+			s.Hosts, s.Public, s.Internal = []string{"www.sim.test"}, public, &spec.Override{}
+		})
 	}
 	m := tenanted(t, network(), server("vm", nil), named(nil))
 	m.Succeed(m.Submit(intake.Order{AllowReplace: true, Items: []intake.Item{item("net", &spec.Network{CIDR: "10.1.0.0/24"}), named(&spec.Override{})}}))

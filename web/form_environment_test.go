@@ -40,9 +40,9 @@ outputs: {site: "https://example.org/${parameters.tier}", trap: "javascript:aler
 overrides: [a.zone, net.cidr]
 `
 
-// offering has the catalog take a blueprint, which starts the portal again.
-func (b *tab) offering(name, source string) *tab {
-	b.Offer(name, source)
+// offering has the catalog take the blueprint sampler, which starts the portal again.
+func (b *tab) offering(source string) *tab {
+	b.Offer("sampler", source)
 	b.mount()
 	return b
 }
@@ -64,7 +64,7 @@ func (p *shown) holds(field, want string) *shown {
 }
 
 func TestAFormIsBuiltFromASchema(t *testing.T) {
-	b := openTab(t, jobstest.New(t)).offering("sampler", sampler)
+	b := openTab(t, jobstest.New(t)).offering(sampler)
 	b.Drain()
 	b.get(defaultTeam+"/catalog").says("blueprint-sampler", "Sampler <b>", "2 volumes", "small, large").omits("<script>each", "cannot make")
 	b.get(blueprintRoute("teapot")).is(http.StatusNotFound)
@@ -91,7 +91,7 @@ func TestAFormIsBuiltFromASchema(t *testing.T) {
 }
 
 func TestAnEnvironmentIsEditedAndUpgraded(t *testing.T) {
-	b := openTab(t, jobstest.New(t)).offering("sampler", sampler)
+	b := openTab(t, jobstest.New(t)).offering(sampler)
 	b.Succeed(b.Apply(intake.Item{Name: "x", Spec: &spec.Environment{
 		Blueprint: "sampler", Overrides: spec.Values{"net": map[string]any{"cidr": "10.9.0.0/24"}},
 		Parameters: spec.Values{"gb": 1, "size": "m1.small", "note": " hunter2\r\nb\n", "tags": map[string]any{"a": "1.10"}, "dns": []any{}},
@@ -105,7 +105,7 @@ func TestAnEnvironmentIsEditedAndUpgraded(t *testing.T) {
 		`{name: b, kind: volume, when: "${parameters.spare}", spec: {size_gb: 1}}`, `{name: c, kind: volume, when: "${parameters.spare}", spec: {size_gb: "${parameters.more}"}}`,
 		"10.0.0.0/24", "10.9.0.0/24",
 	).Replace(sampler)
-	before := b.offering("sampler", second).Resource("x")
+	before := b.offering(second).Resource("x")
 	b.get(editRoute("x")).omits("parameters.more").submit().succeeds()
 	if b.hasSpec("x", before.Spec); b.Resource("x").Revision != before.Revision {
 		t.Error("an untouched edit has changed it")
@@ -116,12 +116,12 @@ func TestAnEnvironmentIsEditedAndUpgraded(t *testing.T) {
 		submit("parameters.more", "2").is(http.StatusConflict).says("losses", "x-b would be removed").
 		lists("plan", "data-change", "update", "none", "none", "create", "none", "none", "delete")
 	consent, _ := attribute(shown.find("name", "allow_replace"), "value")
-	b.offering("sampler", strings.Replace(second, "example.org", "example.com", 1))
+	b.offering(strings.Replace(second, "example.org", "example.com", 1))
 	shown.submit("allow_replace", consent).is(http.StatusConflict).says("main", "The blueprint has changed").
 		submit().succeeds().says("outcome", "https://example.com/tin")
 	b.get(page).omits("/upgrade")
 
-	b.offering("sampler", sampler).actor.Roles[b.Default.ID] = models.Viewer
+	b.offering(sampler).actor.Roles[b.Default.ID] = models.Viewer
 	b.get(page).says("upgrade", "another version").says("details", "Sampler").omits("hunter2", `id="parameters"`, "/upgrade", "/edit")
 	b.get(defaultTeam + "/catalog").is(http.StatusOK).omits("/new/")
 	b.get(upgrade).is(http.StatusForbidden)

@@ -9,7 +9,7 @@ import (
 
 func TestNothingInADrawingOverlaps(t *testing.T) {
 	for seed := range uint64(100) {
-		random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // it must repeat
+		random := rand.New(rand.NewPCG(seed, 0))
 		boxes := make([]box, 1+random.IntN(50))
 		for i := range boxes {
 			boxes[i].height = 50 + random.IntN(100)

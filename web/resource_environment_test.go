@@ -31,7 +31,7 @@ func TestPartsHavePagesAndGoWithTheirEnvironment(t *testing.T) {
 	// A part can be chosen, but is never the suggestion.
 	b.get(newServer).holds("network", "new:private").submit("name", "vm", "network", "shop-net").succeeds()
 	b.get(defaultTeam+"/new/endpoint").says("field-targets", "shop-app")
-	b.get(at + "shop").find("data-key", "vm")
+	b.get(at+"shop").find("data-key", "vm")
 	b.get(at+"shop/delete").says("delete", "This also deletes vm", "shop-files", "All data on the disks of its servers").submit().succeeds()
 	b.get(at + "shop-net").is(http.StatusNotFound)
 }

@@ -79,7 +79,7 @@ func ReadFile(path string) (*Blueprint, error) {
 		return nil, err
 	}
 	b, err := Read(nameOf(path), source)
-	if mistakes, ok := errors.AsType[*Mistakes](err); ok {
+	if mistakes, ok := errors.AsType[*CheckError](err); ok {
 		mistakes.File = path
 	}
 	return b, err

@@ -21,7 +21,7 @@ func TestEachMistakeIsFoundAtItsLine(t *testing.T) {
 		{"    description: ${parameters.note}\n", "", "8: parameters.properties.note: is not used: write ${parameters.note} where it belongs"},
 		{"{gb: 2}", "{gb: two}", "14: plans.small.defaults.gb: must be a whole number"},
 		{"{gb: 1}", "{gv: 1}", `15: plans.tiny.fixed.gv: is not a parameter; did you mean "gb"?`},
-		{"kind: network", "kind: netwrok", `18: resources[0].kind: is not a known kind; did you mean "network"?`},
+		{"kind: network", "kind: netwerk", `18: resources[0].kind: is not a known kind; did you mean "network"?`},
 		{"kind: network", "kind: environment", "18: resources[0].kind: an environment cannot hold another"},
 		{"10.0.0.0/24", "10.0.0.1/24", "19: resources[0].spec.cidr: 10.0.0.1/24 is an address inside a range; did you mean 10.0.0.0/24?"},
 		{"{cidr: 10.0.0.0/24}", "{cidr: ${parameters.note}}", "19: the file: is not valid YAML: did not find expected ',' or '}'; between { } or [ ], put a ${reference} in quotes"},

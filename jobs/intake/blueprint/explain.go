@@ -25,14 +25,15 @@ func explain(err error, at string, report spec.Report) {
 	if !ok {
 		return
 	}
-	field := at
+	steps := []string{at}
 	for _, step := range refusal.InstanceLocation {
 		if _, err := strconv.Atoi(step); err == nil {
-			field += "[" + step + "]"
+			steps = append(steps, "["+step+"]")
 		} else {
-			field += "." + quotable(step)
+			steps = append(steps, "."+quotable(step))
 		}
 	}
+	field := strings.Join(steps, "")
 	switch why := refusal.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.AllOf, *kind.Reference:
 		slices.SortStableFunc(refusal.Causes, func(a, b *jsonschema.ValidationError) int {

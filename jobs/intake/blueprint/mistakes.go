@@ -11,8 +11,8 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// Mistakes is all that is wrong with one file, from the top down.
-type Mistakes struct {
+// CheckError is all that is wrong with one file, from the top down.
+type CheckError struct {
 	// File is its path, or else the blueprint's name.
 	File string
 	List []Mistake
@@ -25,7 +25,7 @@ type Mistake struct {
 }
 
 // Error has a line for each mistake, as compilers write them and editors read them.
-func (m *Mistakes) Error() string {
+func (m *CheckError) Error() string {
 	var lines []string
 	for _, mistake := range m.List {
 		lines = append(lines, fmt.Sprintf("%s:%d: %s: %s", m.File, max(1, mistake.Line), mistake.Location, mistake.Message))
@@ -33,8 +33,8 @@ func (m *Mistakes) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func mistakesOf(name string, faults models.Faults, lines datafile.Lines) *Mistakes {
-	m := &Mistakes{File: name}
+func mistakesOf(name string, faults models.Faults, lines datafile.Lines) *CheckError {
+	m := &CheckError{File: name}
 	for _, fault := range faults {
 		m.List = append(m.List, Mistake{lines.Of(fault.Location), fault})
 	}
@@ -42,11 +42,11 @@ func mistakesOf(name string, faults models.Faults, lines datafile.Lines) *Mistak
 	return m
 }
 
-func unreadable(name string, err error) *Mistakes {
+func unreadable(name string, err error) *CheckError {
 	mistake := Mistake{Fault: models.Fault{Location: "the file", Message: "is too large, as it is or with its aliases written out"}}
 	if located, ok := errors.AsType[*datafile.Error](err); ok {
 		mistake.Line = located.Lines[0]
 		mistake.Message = strings.TrimSuffix(located.Refusal.Faults[0].Message, fmt.Sprintf(" (line %d)", mistake.Line))
 	}
-	return &Mistakes{name, []Mistake{mistake}}
+	return &CheckError{name, []Mistake{mistake}}
 }

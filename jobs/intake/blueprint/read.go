@@ -26,7 +26,7 @@ type reader struct {
 	muddled bool
 }
 
-// Read reads and checks a blueprint. An error is a *Mistakes.
+// Read reads and checks a blueprint. An error is a *CheckError.
 func Read(name string, source []byte) (*Blueprint, error) { return read(name, source, true) }
 
 // Reopen reads a blueprint that Read has accepted before, perhaps in a release with fewer checks.
