@@ -330,3 +330,26 @@ func TestAnEndpointMayTakeLongerThanItsPool(t *testing.T) {
 	p.Cloud.SetQuota(simcloud.Network, "floatingip", 1)
 	p.Succeed(request)
 }
+
+func TestPartsAreInTheProjectThatTheirEnvironmentWasMadeIn(t *testing.T) {
+	t.Parallel()
+	const housed = "title: T\ndescription: D\nresources:\n  - {name: own, kind: identity}\n"
+	const extra = "  - {name: extra, kind: volume, spec: {size_gb: 1}}\n"
+	m := tenanted(t, identity(nil))
+	upgrade := func(name, source string) {
+		m.Succeed(m.Apply(item(name, &spec.Environment{Blueprint: name, Version: m.Offer(name, source).Version})))
+	}
+	plain := strings.Replace(housed, "kind: identity", "kind: security_group", 1)
+	upgrade("early", plain)
+	m.MustWrite(t, func(tx *models.Tx) error {
+		_, err := tx.ChangeTeam(models.System, models.DefaultTeam, models.TeamChange{Identity: new("lab")}, m.Intake.Policy())
+		return err
+	})
+	upgrade("early", plain+extra)
+	upgrade("late", plain+extra)
+	upgrade("housed", housed)
+	upgrade("housed", housed+extra)
+	for name, want := range map[string]string{"early-extra": "", "late-extra": "lab", "housed": "", "housed-extra": "lab"} {
+		wantEqual(t, want, m.Resource(name).Identity)
+	}
+}

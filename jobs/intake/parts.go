@@ -57,9 +57,13 @@ func (p *planner) enterRendering(whole *entry, rendering *blueprint.Rendering) e
 	if err := errors.Join(err, p.load(names)); err != nil {
 		return err
 	}
+	inPortal := slices.ContainsFunc(children, func(c *models.Resource) bool { return c.Part != "" && c.Identity == "" && c.Kind != spec.KindIdentity })
 	for _, part := range rendering.Parts {
 		if p.checkPartName(whole, part) {
-			p.enterPart(whole, p.partEntry(whole, parent, part))
+			e := p.partEntry(whole, parent, part)
+			// Where all has been in identities of its own, a part that an upgrade adds goes where any resource would.
+			e.housed = whole.stored == nil || inPortal
+			p.enterPart(whole, e)
 		}
 	}
 	for _, child := range children {
@@ -93,7 +97,7 @@ func (p *planner) checkPartName(whole *entry, part *blueprint.Part) bool {
 }
 
 func (p *planner) partEntry(whole *entry, parent *models.Resource, part *blueprint.Part) *entry {
-	e := &entry{id: models.NewID(), stored: p.stored[part.Name], along: true, housed: true, rendered: part, Item: Item{
+	e := &entry{id: models.NewID(), stored: p.stored[part.Name], along: true, rendered: part, Item: Item{
 		Name: part.Name, Spec: part.Spec, Description: part.Description, Identity: part.Identity, parent: parent, part: part.Key,
 	}}
 	if len(whole.Labels)+len(part.Labels) > 0 {
