@@ -50,6 +50,11 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 			user.run("apply -f -", user.run("get -o "+format+which).ok().stdout).ok(`^(\S+ +\S+ +unchanged\n)+$`)
 		}
 	}
+	replica := strings.Fields(user.run("get --parent farm").ok().stdout)[5]
+	for _, which := range []string{replica, "desk-server", "--parent farm", "--kind database"} {
+		user.run("apply -f -", user.run("get -o yaml "+which).ok().stdout).ok(`^$`)
+	}
+	user.run("apply -f -", strings.Replace(user.run("get -o yaml desk-net").ok().stdout, "labels: {}", "labels: {a: b}", 1)).fails(`belongs to desk`)
 	user.run("get -l version=1.10 --kind pool").ok(`^NAME.*\nfarm .*\n$`)
 	user.run("catalog workstation").ok(`image +string +required`)
 

@@ -43,7 +43,7 @@ func (c *getCommand) Run(ctx context.Context, s *session) error {
 	case len(c.Names) == 1:
 		return s.out.data(c.Output, resources[0].JSON())
 	}
-	// Only its parent may apply a child, so children go under a key that a request passes over.
+	// Children go under a key that a request passes over, so that the file also serves where they do not exist.
 	file := struct {
 		Resources []json.RawMessage `json:"resources"`
 		Children  []json.RawMessage `json:"x-children,omitempty"`

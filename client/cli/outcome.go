@@ -98,6 +98,9 @@ func printChanges(s *session, request *client.Request) error {
 			rows = append(rows, []string{change.Name, string(change.Kind), pastTense(request, change)})
 		}
 	}
+	if len(rows) == 0 {
+		s.notes.line("There was nothing to change.")
+	}
 	s.out.table("", rows)
 	if request.Result != nil {
 		return s.out.data("yaml", request.Result)

@@ -88,6 +88,17 @@ func (e *entry) replica() bool {
 	return e.hasParent() && e.part == "" && (e.stored == nil || e.stored.Part == "")
 }
 
+// restatesChild reports whether it only repeats a built child, as a file of what was read back
+// does. The planner passes over it, so that its parent alone has a say.
+func (e *entry) restatesChild() bool {
+	was := e.stored
+	if was == nil || was.Parent == "" || !was.State.Built() || e.along || e.deleting || e.Under != "" || e.Spec == nil {
+		return false
+	}
+	stays := cmp.Or(e.Cloud, was.Cloud) == was.Cloud && cmp.Or(e.Region, was.Region) == was.Region && cmp.Or(e.Identity, was.Identity) == was.Identity
+	return stays && e.Spec.Kind() == was.Kind && !e.edited()
+}
+
 func itemOf(r *models.Resource) Item {
 	return Item{
 		Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels,

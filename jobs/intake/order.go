@@ -96,7 +96,7 @@ func (o *Order) validate() error {
 	case o.Action != models.ActionApply && o.Action != models.ActionDelete && !slices.Contains(models.AskedActions, o.Action):
 		o.Faults.Add("action", "%q is not one of apply, delete, %s", infra.Clip(string(o.Action)), models.ListActions())
 		return o.Faults.Err()
-	case len(o.Items) == 0 && o.Action != models.ActionDelete:
+	case len(o.Items) == 0 && o.Action != models.ActionApply && o.Action != models.ActionDelete:
 		o.Faults.Add("resources", "must list at least one resource")
 	}
 	if o.Timeout < 0 || o.Timeout > MaxTimeout {

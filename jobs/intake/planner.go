@@ -138,6 +138,9 @@ func (p *planner) enterOrder() error {
 		}
 		// A delete may list a child beside its parent, as a script that deletes all that it finds does.
 		e.along = item.parent != nil || p.order.Action == models.ActionDelete && e.parentName() != "" && slices.Contains(names, e.parentName())
+		if p.order.Action == models.ActionApply && e.restatesChild() {
+			continue
+		}
 		if err := p.checkOwnership(e); err != nil {
 			return err
 		}
