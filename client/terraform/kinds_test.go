@@ -41,7 +41,7 @@ func TestEveryKindIsAppliedImportedAndDestroyed(t *testing.T) {
 			t.Errorf("the credentials of %s (-want +got):\n%s", name, diff)
 		}
 		for key, want := range w.resource(name).Outputs {
-			if key != "replicas" && !cmp.Equal(got.Outputs[key], want) {
+			if !cmp.Equal(got.Outputs[key], want) {
 				t.Errorf("%s has the output %s = %v, not %v", name, key, got.Outputs[key], want)
 			}
 		}

@@ -63,8 +63,15 @@ resource "slipway_volume" "data" {
 		t.Errorf("the server's ID went from %v to %v", before["server_id"], id)
 	}
 
+	// A resize and a change of power are made in place, and leave the other outputs known.
+	w.write(grown, "debian-12", "ubuntu-24.04", "m1.tiny", "m1.small", "# server", `power = "stopped"`).tofu(done, "apply").
+		has(`~ power = "running" -> (known after apply)`, "0 added, 1 changed, 0 destroyed").lacks("server_id", "destroys data")
+	if power := w.state()["web"].Attributes.Outputs["power"]; power != "stopped" {
+		t.Errorf("the state has the power %v", power)
+	}
+
 	// The network's update rebuilds the server, whose new address reaches its dependant in the same apply.
-	w.write(grown, "debian-12", "ubuntu-24.04", `"10.1.0.0/24"`, "\"10.2.0.0/24\"\n allow_replace = true").
+	w.write(grown, "debian-12", "ubuntu-24.04", "m1.tiny", "m1.small", `"10.1.0.0/24"`, "\"10.2.0.0/24\"\n allow_replace = true").
 		tofu(done, "apply").has("net destroys data", "1 added, 2 changed, 1 destroyed")
 	w.tofu(done, "plan")
 	w.tofu(done, "destroy")

@@ -26,6 +26,7 @@ func outputsAttribute(kind spec.Kind) schema.Attribute {
 	}
 	if kind == spec.KindPool {
 		outputs["servers"] = types.ListType{ElemType: types.StringType}
+		outputs["replicas"] = types.Int64Type
 	}
 	return schema.ObjectAttribute{AttributeTypes: outputs, Computed: true, Description: doc}
 }

@@ -50,6 +50,7 @@ var traitsOf = map[spec.Kind]traits{
 	spec.KindSecurityGroup: {sources: map[string]source{"security_group_id": from("security_group")}},
 	spec.KindServer: {sources: map[string]source{
 		"server_id": from("server"), "zone": from("server"), "private_ip": from("port"), "public_ip": from("floating_ip"),
+		"power": {objects: []string{"server"}, fields: []string{"power", "flavor"}},
 	}},
 	spec.KindVolume: {sources: map[string]source{"volume_id": from("volume"), "zone": from("volume")}},
 }
