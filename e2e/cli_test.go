@@ -56,6 +56,8 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 	}
 	user.run("apply -f -", strings.Replace(user.run("get -o yaml desk-net").ok().stdout, "labels: {}", "labels: {a: b}", 1)).fails(`belongs to desk`)
 	user.run("get -l version=1.10 --kind pool").ok(`^NAME.*\nfarm .*\n$`)
+	user.run("action node-a reboot --no-wait").ok()
+	user.run("wait node-a").ok(`^node-a +server +rebooted\n$`)
 	user.run("catalog workstation").ok(`image +string +required`)
 
 	user.write("odd.yaml", "\n\n"+`{name: odd, kind: volume, "\e[2J": 1, spec: {size_gb: 1}}`)

@@ -110,7 +110,7 @@ func (s *session) request(ctx context.Context, subject string) (*client.Request,
 	if err != nil {
 		return nil, err
 	}
-	return s.Request(ctx, resource.LastRequest)
+	return s.lastRequest(ctx, resource)
 }
 
 func isRequestID(subject string) bool {
