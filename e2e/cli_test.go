@@ -122,6 +122,14 @@ func TestCLILogin(t *testing.T) {
 		t.Errorf("bash offers %q, %v", offered, err)
 	}
 
+	unwritable, err := os.Open(os.DevNull)
+	must(t, err)
+	defer unwritable.Close()
+	get := user.command("get")
+	if get.Stdout = unwritable; get.Run() == nil {
+		t.Error("get succeeded, although its result could not be written")
+	}
+
 	user.run("logout").ok()
 	user.run("get").fails(`slipway login`)
 }

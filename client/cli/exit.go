@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,7 +37,7 @@ var adviceByCode = map[string]string{
 
 // Exit ends the process with a command's error, if it has one.
 func Exit(command *kong.Context, err error) {
-	if err == nil {
+	if err = cmp.Or(err, stdout.err); err == nil {
 		return
 	}
 	prefix, indent, status := "slipway: error: ", "  ", 1

@@ -55,7 +55,7 @@ func (c *connection) ProvideSession() (*session, error) {
 }
 
 func connect(to login) (s *session, err error) {
-	s = &session{teamName: strings.TrimSpace(to.Team), out: printer{os.Stdout}, notes: newScreen(os.Stderr)}
+	s = &session{teamName: strings.TrimSpace(to.Team), out: printer{stdout}, notes: newScreen(os.Stderr)}
 	s.Client, err = client.New(client.Config{URL: to.URL, Token: to.Token, UserAgent: "slipway-cli", OnRetry: s.retrying})
 	return s, err
 }
