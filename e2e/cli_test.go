@@ -56,8 +56,9 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 	}
 	user.run("apply -f -", strings.Replace(user.run("get -o yaml desk-net").ok().stdout, "labels: {}", "labels: {a: b}", 1)).fails(`belongs to desk`)
 	user.run("get -l version=1.10 --kind pool").ok(`^NAME.*\nfarm .*\n$`)
-	user.run("action node-a reboot --no-wait").ok()
+	reboot := strings.TrimSpace(user.run("action node-a reboot --no-wait").ok().stdout)
 	user.run("wait node-a").ok(`^node-a +server +rebooted\n$`)
+	user.run("watch --after 1000000 " + reboot).ok(`^$`)
 	user.run("catalog workstation").ok(`image +string +required`)
 
 	user.write("odd.yaml", "\n\n"+`{name: odd, kind: volume, "\e[2J": 1, spec: {size_gb: 1}}`)

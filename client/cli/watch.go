@@ -17,10 +17,14 @@ type watchCommand struct {
 }
 
 func (c *watchCommand) Run(ctx context.Context, s *session) error {
-	filter := client.EventFilter{Request: c.Subject}
+	filter, events := client.EventFilter{Request: c.Subject}, s.Watch
 	if isRequestID(c.Subject) {
-		if _, err := s.Request(ctx, c.Subject); err != nil {
+		request, err := s.Request(ctx, c.Subject)
+		if err != nil {
 			return err
+		}
+		if request.Ended() { // its last event may be before --after, and no other will come
+			events = s.Events
 		}
 	} else {
 		team, err := s.team(ctx)
@@ -34,7 +38,7 @@ func (c *watchCommand) Run(ctx context.Context, s *session) error {
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	for event, err := range s.Watch(ctx, filter) {
+	for event, err := range events(ctx, filter) {
 		if errors.Is(err, context.Canceled) {
 			return interruptedError("\nStopped watching. Any work goes on.")
 		}
