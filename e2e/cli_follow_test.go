@@ -79,7 +79,10 @@ func TestCLIFailureRetryAndCancel(t *testing.T) {
 	mend()
 	user.run("retry group").ok(`group +security_group`)
 	user.run("action disk repair").ok(`disk +volume +unchanged`)
-	user.run("action disk polish").fails(`repair or rotate`)
+	for typed, told := range map[string]string{"disk delete --dry-run": `"delete" is not one of .*repair`, "repair disk": `slipway action disk repair`} {
+		slip := user.run("action " + typed)
+		slip.check(80, slip.stderr, []string{told})
+	}
 
 	sim.Inject(simcloud.Fault{Service: simcloud.Volume, Method: http.MethodPost, Status: http.StatusTooManyRequests})
 	id := strings.TrimSpace(user.run("apply -f - --no-wait", "{name: late, kind: volume, spec: {size_gb: 1}}").ok(`^[\da-f-]{36}\n$`).stdout)

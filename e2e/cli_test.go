@@ -56,6 +56,7 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 	}
 	user.run("apply -f -", strings.Replace(user.run("get -o yaml desk-net").ok().stdout, "labels: {}", "labels: {a: b}", 1)).fails(`belongs to desk`)
 	user.run("get -l version=1.10 --kind pool").ok(`^NAME.*\nfarm .*\n$`)
+	user.run("action node-a reboot --dry-run").ok(`^Plan: node-a would be rebooted`)
 	reboot := strings.TrimSpace(user.run("action node-a reboot --no-wait").ok().stdout)
 	user.run("wait node-a").ok(`^node-a +server +rebooted\n$`)
 	user.run("watch --after 1000000 " + reboot).ok(`^$`)

@@ -2,6 +2,10 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/client"
 )
@@ -22,6 +26,17 @@ type actionCommand struct {
 	Lines        int    `placeholder:"N" help:"How many of its last lines console_log prints; 1000 unless set."`
 	Image        string `help:"What a rebuild boots; the server's own image unless set."`
 	changing
+}
+
+// Validate is called by the parser. A dry run goes as a request file, where delete is an action too.
+func (c *actionCommand) Validate() error {
+	switch {
+	case actions[c.Action] != "", c.Name+c.Action == "": // the parser tells what is missing
+		return nil
+	case actions[c.Name] != "" && c.Action != "":
+		return fmt.Errorf("the name comes first: slipway action %s %s", escape(c.Action), c.Name)
+	}
+	return fmt.Errorf("%q is not one of %s", c.Action, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
 }
 
 func (c *actionCommand) Run(ctx context.Context, s *session) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,9 @@ func (c *changing) submit(ctx context.Context, s *session, order client.Order) e
 		return err
 	case !c.asText():
 		return s.out.data(c.Output, plan.JSON())
+	case slices.Contains(restarts, order.Action): // it changes no object, so its plan is empty
+		s.out.line("Plan: %s would be %s.", order.Resources[0].Name, actions[order.Action])
+		return nil
 	}
 	printPlan(s.out, plan, order.Keep)
 	return nil
