@@ -88,6 +88,7 @@ func TestCLILogin(t *testing.T) {
 	cliUserOf(t, p).run("get").fails(`--team`, `default, red`)
 
 	user := cliUser{t: t, home: t.TempDir()}
+	user.run("help login").ok(`^Usage: slipway login`)
 	user.run("login", p.url, "wrong").fails(`valid token`)
 	user.run("login --team default", p.url, made.Token).fails(`cannot see the team "default"`)
 	user.run("get").fails(`slipway login`)

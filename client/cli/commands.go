@@ -31,6 +31,7 @@ type Commands struct {
 	Retry       retryCommand       `cmd:"" help:"Go on from where a request failed or was cancelled."`
 	Admin       adminCommand       `cmd:"" help:"For the portal's admins."`
 	Completion  completionCommand  `cmd:"" help:"Print the script that completes commands, flags and names in a shell."`
+	Help        helpCommand        `cmd:"" hidden:""`
 	Complete    completeCommand    `cmd:"" hidden:"" passthrough:""`
 }
 
