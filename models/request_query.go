@@ -23,7 +23,8 @@ type RequestFilter struct {
 	ResourceID string
 	State      RequestState
 	Unfinished bool
-	Actions    []Action
+	// Actions keeps those that have one of them, and Except leaves those out.
+	Actions, Except []Action
 	Paging
 }
 
@@ -60,6 +61,9 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	}
 	if len(filter.Actions) > 0 {
 		query = query.Where("action IN ?", filter.Actions)
+	}
+	if len(filter.Except) > 0 {
+		query = query.Where("action NOT IN ?", filter.Except)
 	}
 	if filter.Unfinished {
 		query = query.Where("finished_at IS NULL")

@@ -98,6 +98,12 @@ var accessRules = map[string]accessRule{
 	"GET /teams/:team/resources/:name/log":      {least: member},
 	"POST /teams/:team/resources/:name/log":     {least: member, body: "q=login", idle: true},
 
+	"GET /teams/:team/inventory":                        {least: viewer},
+	"GET /api/v1/teams/:team/inventory":                 {least: viewer},
+	"GET /teams/:team/resources/:name/diagnosis":        {least: member},
+	"POST /teams/:team/resources/:name/diagnosis":       {least: member, body: "etag=$ETAG&intent=check"},
+	"GET /api/v1/teams/:team/resources/:name/diagnosis": {least: member},
+
 	"GET /api/v1/teams/:team/resources/:name/credentials": {least: member, audited: true},
 	"GET /teams/:team/resources/:name/credentials":        {least: member},
 	"POST /teams/:team/resources/:name/credentials":       {least: member, body: "format=openrc"},

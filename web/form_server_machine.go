@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/intake/reach"
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
@@ -12,7 +13,7 @@ func (e *editor) imageChoices() []choice { return imageCards(e.offer, e.Get("ima
 func imageCards(offer *infra.Inventory, chosen string) (cards []choice) {
 	for _, image := range offer.Images {
 		card := choice{value: nameOrID(image.Name, image.ID, chosen, offer.Image), title: image.Name}
-		if user := loginUser(image); user != "" {
+		if user := reach.UserOf(image); user != "" {
 			card.figures = append(card.figures, "Signs in as "+user)
 		}
 		if image.MinDiskGB > 1 {

@@ -133,6 +133,7 @@ var icons = map[string]string{
 	"check":    "m5 12.5 4.5 4.5L19 7",
 	"copy":     "M9 9h11v11H9zM5 15H4V4h11v1",
 	"down":     "m6 9 6 6 6-6",
+	"download": "M12 4v11M7 10.5l5 5 5-5M5 20h14",
 	"edit":     "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
 	"forward":  "M5 12h14M13 6l6 6-6 6",
 	"globe":    ring + "M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",

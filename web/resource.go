@@ -66,7 +66,7 @@ func (s *site) showResource(v *visit, control *form) error {
 	if view.drift, err = driftOf(v.db, r, view.objects); err != nil {
 		return err
 	}
-	history, err := v.db.Requests(models.RequestFilter{ResourceID: r.ID, Paging: models.Paging{Limit: historyLength}})
+	history, err := v.db.Requests(models.RequestFilter{ResourceID: r.ID, Except: readings, Paging: models.Paging{Limit: historyLength}})
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ const (
 // The powers that a server can be seen in, and no spec asks for.
 const paused, suspended, rescued = "paused", "suspended", "rescued"
 
+// readings change nothing, and would crowd out of a history what does.
+var readings = []models.Action{infra.Refresh, infra.ConsoleLog, infra.Console}
+
 // serverView is a server's share of its own page, or of its environment's.
 type serverView struct {
 	*models.Resource

@@ -134,8 +134,9 @@ func TestTheConsoleIsForMembers(t *testing.T) {
 	if file := page.press("download").html; !strings.HasPrefix(file, "[    0.000000] Linux") {
 		t.Errorf("the download is %q", file)
 	}
-	log, _ := attribute(b.get(vmPage).find("data-key", "History").FirstChild.NextSibling.FirstChild, "id")
-	logRequest := b.get("/requests/"+strings.TrimPrefix(log, "request-")).says("lines", "vm login:")
+	b.get(vmPage).omits("Read the console log")
+	reading := b.Succeed(b.Submit(intake.Order{Action: "console_log", Items: []intake.Item{{Name: "vm"}}}))
+	logRequest := b.get("/requests/"+reading.ID).says("lines", "vm login:")
 	console := b.get(vmPage).press("console").succeeds()
 	if link, _ := attribute(console.find("id", "console"), "href"); !strings.Contains(link, "token=") {
 		t.Errorf("the console is at %q", link)

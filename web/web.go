@@ -54,6 +54,8 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/actions", s.inTeam(models.Member, s.actOnServer))
 	team.Match(form, "/resources/:name/rebuild", s.inTeam(models.Member, s.rebuildServer))
 	team.Match(form, "/resources/:name/log", s.inTeam(models.Member, s.consoleLog))
+	team.Match(form, "/resources/:name/diagnosis", s.inTeam(models.Member, s.diagnose))
+	team.GET("/inventory", s.inTeam(models.Viewer, s.ansibleInventory))
 	team.Match(form, "/import", s.asAdmin(s.importResources))
 
 	router.GET("/requests/:id", s.signedIn(s.request))

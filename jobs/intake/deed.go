@@ -14,6 +14,7 @@ const (
 	usualLogLines, maxLogLines = 1000, 10_000
 	// One that disturbs its server may have to wait for that to be built or resized.
 	readTimeout, deedTimeout = 5 * time.Minute, time.Hour
+	refreshSweeps            = 10 * time.Second
 )
 
 // planDeed returns the request for an order whose action is a deed. It may be asked of any server,
@@ -57,10 +58,26 @@ func (in *Intake) acceptDeed(ctx context.Context, tx *models.Tx, p *planner) (*m
 		return nil, err
 	}
 	tx.TellOfRequest(request, "accepted", p.actor.Name)
+	if request.Action == infra.Refresh {
+		if err := wantNetworkSweep(tx, request.Deed.ResourceID); err != nil {
+			return nil, err
+		}
+	}
 	if err := in.queue.Request(ctx, tx, request); err != nil {
 		return nil, err
 	}
 	return request, tx.AddRequest(request, nil)
+}
+
+// wantNetworkSweep has a server's addresses, router and rules looked at soon. It waits for the next
+// round time, so that however many people ask, there is one sweep in each refreshSweeps.
+func wantNetworkSweep(tx *models.Tx, resourceID string) error {
+	_, server, err := tx.ServerOf(resourceID)
+	if server != nil {
+		sweep := models.ChoreKey{Task: models.TaskSweep, Cloud: server.Cloud, Region: server.Region, Service: infra.Networking, HomeID: server.HomeID}
+		tx.WantChore(sweep, tx.Now.Truncate(refreshSweeps).Add(refreshSweeps))
+	}
+	return err
 }
 
 // retryDeed asks for it afresh, unless its server's name has gone to another.

@@ -34,7 +34,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 			allowed = len(models.Roles)
 		case manages:
 			allowed = slices.Index(models.Roles, models.Owner)
-		case route.Method != http.MethodGet || strings.HasSuffix(path, "/credentials"):
+		case route.Method != http.MethodGet || strings.HasSuffix(path, "/credentials") || strings.HasSuffix(path, "/diagnosis"):
 			allowed = slices.Index(models.Roles, models.Member)
 		}
 		for _, role := range models.Roles[:allowed] {

@@ -47,6 +47,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.statusRoutes()
 	a.resourceRoutes()
 	a.credentialRoutes()
+	a.reachRoutes()
 	a.eventRoutes()
 	a.cloudRoutes()
 	a.blueprintRoutes()

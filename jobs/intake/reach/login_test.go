@@ -1,4 +1,4 @@
-package web
+package reach
 
 import (
 	"testing"
@@ -6,7 +6,7 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-func TestLoginUser(t *testing.T) {
+func TestUserOf(t *testing.T) {
 	for _, test := range []struct {
 		why   string
 		image infra.Image
@@ -18,7 +18,7 @@ func TestLoginUser(t *testing.T) {
 		{"a word's middle is no hint", infra.Image{Name: "elasticsearch"}, ""},
 		{"it goes into a shell", infra.Image{User: "two words", Name: "Ubuntu 24.04"}, "ubuntu"},
 	} {
-		if got := loginUser(test.image); got != test.want {
+		if got := UserOf(test.image); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.why, got, test.want)
 		}
 	}
