@@ -70,6 +70,7 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 
 	volume := c.list("volumev3", "/volumes/detail", "volumes", "data-a")[0]["id"].(string)
 	user.env = append(user.env, "SLIPWAY_CASCADE=true", "SLIPWAY_KEEP=true")
+	user.run("delete volume node-a").fails(`node-a is a server, not a volume`)
 	user.run("delete net").fails(`in use by node-a`, `--cascade`)
 	user.run("delete net desk --cascade").ok(`node-a +server +deleted`, `farm +pool +deleted`)
 	user.run("delete data-a --keep").ok(`forgotten`)

@@ -101,7 +101,7 @@ func changes(p *jobstest.Portal, from int) (calls []string) {
 	return calls
 }
 
-var pathNoise = regexp.MustCompile(`^/\w+/v[\d.]+|/[0-9a-f-]{32,}|/[\w-]+-slipway-.*|/(files-|app_)[0-9a-f]{12}`)
+var pathNoise = regexp.MustCompile(`^/\w+/v[\d.]+|/[0-9a-f-]{32,}|/[\w-]+-slipway-.*|/(files-|box-store-|app_)[0-9a-f]{12}`)
 
 func TestWhatGoesWithItsParentCostsNoCall(t *testing.T) {
 	p := jobstest.New(t)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/slipway-portal/slipway/client"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // maxFileBytes is well above what a portal takes. It is the portal that refuses a file, in its own
@@ -35,7 +36,7 @@ func (c *applyCommand) Run(ctx context.Context, s *session) error {
 }
 
 type deleteCommand struct {
-	Names   []string `arg:"" optional:"" name:"name" complete:"resource" help:"The resources to delete."`
+	Names   []string `arg:"" optional:"" name:"name" complete:"resource" help:"The resources to delete, perhaps after the kind that they must be."`
 	Files   []string `name:"file" short:"f" sep:"none" placeholder:"FILE" help:"Delete the resources of a request file, or of - for standard input; repeatable."`
 	Cascade bool     `help:"Also delete the resources that use these."`
 	Keep    bool     `help:"Forget the resources, and leave their objects in the cloud."`
@@ -55,10 +56,29 @@ func (c *deleteCommand) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
+	kind, names, err := c.kindAndNames(ctx, s)
+	if err != nil {
+		return err
+	}
 	return c.submit(ctx, s, client.Order{
 		Action: client.ActionDelete, Files: files, Options: client.Options{Cascade: c.Cascade, Keep: c.Keep},
-		Resources: each(c.Names, func(name string) client.Definition { return client.Definition{Name: name} }),
+		Resources: each(names, func(name string) client.Definition { return client.Definition{Name: name, Kind: kind} }),
 	})
+}
+
+// kindAndNames reads `delete volume web` as kubectl's users mean it, so that a server named web is refused.
+func (c *deleteCommand) kindAndNames(ctx context.Context, s *session) (spec.Kind, []string, error) {
+	if len(c.Names) < 2 || spec.New(spec.Kind(c.Names[0])) == nil {
+		return "", c.Names, nil
+	}
+	team, err := s.team(ctx)
+	if err == nil {
+		_, err = team.Resource(ctx, c.Names[0])
+	}
+	if client.IsGone(err) {
+		return spec.Kind(c.Names[0]), c.Names[1:], nil
+	}
+	return "", c.Names, err
 }
 
 // readFiles does not look into the files: the portal knows their encodings and formats.
