@@ -31,7 +31,8 @@ test-provider:
 	go test -C $(PROVIDER) -count=1 $(TESTFLAGS) ./...
 
 # Only the tests that run goroutines side by side. The rest step one at a time, or work in other
-# processes, and the detector makes SQLite ten times slower.
+# processes, and the detector makes SQLite ten times slower. Optimising that would take longer than they do.
+race: export CGO_CFLAGS = -O0
 race:
 	go test -race $(TESTFLAGS) ./jobs/openstack/... ./jobs/simcloud ./server/auth ./server/live
 	go test -race $(TESTFLAGS) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'

@@ -57,7 +57,8 @@ func signIn(tb testing.TB, configFile, name string) *cloud {
 	}}, &reply).Get("X-Subject-Token")
 	c.project = reply.Token.Project.ID
 	for _, service := range reply.Token.Catalog {
-		if service.Type != "identity" {
+		// Another test may be registering a service, which has no endpoint yet.
+		if service.Type != "identity" && len(service.Endpoints) > 0 {
 			c.endpoints[service.Type] = strings.TrimSuffix(service.Endpoints[0].URL, "/")
 		}
 	}

@@ -97,7 +97,7 @@ func TestADegradedResourceIsRepaired(t *testing.T) {
 
 func TestAnActionMustBeKnown(t *testing.T) {
 	p := newPortal(t)
-	p.call("POST", resources+"/data/actions", `{action: reboot, timeout: soon}`).refused(422, "invalid", "action", "timeout")
+	p.call("POST", resources+"/data/actions", `{action: explode, timeout: soon}`).refused(422, "invalid", "action", "timeout")
 	p.call("POST", resources+"/data/actions", "").refused(422, "invalid", "action")
 	p.call("POST", resources+"/data/actions", `{action: repair}`).refused(404, "resource_not_found")
 }
