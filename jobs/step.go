@@ -19,6 +19,8 @@ type call struct {
 	before models.Object
 	brief  openstack.Object
 	begun  time.Time
+	// generation is its resource's, when it began.
+	generation int
 
 	// seen is the object, or nil if a search found nothing.
 	seen *infra.Seen
@@ -54,11 +56,36 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 		if err := errors.Join(p.refuseIfTaken(c, o), p.skipVLANs(c, o)); err != nil {
 			return err
 		}
-		return p.revise(o, func() {
-			o.JobID = nil
-			c.conclude(o, p.tx.Now, e.options.ResendAfter)
-		})
+		return p.conclude(c, o)
 	})
+}
+
+// conclude records what came of a call.
+func (p *pass) conclude(c *call, o *models.Object) error {
+	resources, err := p.tx.ResourcesByID([]string{o.ResourceID})
+	if err != nil {
+		return err
+	}
+	resource, spared := resources[0], false
+	p.visit(resource.ID)
+	if err := p.edit(o, resource, func() error {
+		o.JobID = nil
+		c.conclude(o, p.tx.Now, p.options.ResendAfter)
+		// The cloud has refused a delete that a later apply no longer asks for.
+		appliedSince := resource.Generation != c.generation && !resource.Doomed && resource.State.Busy()
+		if spared = c.action == remove && appliedSince && o.MayExist() && !leaving(o); spared {
+			o.Failure, o.Waiting = nil, models.Wait{}
+			proceed(o)
+		}
+		return nil
+	}); err != nil || !spared {
+		return err
+	}
+	changed, err := p.intake.Reprieve(p.tx, resource, o.ID)
+	for _, id := range changed {
+		p.visit(id)
+	}
+	return err
 }
 
 // begin decides afresh, as a request may have come since the job was queued. It returns nil if
@@ -76,7 +103,7 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 	if !m.action.isCall() {
 		return nil, p.revise(o, func() { o.JobID = nil })
 	}
-	c := &call{action: m.action, before: *o, begun: p.tx.Now, err: signInErr}
+	c := &call{action: m.action, before: *o, begun: p.tx.Now, generation: s.resource.Generation, err: signInErr}
 	if c.err == nil {
 		c.err = s.checkProject(o, region)
 	}

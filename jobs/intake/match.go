@@ -129,9 +129,17 @@ func (g *graph) countLoss(old *models.Object, n *node) {
 	}
 	n.entry.remade = append(n.entry.remade, n.Key)
 	n.entry.replaced = n.entry.replaced || n.Holds != ""
-	if n.Holds != "" && old.Damage != models.DamageLost && old.Fate == "" {
+	if n.Holds != "" && old.Damage != models.DamageLost && old.Fate == "" && !g.leavesWithItsWhole(old) {
 		g.losses = append(g.losses, loss{old, "replaced", n.Holds})
 	}
+}
+
+// leavesWithItsWhole reports whether a row is part of one whose delete has been sent.
+func (g *graph) leavesWithItsWhole(row *models.Object) bool {
+	return slices.ContainsFunc(g.held[row.ID], func(edge models.Edge) bool {
+		whole := g.leaving[g.refs[edge.TargetID]]
+		return edge.Kind == models.EdgePartOf && whole != nil && whole.ID == edge.TargetID
+	})
 }
 
 // countDropped notes what goes with a row that the spec no longer has. Nothing takes its place, so no

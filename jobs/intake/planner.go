@@ -18,6 +18,8 @@ type planner struct {
 	undoes string
 	// followers are declared again, whatever the order holds.
 	followers []*models.Resource
+	// reprieves is set when the plan only corrects one that was accepted, and so supersedes nothing.
+	reprieves bool
 
 	db      models.Reader
 	clouds  models.Clouds
@@ -91,7 +93,11 @@ func (p *planner) plan(db models.Reader) (err error) {
 			break
 		}
 		for _, resource := range uprooted {
-			p.enter(takenAlong(resource))
+			if p.reprieves {
+				p.enter(following(resource))
+			} else {
+				p.enter(takenAlong(resource))
+			}
 		}
 	}
 	if err := p.checkAdminsOnlyKept(); err != nil {
