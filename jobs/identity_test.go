@@ -159,3 +159,23 @@ func TestOrphansInAnIdentitysProjectAreListed(t *testing.T) {
 		t.Error("the orphan is still listed")
 	}
 }
+
+func TestAnOrphanedIdentityGoesWithWhatNovaKeepsForIt(t *testing.T) {
+	m := tenanted(t, identity(nil), within(network()), within(server("vm", func(s *spec.Server) { s.SSHKey = publicKey })))
+	mend := m.Cloud.Inject(simcloud.Fault{Method: http.MethodDelete, Path: "/os-(keypairs|server-groups)/"})
+	request := m.Submit(deleteLab)
+	m.RunFor(time.Minute)
+	if _, err := m.Intake.Abandon(t.Context(), models.System, request.ID, models.Idempotency{}); err != nil {
+		t.Fatal(err)
+	}
+	mend()
+	m.sweep()
+	if left := m.Cloud.Census(); left["keypair"] != 1 || left["server_group"] != 1 {
+		t.Fatalf("the abandoned delete left %v", left)
+	}
+	for _, orphan := range listOrphans(t, m.Portal) {
+		m.MustWrite(t, func(tx *models.Tx) error { _, err := tx.RemoveOrphan(models.System, orphan.ID); return err })
+	}
+	m.sweep()
+	wantCloud(t, m.Portal, nil)
+}

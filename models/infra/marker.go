@@ -22,6 +22,13 @@ func MarkedRow(installation, text string) (objectID string, ours bool) {
 	return objectID, ours && uuid.Validate(objectID) == nil
 }
 
+// SameInstallation reports whether text is a marker of the installation that made another.
+func SameInstallation(text, marker string) bool {
+	installation, _, _ := strings.Cut(strings.TrimPrefix(marker, markerPrefix), "-")
+	_, ours := MarkedRow(installation, text)
+	return ours
+}
+
 // IsMarker reports whether text is the marker of any installation. It tells what is not free to
 // use; it never proves that an object is ours.
 func IsMarker(text string) bool {
