@@ -16,13 +16,10 @@ import (
 const (
 	MaxItems     = 500
 	MaxTimeout   = 30 * 24 * time.Hour
-	maxLabels    = 32
 	maxWithParts = 2 * MaxItems
 )
 
 var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)
-
-var labelKey = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN._/-]{0,61}[\pL\pM\pN])?$`)
 
 // Order is what someone asks for. It is accepted whole or not at all.
 //
@@ -140,16 +137,7 @@ func (item *Item) validate(at string, faults *models.Faults) {
 	if err := spec.CheckText(item.Description, 1000); err != nil {
 		faults.Add(at+".description", "%v", err)
 	}
-	if len(item.Labels) > maxLabels {
-		faults.Add(at+".labels", "has %d labels; the most is %d", len(item.Labels), maxLabels)
-	}
-	for key, value := range item.Labels {
-		if !labelKey.MatchString(key) {
-			faults.Add(at+".labels", "the key %q must be 1 to 63 letters and digits, with . _ / or - between them", infra.Clip(key))
-		} else if err := spec.CheckText(value, 255); err != nil {
-			faults.Add(at+".labels."+key, "%v", err)
-		}
-	}
+	spec.ValidateLabels(item.Labels, func(field, format string, args ...any) { faults.Add(at+"."+field, format, args...) })
 	if item.Spec == nil {
 		faults.Add(at+".kind", "is required")
 		return

@@ -60,6 +60,7 @@ func (r *reader) rehearseWith(plan *Plan, values map[string]any, guessed map[str
 			r.Faults.Add(at, "%s", fault.Message)
 		}
 		var faults models.Faults
+		spec.ValidateLabels(part.Labels, faults.Add)
 		part.Spec.Validate(func(field, format string, args ...any) {
 			if !guessed[part.origin("spec."+field)] {
 				faults.Add("spec."+field, format, args...)

@@ -42,3 +42,8 @@ func TestALinkThatNoEnvironmentCouldHaveIsAMistake(t *testing.T) {
 	wantMistake(t, "lab:35: resources[3].spec.volumes[0]: data already belongs to vm",
 		"outputs:", "  - {name: twin, kind: server, spec: {flavor: a, image: b, network: net, volumes: [data]}}\noutputs:")
 }
+
+func TestALabelThatNoResourceCouldHaveIsAMistake(t *testing.T) {
+	wantMistake(t, `lab:19: resources[0].labels: the key "cost centre" must be 1 to 63 letters and digits, with . _ / or - between them`,
+		"kind: network\n", "kind: network\n    labels: {cost centre: research}\n")
+}
