@@ -22,8 +22,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		lacking(t, "prlimit, of util-linux")
 	}
 	survivesOutage(t, "disk is full", nil, func(p *portal, broken bool) {
-		// The log is shorter than this, and the database's files are longer.
-		limit := map[bool]string{true: "65536", false: "unlimited"}[broken]
+		// The log fits in this. No commit does, not even the first after the journal has started over.
+		limit := map[bool]string{true: "4096", false: "unlimited"}[broken]
 		must(t, exec.CommandContext(t.Context(), "prlimit", "--pid", strconv.Itoa(p.cmd.Process.Pid), "--fsize="+limit+":").Run())
 	})
 }
