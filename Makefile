@@ -31,16 +31,18 @@ test-provider:
 	go test -C $(PROVIDER) -count=1 $(TESTFLAGS) ./...
 
 # Only the tests that run goroutines side by side. The rest step one at a time, or work in other
-# processes, and the detector makes SQLite ten times slower. Optimising that would take longer than they do.
+# processes, and the detector makes SQLite ten times slower. Optimising them would take longer than
+# they do, as would compiling gin's MessagePack.
+RACE := go test -race -tags nomsgpack -gcflags='all=-N -l -dwarf=false' $(TESTFLAGS)
 race: export CGO_CFLAGS = -O0
 race:
-	go test -race $(TESTFLAGS) ./jobs/openstack/... ./jobs/simcloud ./server/auth ./server/live
-	go test -race $(TESTFLAGS) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'
+	$(RACE) ./jobs/openstack/... ./jobs/simcloud ./server/auth ./server/live
+	$(RACE) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'
 
-# New random histories each time. See docs/reliability.md.
 matrix:
 	go test ./jobs -timeout 0 -v -run TestFaultMatrix -whole-matrix
 
+# New random histories each time. See docs/reliability.md.
 soak:
 	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 

@@ -10,10 +10,13 @@ import (
 	"testing"
 )
 
-var wholeMatrix = flag.Bool("whole-matrix", false, "have each call of the costly examples meet every fault, and not every third")
+var wholeMatrix = flag.Bool("whole-matrix", false, "have each call of the costly examples meet every fault, and not only some")
 
-// costly names the examples that would take most of the matrix's time.
-var costly = []string{"identity", "server in an identity", "endpoint", "endpoint's names", "pool", "database", "server that uses"}
+// strides has the examples that would take most of the matrix's time. Each of their calls meets every nth fault.
+var strides = map[string]int{
+	"identity": 5, "server in an identity": 5, "endpoint": 5, "endpoint's names": 5, "pool": 5, "database": 5, "server that uses": 5,
+	"server": 2, "server resized and stopped": 2, "database's credential": 2,
+}
 
 // sampling is for -short and for the race detector, which makes all this ten times slower.
 func sampling() bool {
@@ -35,7 +38,7 @@ func TestFaultMatrix(t *testing.T) {
 					t.Log(m.calls)
 				}
 				for n := range m.lives(bad) {
-					if sampling() && n != i%m.lives(bad) || slices.Contains(costly, name) && !*wholeMatrix && (n+i)%3 != 0 {
+					if sampling() && n != i%m.lives(bad) || !*wholeMatrix && (n+i)%max(1, strides[name]) != 0 {
 						continue
 					}
 					struck, findings := m.life(n, bad)
