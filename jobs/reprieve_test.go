@@ -13,14 +13,19 @@ import (
 )
 
 // applyDuring has the items applied while a call is on its way, and then has `answer` serve that call.
-func (m meddled) applyDuring(method, path string, answer http.Handler, items ...intake.Item) (request *models.Request) {
+func (m meddled) applyDuring(method, path string, answer http.Handler, items ...intake.Item) *models.Request {
+	m.t.Helper()
+	return m.submitDuring(method, path, answer, intake.Order{Items: items})
+}
+
+func (m meddled) submitDuring(method, path string, answer http.Handler, order intake.Order) (request *models.Request) {
 	m.t.Helper()
 	m.Proxy = func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != method || !strings.HasSuffix(r.URL.Path, path) {
 			m.Cloud.ServeHTTP(w, r)
 			return
 		}
-		m.Proxy, request = nil, m.Apply(items...)
+		m.Proxy, request = nil, m.Submit(order)
 		answer.ServeHTTP(w, r)
 	}
 	if m.RunFor(time.Minute); request == nil {
@@ -85,4 +90,61 @@ func TestAnApplyDuringADeleteThatGoesThroughMakesAnother(t *testing.T) {
 		t.Error("the deleted volume is still on record")
 	}
 	wantCloud(t, m.Portal, census{"volume": 1})
+}
+
+func TestADeleteIsTakenBackBesideAReplacementThatHasLeave(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), item("old", &spec.Network{CIDR: "10.43.0.0/24"}), server("vm", func(s *spec.Server) { s.Network = "old" }))
+	id, was := m.id("net/network"), m.id("vm/server")
+	plant(m.Portal, "port", `"network_id": %q`, id)
+	m.Delete("net")
+	move := intake.Order{Items: []intake.Item{network(), server("vm", nil)}, AllowReplace: true}
+	m.wantTakenBack(m.submitDuring(http.MethodDelete, id, m.Cloud, move), "net/network", id)
+	if findings := audit(t, m.Portal, census{"port": 1}); findings != nil || m.id("vm/server") == was {
+		t.Errorf("vm is %s, and was %s: %v", m.id("vm/server"), was, findings)
+	}
+}
+
+func TestTakingADeleteBackResumesNothingThatWasCancelled(t *testing.T) {
+	t.Parallel()
+	for name, before := range map[string][]intake.Item{
+		"a create":      nil,
+		"a replacement": {item("old", &spec.Network{CIDR: "10.43.0.0/24"}), server("vm", func(s *spec.Server) { s.Network = "old" })},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := tenanted(t, append(before, network())...)
+			id, servers := m.id("net/network"), m.Cloud.Census()["server"]
+			plant(m.Portal, "port", `"network_id": %q`, id)
+			m.Delete("net")
+			var cancelled *models.Request
+			meanwhile := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				cancelled = m.Submit(intake.Order{Items: []intake.Item{server("vm", nil)}, AllowReplace: true})
+				cancel(t, m.Portal, cancelled)
+				m.Cloud.ServeHTTP(w, r)
+			})
+			m.wantTakenBack(m.applyDuring(http.MethodDelete, id, meanwhile, network()), "net/network", id)
+			if state, now := m.Resource("vm").State, m.Cloud.Census()["server"]; state != models.ResourceFailed || now != servers {
+				t.Fatalf("vm is %s, and the cloud has %d servers", state, now)
+			}
+			if before != nil {
+				m.refusal(models.System, intake.Order{Items: []intake.Item{server("vm", nil)}}, models.CodeDestructiveChange, "vm")
+			}
+			m.Succeed(retry(t, m.Portal, cancelled))
+			if findings := audit(t, m.Portal, census{"port": 1}); findings != nil {
+				t.Error(findings)
+			}
+		})
+	}
+}
+
+func TestAnApplyTakesBackTheDeleteOfAnIdentityThatIsNotEmpty(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, identity(nil))
+	id, served := m.id("lab/identity"), m.served().CloudID
+	m.asTenant(http.MethodPost, "/network/v2.0/networks", `{"network": {"name": "theirs"}}`)
+	m.Delete("lab")
+	m.wantTakenBack(m.applyDuring(http.MethodGet, "/networks", m.Cloud, identity(nil), within(volume("data", 1))), "lab/identity", id)
+	if findings := audit(t, m.Portal, census{"network": 1}); findings != nil || m.served().CloudID != served {
+		t.Errorf("it serves %s, and served %s: %v", m.served().CloudID, served, findings)
+	}
 }

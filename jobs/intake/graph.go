@@ -13,6 +13,8 @@ import (
 type graph struct {
 	teamID string
 	repair bool
+	// reprieves is the planner's.
+	reprieves bool
 	// casualties cannot be kept, whatever their params.
 	casualties []string
 	nodes      map[infra.Ref]*node
@@ -54,6 +56,7 @@ func buildGraph(p *planner) (*graph, error) {
 		teamID: p.team.ID, repair: p.order.Action == models.ActionRepair, nodes: map[infra.Ref]*node{}, current: map[infra.Ref]*models.Object{},
 		refs: map[string]infra.Ref{}, held: map[string][]models.Edge{}, fresh: map[string]bool{},
 		spare: map[infra.Ref]*models.Object{}, leaving: map[infra.Ref]*models.Object{}, clouds: p.clouds, casualties: p.casualties,
+		reprieves: p.reprieves,
 	}
 	g.claimed = map[string]bool{}
 	claims, _ := p.claims()

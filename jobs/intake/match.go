@@ -129,6 +129,9 @@ func (g *graph) countLoss(old *models.Object, n *node) {
 	}
 	n.entry.remade = append(n.entry.remade, n.Key)
 	n.entry.replaced = n.entry.replaced || n.Holds != ""
+	if g.reprieves && !old.Wanted {
+		return // the plan that was accepted has given it up already
+	}
 	if n.Holds != "" && old.Damage != models.DamageLost && old.Fate == "" && !g.leavesWithItsWhole(old) {
 		g.losses = append(g.losses, loss{old, "replaced", n.Holds})
 	}

@@ -26,5 +26,11 @@ func (in *Intake) Reprieve(tx *models.Tx, resource *models.Resource, objectID st
 	for _, e := range p.entries {
 		changed = append(changed, e.id)
 	}
+	// What has failed or was cancelled gets the rows that its retry will need, and is not set going.
+	if err := p.storeObjects(tx); err != nil {
+		return nil, err
+	}
+	clear(p.graph.fresh)
+	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.stored.State == models.ResourceFailed })
 	return changed, p.graft(tx, resource)
 }
