@@ -21,7 +21,7 @@ func wantAllReady(t *testing.T, p *jobstest.Portal) {
 	resources, _ := standing(t, p)
 	for _, resource := range resources {
 		if resource.State != models.ResourceReady && resource.State != models.ResourceDeferred {
-			t.Errorf("%s is %s", resource.Name, resource.State)
+			t.Errorf("%s is %s: %+v", resource.Name, resource.State, resource.Failure)
 		}
 	}
 }

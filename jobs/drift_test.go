@@ -129,6 +129,31 @@ func TestALostServerWaitsForARepair(t *testing.T) {
 	}
 }
 
+func TestWhatIsLostBeforeAnUpdateCanBeRepaired(t *testing.T) {
+	for name, test := range map[string]struct {
+		path   string
+		update intake.Item
+	}{
+		"server": {"/compute/v2.1/servers/", server("vm", func(s *spec.Server) { s.Flavor = "m1.medium" })},
+		"volume": {"/volume/v3/{project}/volumes/", volume("data", 2)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := tenanted(t, network(), server("vm", nil), volume("data", 1))
+			m.byHand(http.MethodDelete, test.path+m.id(infra.NewRef(test.update.Name, name)), "")
+			request := m.Apply(test.update)
+			m.Settle()
+			wantFailure(t, m.Reread(request), models.FailureRefused, "404")
+			if calls := m.sweep(); calls != nil {
+				t.Errorf("it was rebuilt unasked: %v", calls)
+			}
+			m.Succeed(m.repair(test.update.Name))
+			if findings := audit(t, m.Portal, nil); findings != nil {
+				t.Error(findings)
+			}
+		})
+	}
+}
+
 func TestALostVolumeWaitsForARepairThatSparesItsServer(t *testing.T) {
 	m := toMeddleWith(t)
 	serverID, data := m.id("vm/server"), m.object("data/volume")

@@ -63,7 +63,9 @@ func (h *history) checkCall(r *http.Request) {
 		h.t.Error(err)
 	}
 	for _, row := range rows {
-		neverReady := row.State == models.ObjectDiscarding
+		// What waits for a consumer is taken back if that goes before it is ready.
+		deferred := row.PlacedBy != ""
+		neverReady := row.State == models.ObjectDiscarding || deferred && !row.Wanted && row.ReadyAt == nil
 		ofAPool := strings.HasPrefix(string(row.Ref), "fleet-") || strings.HasPrefix(string(row.Ref), "shop-app-")
 		asked := !row.Wanted && (ofAPool || h.spent[row.ID] || h.spent[row.ResourceID] || h.spent[row.CloudID])
 		if row.Type == holder && !neverReady && !asked {

@@ -20,6 +20,9 @@ func (h *history) mendEverything() {
 		if s, ok := resource.Spec.(*spec.Server); ok {
 			s.Flavor, s.Power = "m1.medium", ""
 		}
+		if s, ok := resource.Spec.(*spec.Network); ok {
+			s.Routed = new(true) // a database that is yet to be made needs that, as its refusal says
+		}
 		if s, ok := resource.Spec.(*spec.Pool); ok {
 			s.Server.Flavor = "m1.tiny"
 		}

@@ -39,8 +39,10 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	var seen []infra.Seen
 	var marked []infra.Marked
 	if problem == nil {
-		// In a failed resource, an object may differ only because its update was never sent.
-		objects = slices.DeleteFunc(objects, func(o *models.Object) bool { return !o.Settled() || around.checkProject(o, region) != nil })
+		// A link is looked for by its params, which the cloud may never have been given.
+		objects = slices.DeleteFunc(objects, func(o *models.Object) bool {
+			return !o.Settled() && infra.Stateless(o.Params) || around.checkProject(o, region) != nil
+		})
 		briefs := make([]openstack.Object, len(objects))
 		for i, o := range objects {
 			briefs[i] = around.brief(o)
@@ -102,6 +104,10 @@ func assess(o *models.Object, seen infra.Seen) {
 	case seen.Phase == infra.Broken:
 		o.Damage, o.Facts = models.DamageBroken, seen.Facts
 	case seen.Phase == infra.Busy:
+	case !o.Settled(): // in a failed resource, it may differ only because its update was never sent
+		if o.Damage != models.DamageAltered {
+			o.Damage = ""
+		}
 	case o.Shared: // what others use too is not ours to put back
 		o.Damage, o.Facts = "", seen.Facts
 	case seen.Differs || seen.Phase == infra.Partial:
