@@ -150,6 +150,7 @@ func TestReplacingAnImportedServerStatesWhatNovaTakesAlong(t *testing.T) {
 	e.wantRefusal(order, "the system disk of db would be replaced, losing all its data")
 	e.wantRefusal(order, "the private address of db would be replaced")
 	order.AllowReplace = true
+	e.Submit(order) // the same order again must not take back what goes with the old server
 	e.Succeed(e.Submit(order))
 	wantCloud(t, e.Portal, before)
 	e.Succeed(e.Delete(names...))

@@ -1,8 +1,6 @@
 package intake
 
 import (
-	"slices"
-
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -81,11 +79,11 @@ func unimportable(s spec.Spec) string {
 func (p *planner) noteCasualties() (found bool) {
 	for _, e := range p.entries {
 		for _, row := range e.objects {
-			if !slices.Contains(p.graph.dropped, row.ID) || row.Fate != "" || !row.MayExist() {
+			if row.Wanted || e.deleting || row.Fate != "" || !row.MayExist() {
 				continue
 			}
 			for _, ref := range infra.Takes(row.Params, row.Facts) {
-				if taken := p.graph.rowOf(ref); taken != nil && taken.Wanted && !p.graph.fresh[taken.ID] {
+				if taken := p.graph.rowOf(ref); taken != nil && taken.Wanted && taken.MayExist() {
 					p.casualties, found = append(p.casualties, taken.ID), true
 				}
 			}
