@@ -36,6 +36,11 @@ func (p *pass) edit(o *models.Object, resource *models.Resource, change func() e
 
 func (p *pass) trackStep(o, was *models.Object) error {
 	underWay := func(w models.Wait) bool { return w.Reason != "" && w.Reason != models.ReasonDependency }
+	if o.Waiting.Troubled() && !was.Waiting.Troubled() || o.Import != was.Import {
+		if err := p.tx.MarkStepUnusual(o); err != nil {
+			return err
+		}
+	}
 	switch {
 	case o.Failure != nil && was.Failure == nil:
 		return p.tx.FinishStep(o, models.StepFailed)

@@ -231,9 +231,12 @@ CREATE TABLE steps (
     outcome     TEXT NOT NULL,
     started_at  $TIME,
     finished_at $TIME,
+    unusual     BOOLEAN NOT NULL,
+    pace        TEXT NOT NULL,
     PRIMARY KEY (request_id, object_id)
 );
 CREATE INDEX steps_open ON steps (resource_id) WHERE outcome = '';
+CREATE INDEX steps_by_pace ON steps (pace, finished_at) WHERE pace <> '';
 
 CREATE TABLE events (
     seq        $SEQUENCE,
@@ -244,11 +247,13 @@ CREATE TABLE events (
     request_id TEXT NOT NULL,
     resource   TEXT NOT NULL,
     state      TEXT NOT NULL,
-    message    TEXT NOT NULL
+    message    TEXT NOT NULL,
+    news_for   TEXT NOT NULL
 );
 CREATE INDEX events_by_team ON events (team_id, seq);
 CREATE INDEX events_by_resource ON events (team_id, resource, seq);
 CREATE INDEX events_by_request ON events (request_id, seq);
+CREATE INDEX events_news ON events (news_for, seq) WHERE news_for <> '';
 
 CREATE TABLE receipts (
     caller     TEXT NOT NULL,

@@ -21,6 +21,8 @@ type Event struct {
 	Resource string
 	State    string
 	Message  string
+	// NewsFor is set on the event that ends a request, to the name of who is to be told.
+	NewsFor string
 }
 
 // Event types that code branches on.
@@ -38,6 +40,11 @@ type EventFilter struct {
 	AllTeams  bool
 	RequestID string
 	Resource  string
+	State     string
+	// About needs TeamIDs.
+	About About
+	// OrNewsFor adds the events that are news for this name, in any team.
+	OrNewsFor string
 	// Coarse leaves out EventObjectChanged.
 	Coarse bool
 	// After and Before are exclusive bounds on the sequence number; 0 is none.
@@ -68,9 +75,14 @@ func (tx *Tx) flushEvents() error {
 
 // Events returns up to filter.Limit events, and whether there are more. The caller authorizes.
 func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error) {
-	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource})
-	if !filter.AllTeams {
+	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource, State: filter.State})
+	if filter.OrNewsFor != "" {
+		query = query.Where("(team_id IN ? OR news_for = ? AND news_for <> '')", filter.TeamIDs, filter.OrNewsFor)
+	} else if !filter.AllTeams {
 		query = query.Where("team_id IN ?", filter.TeamIDs)
+	}
+	if query, err = filter.About.events(r, query, filter.TeamIDs); err != nil {
+		return nil, false, err
 	}
 	if filter.Coarse {
 		query = query.Where("type <> ?", EventObjectChanged)

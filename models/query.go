@@ -97,12 +97,6 @@ func insert[T any](tx *Tx, rows []T) error {
 	return tx.db.Create(&rows).Error
 }
 
-// containing matches rows whose column holds the text. Unlike LIKE, it has no wildcards and treats
-// letter case alike on both databases.
-func containing(query *gorm.DB, column, text string) *gorm.DB {
-	return query.Where("replace("+column+", ?, '') <> "+column, text)
-}
-
 func eachChunk(keys []string, do func([]string) error) error {
 	for chunk := range slices.Chunk(keys, keysPerQuery) {
 		if err := do(chunk); err != nil {

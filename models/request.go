@@ -66,6 +66,8 @@ type Request struct {
 	Changes  []*Change `gorm:"-"`
 	Progress Progress  `gorm:"-"`
 	Waiting  Wait      `gorm:"-"`
+	// Estimate is set only by EstimateRequests.
+	Estimate *Estimate `gorm:"-"`
 }
 
 // Progress counts a request's steps.
@@ -174,7 +176,7 @@ func (tx *Tx) SaveRequest(request *Request) error {
 func (tx *Tx) TellOfRequest(request *Request, what, actor string) {
 	event := Event{
 		Type: "request." + what, TeamID: request.TeamID, Actor: actor, RequestID: request.ID,
-		State: string(request.State), Message: request.Title(),
+		State: string(request.State), Message: request.Title(), NewsFor: request.newsFor(),
 	}
 	if asked := request.asked(); len(asked) == 1 {
 		event.Resource = asked[0].Name

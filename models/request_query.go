@@ -25,6 +25,8 @@ type RequestFilter struct {
 	Unfinished bool
 	// Actions keeps those that have one of them, and Except leaves those out.
 	Actions, Except []Action
+	// About needs a TeamID.
+	About About
 	Paging
 }
 
@@ -67,6 +69,10 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	}
 	if filter.Unfinished {
 		query = query.Where("finished_at IS NULL")
+	}
+	query, err := filter.About.requests(r, query, filter.TeamID)
+	if err != nil {
+		return Page[*Request]{}, err
 	}
 	page, err := paged(query, filter.Paging, "id", true, func(r *Request) string { return r.ID })
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/slipway-portal/slipway/models/spec"
@@ -97,6 +96,9 @@ type Resource struct {
 	DueAt *time.Time
 	// RemovedAt makes the row a tombstone, which frees the name.
 	RemovedAt *time.Time
+
+	// Estimate is set only by EstimateResources.
+	Estimate *Estimate `gorm:"-"`
 }
 
 // Placement is where a deferred resource went, and who decided that. It never changes.
@@ -133,17 +135,6 @@ func (r *Resource) ETag() string { return fmt.Sprintf(`"%s.%d"`, r.ID, r.Revisio
 // Importing reports whether its adoption has yet to succeed. Until it has, nothing of it is ours to
 // change or delete.
 func (r *Resource) Importing() bool { return r.Import != "" && r.ReadyAt == nil }
-
-func (r *Resource) index() {
-	words := []string{r.Name, r.Description}
-	for key, value := range r.Labels {
-		words = append(words, key+"="+value)
-	}
-	for _, value := range r.Outputs {
-		words = append(words, value)
-	}
-	r.Search = strings.ToLower(strings.Join(words, "\n"))
-}
 
 // AddResources stores new resources.
 func (tx *Tx) AddResources(resources []*Resource) error {

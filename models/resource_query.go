@@ -2,7 +2,6 @@ package models
 
 import (
 	"encoding/json"
-	"strings"
 
 	"gorm.io/gorm"
 
@@ -16,7 +15,7 @@ type ResourceFilter struct {
 	States []ResourceState
 	// Labels are each "key" or "key=value", and must all match.
 	Labels []string
-	// Query is words that must all be in the name, description, labels or outputs.
+	// Query is words that must all be in the name, description, labels, outputs or cloud IDs.
 	Query string
 	// Parent keeps the children of the resource of that name, and NoChildren those that have no parent.
 	Parent     string
@@ -57,6 +56,14 @@ func (r Reader) ResourcesByID(ids []string) ([]*Resource, error) {
 
 // Resources lists a team's resources by name.
 func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource], error) {
+	query, err := r.matching(teamID, filter)
+	if err != nil {
+		return Page[*Resource]{}, err
+	}
+	return paged(query, filter.Paging, "name", false, func(r *Resource) string { return r.Name })
+}
+
+func (r Reader) matching(teamID string, filter ResourceFilter) (*gorm.DB, error) {
 	query := r.resourcesOf(teamID).Where(&Resource{Kind: filter.Kind, Parent: filter.Parent})
 	if filter.NoChildren {
 		query = query.Where("parent_id = ''")
@@ -64,23 +71,11 @@ func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource]
 	if len(filter.States) > 0 {
 		query = query.Where("state IN ?", filter.States)
 	}
-	for _, label := range filter.Labels {
-		key, value, exact := strings.Cut(label, "=")
-		stored := jsonString(key) + `:"`
-		if exact {
-			stored = jsonString(key) + ":" + jsonString(value)
-		}
-		query = containing(query, "labels", stored)
-	}
-	words := strings.Fields(strings.ToLower(filter.Query))
-	const mostTerms = 20
-	if len(words)+len(filter.Labels) > mostTerms {
-		return Page[*Resource]{}, Invalid("q", "has too many words and labels; the most is %d", mostTerms)
-	}
+	words, err := searchWords(filter.Query, filter.Labels)
 	for _, word := range words {
-		query = containing(query, "search", word)
+		query = query.Where(having(word))
 	}
-	return paged(query, filter.Paging, "name", false, func(r *Resource) string { return r.Name })
+	return labelled(query, filter.Labels), err
 }
 
 // ResourceNames lists the names of up to MaxLimit of the team's resources of a kind, apart from
@@ -127,4 +122,20 @@ func (r Reader) Descendants(ids ...string) (all []*Resource, err error) {
 // Targets returns the resources that one names.
 func (r Reader) Targets(id string) ([]*Resource, error) {
 	return all[*Resource](r.db.Where("id IN (SELECT target_id FROM links WHERE resource_id = ?)", id).Order("name"))
+}
+
+// ResourcesInBrief returns all the team's resources but those of these kinds, by name, with only
+// what tells how they are linked and where they stand.
+func (r Reader) ResourcesInBrief(teamID string, except []spec.Kind) ([]*Resource, error) {
+	return all[*Resource](r.resourcesOf(teamID).Where("kind NOT IN ?", except).Order("name").
+		Select("id", "name", "kind", "parent", "part", "spec", "state", "outputs"))
+}
+
+// MatchingNames returns the names of all the team's resources that the filter selects, on no pages.
+func (r Reader) MatchingNames(teamID string, filter ResourceFilter) (names []string, err error) {
+	query, err := r.matching(teamID, filter)
+	if err == nil {
+		err = query.Pluck("name", &names).Error
+	}
+	return names, err
 }

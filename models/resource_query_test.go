@@ -13,8 +13,8 @@ func TestResourcesAreFilteredAndPaged(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		team, other := store.Team(t, "lab"), store.Team(t, "other")
 		resources := []*models.Resource{
-			{Name: "a", TeamID: team.ID, Spec: &spec.Volume{}, Labels: map[string]string{"env": "prod", "tier": "db"}, Description: "Über 100%"},
-			{Name: "b", TeamID: team.ID, Spec: &spec.Server{}, Labels: map[string]string{"env": "Prod"}, Outputs: map[string]string{"public_ip": "198.18.0.7"}},
+			{Name: "a", TeamID: team.ID, Spec: &spec.Volume{}, Labels: map[string]string{"env": "prod", "tier": "db"}, Description: "Über 100% ΟΔΟΣ 東京"},
+			{Name: "b", TeamID: team.ID, Spec: &spec.Server{}, Labels: map[string]string{"env": "Prod"}, Outputs: map[string]string{"public_ip": "198.18.0.7", "server_id": "0adb51c2-7e11-4f0c-9d3a-5b6f0e9c2a41"}},
 			{Name: "c", TeamID: team.ID, Spec: &spec.Server{}, Labels: map[string]string{"note": `"env":"prod"`}, State: models.ResourceFailed},
 			{Name: "d", TeamID: team.ID, Spec: &spec.Server{}, RemovedAt: new(store.Now())},
 			{Name: "e", TeamID: other.ID, Spec: &spec.Server{}},
@@ -37,6 +37,10 @@ func TestResourcesAreFilteredAndPaged(t *testing.T) {
 			{models.ResourceFilter{Query: "ÜBER %"}, "a"},
 			{models.ResourceFilter{Query: "198.18"}, "b"},
 			{models.ResourceFilter{Query: "_"}, ""},
+			{models.ResourceFilter{Query: "u\u0308ber οδος 東"}, "a"},
+			{models.ResourceFilter{Query: "db"}, "a"},
+			{models.ResourceFilter{Query: "0ADB51C2-7e11-4f0c-9d3a-5b6f0e9c2a41"}, "b"},
+			{models.ResourceFilter{Query: "5b6f0e9c"}, "b"},
 		} {
 			var names []string
 			for test.filter.Limit = 2; ; {

@@ -28,6 +28,10 @@ type Step struct {
 	// StartedAt is when the object stopped waiting for others.
 	StartedAt  *time.Time
 	FinishedAt *time.Time
+	// Unusual is set if its time is no measure of the cloud's: it met trouble, only adopted, or came upon work that had begun.
+	Unusual bool
+	// Pace is set once it is done, unless it was unusual, to the sort of step that it is a sample of.
+	Pace string
 
 	// Object is as it is now. Its wait and failure are this step's only while Outcome is empty or failed.
 	Object *Object `gorm:"-"`
@@ -59,12 +63,21 @@ func (tx *Tx) StartStep(object *Object) error {
 func (tx *Tx) JoinSteps(requestID string) error {
 	return tx.db.Model(&Step{}).Where("request_id = ? AND outcome = '' AND started_at IS NULL", requestID).
 		Where("EXISTS (SELECT 1 FROM objects WHERE id = object_id AND wait_reason NOT IN ('', ?))", ReasonDependency).
-		Update("started_at", tx.Now).Error
+		Updates(&Step{StartedAt: &tx.Now, Unusual: true}).Error
+}
+
+// MarkStepUnusual keeps the work on the object out of its cloud's pace.
+func (tx *Tx) MarkStepUnusual(object *Object) error {
+	return tx.openSteps(object.ResourceID).Where("object_id = ?", object.ID).Update("unusual", true).Error
 }
 
 // FinishStep notes, for every request that waits for the object, how work on it ended.
 func (tx *Tx) FinishStep(object *Object, outcome StepOutcome) error {
-	return tx.finishSteps(tx.openSteps(object.ResourceID).Where("object_id = ?", object.ID), outcome)
+	steps := tx.openSteps(object.ResourceID).Where("object_id = ?", object.ID)
+	if outcome != StepDone {
+		return tx.finishSteps(steps, outcome)
+	}
+	return steps.Updates(map[string]any{"outcome": outcome, "finished_at": tx.Now, "pace": paceOfStep(object)}).Error
 }
 
 func (tx *Tx) openSteps(resourceID string) *gorm.DB {

@@ -39,6 +39,7 @@ type Store struct {
 	installation   string
 	ring           *keyring.Ring
 	regions        sync.Map // cloud name → cachedRegions
+	paces          sync.Map // paceKey → cachedPace
 	outage         atomic.Pointer[Outage]
 
 	mu        sync.Mutex

@@ -48,7 +48,7 @@ func (s *site) deleteResource(v *visit) (err error) {
 		}
 	}
 	view.Set("key", rand.Text())
-	if err := s.listDoomed(v, &view); err != nil {
+	if err := s.listDoomed(v, &view, []intake.Item{{Name: v.Param("name")}}); err != nil {
 		return err
 	}
 	return v.show(view.status(), "Delete "+v.Param("name"), deletePage(view))
@@ -80,9 +80,9 @@ func (v deleteView) order(route string) intake.Order {
 	return order
 }
 
-func (s *site) listDoomed(v *visit, view *deleteView) error {
+func (s *site) listDoomed(v *visit, view *deleteView, items []intake.Item) error {
 	order := intake.Order{
-		Action: models.ActionDelete, Items: []intake.Item{{Name: v.Param("name")}}, Cascade: true, MustExist: true,
+		Action: models.ActionDelete, Items: items, Cascade: true, MustExist: true,
 		// The list is the same either way, and only a forgetting is planned on a cloud that the portal has lost.
 		Keep: true,
 	}
