@@ -3,9 +3,19 @@ CREATE TABLE users (
     name          TEXT NOT NULL UNIQUE,
     admin         BOOLEAN NOT NULL,
     password_hash TEXT NOT NULL,
-    ssh_key       TEXT NOT NULL,
     last_address  TEXT NOT NULL,
     created_at    $TIME NOT NULL
+);
+
+CREATE TABLE ssh_keys (
+    id          TEXT PRIMARY KEY,
+    user_id     TEXT NOT NULL REFERENCES users,
+    name        TEXT NOT NULL,
+    public_key  TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    created_at  $TIME NOT NULL,
+    used_at     $TIME,
+    UNIQUE (user_id, fingerprint)
 );
 
 CREATE TABLE sign_ins (

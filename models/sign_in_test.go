@@ -95,17 +95,3 @@ func TestSettingAPassword(t *testing.T) {
 		wantOutcome(t, "the old password", err, models.CodeUnauthorized)
 	})
 }
-
-func TestOnlyPeopleHaveAnSSHKey(t *testing.T) {
-	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
-		const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl ann"
-		team := store.Team(t, "red")
-		token, _ := store.Token(t, team, models.Member)
-		for id, want := range map[string]string{store.Member(t, team, "ann", models.Member).ID: key, token.ID: ""} {
-			store.MustWrite(t, func(tx *models.Tx) error { return tx.RememberSSHKey(id, key+"\r\n") })
-			if got, err := store.Read(t.Context()).SSHKey(id); got != want || err != nil {
-				t.Errorf("got %q, %v; want %q", got, err, want)
-			}
-		}
-	})
-}

@@ -9,7 +9,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/slipway-portal/slipway/models/infra"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // FirstAdmin is the user that the first start makes.
@@ -25,7 +24,6 @@ type User struct {
 	Admin bool
 	// PasswordHash is empty for someone who has only ever come in by a link.
 	PasswordHash string `json:"-"`
-	SSHKey       string
 	// LastAddress is where they last signed in from.
 	LastAddress string
 	CreatedAt   time.Time
@@ -71,22 +69,6 @@ func (r Reader) Users(actor Actor, paging Paging) (Page[*User], error) {
 // UserActor returns the named user with the roles that they hold now.
 func (r Reader) UserActor(name string) (Actor, error) {
 	return actorOf(r.db.Where("users.name = ?", name), Errorf(CodeUnauthorized, "There is no user named %q.", name))
-}
-
-// SSHKey returns the public key that the user last gave a server, or "". A token has none.
-func (r Reader) SSHKey(userID string) (key string, err error) {
-	err = r.db.Raw("SELECT ssh_key FROM users WHERE id = ?", userID).Scan(&key).Error
-	return key, err
-}
-
-// RememberSSHKey keeps a public key for the user's next server; a blank one forgets it. For a
-// token it does nothing.
-func (tx *Tx) RememberSSHKey(userID, key string) error {
-	key, err := spec.ParseSSHKey(key)
-	if err != nil {
-		return Invalid("ssh_key", "%v", err)
-	}
-	return tx.db.Model(&User{}).Where("id = ?", userID).Update("ssh_key", key).Error
 }
 
 // actorOf reads the user that a condition selects, and their roles, in one query.

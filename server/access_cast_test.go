@@ -60,7 +60,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		_, c.tokens[l] = portal.Token(t, team, role)
 		return name
 	}
-	enlist(outsider, c.elsewhere, "outsider", models.Owner)
+	key := c.sshKey(t, enlist(outsider, c.elsewhere, "outsider", models.Owner))
 	enlist(member, c.team, "secret-member", models.Member)
 	enlist(owner, c.team, "secret-owner", models.Owner)
 	user := enlist(viewer, c.team, "secret-viewer", models.Viewer)
@@ -95,6 +95,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
 		"tokens/:id", "tokens/"+token.ID, ":token", token.ID, "invitations/:id", "invitations/"+invitation.ID, ":invitation", invitation.ID,
+		":sshkey", key, "ssh-keys/:id", "ssh-keys/"+key,
 		"/static/*file", static.Route("app.css"), "*form", "any", "$LINK", link, "$INVITATION", invitationKey, "$ETAG", server.ETag(),
 	)
 	c.hidden = map[string]level{
@@ -135,6 +136,23 @@ func (c *cast) identity(t *testing.T) string {
 		return errors.Join(tx.AddResources([]*models.Resource{resource}), tx.AddObjects(rows))
 	})
 	return secret.Reveal()
+}
+
+// sshKey returns the ID of a key that it saves for the user.
+func (c *cast) sshKey(t *testing.T, name string) (id string) {
+	t.Helper()
+	c.portal.MustWrite(t, func(tx *models.Tx) error {
+		user, err := tx.User(name)
+		if err != nil {
+			return err
+		}
+		saved, err := tx.SaveSSHKeys(models.System, user.ID, "", spareKey)
+		if err == nil {
+			id = saved[0].ID
+		}
+		return err
+	})
+	return id
 }
 
 // orphan returns the ID of a new orphan, which takes the place of any other.

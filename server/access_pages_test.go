@@ -131,12 +131,3 @@ func TestATokenFromThePageWorksInTheAPI(t *testing.T) {
 		t.Errorf("got %d %s", got.status, got.body)
 	}
 }
-
-func TestAPrivateKeyIsNotSentBack(t *testing.T) {
-	b := adminsBrowser(t)
-	b.visit(t, "POST /account/ssh-key", "ssh_key=half+a+key", http.StatusUnprocessableEntity, "half a key")
-	page := b.visit(t, "POST /account/ssh-key", "ssh_key=BEGIN+OPENSSH+PRIVATE+KEY+b3BlbnNzaC1rZXk", http.StatusUnprocessableEntity, "must stay with you")
-	if strings.Contains(page.body, "b3BlbnNzaC1rZXk") {
-		t.Error("the page holds the private key")
-	}
-}

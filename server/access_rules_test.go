@@ -1,5 +1,7 @@
 package server
 
+import "net/url"
+
 // An accessRule says who may use a route, and gives a request that it takes. newCast lists the
 // placeholders.
 type accessRule struct {
@@ -14,6 +16,8 @@ type accessRule struct {
 	// audited is set where a GET is recorded.
 	audited bool
 }
+
+const spareKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"
 
 const serverForm = "flavor=m1.small&image=debian-12&network=secret-network&user_data=" + userData
 
@@ -60,15 +64,21 @@ var accessRules = map[string]accessRule{
 	"POST /api/v1/teams/:team/invitations":             {least: owner, body: `{"role": "owner"}`},
 	"DELETE /api/v1/teams/:team/invitations/:id":       {least: owner},
 
-	"GET /":                           {least: outsider},
-	"GET /account":                    {least: outsider},
-	"GET /account/*form":              {least: outsider},
-	"POST /account/password":          {least: outsider, body: "password=" + castPassword},
-	"POST /account/ssh-key":           {least: outsider, body: "ssh_key=ssh-ed25519+AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"},
-	"GET /admin/teams":                {least: admin},
-	"POST /admin/teams":               {least: admin, body: "name=by-form"},
-	"GET /admin/teams/sign-in-links":  {least: admin},
-	"POST /admin/teams/sign-in-links": {least: admin, body: "user=:user"},
+	"GET /":                                 {least: outsider},
+	"GET /account":                          {least: outsider},
+	"GET /account/password":                 {least: outsider},
+	"POST /account/password":                {least: outsider, body: "password=" + castPassword},
+	"GET /account/ssh-keys":                 {least: outsider},
+	"POST /account/ssh-keys":                {least: outsider, body: "public_key=" + url.QueryEscape(spareKey)},
+	"GET /account/ssh-keys/:sshkey/delete":  {least: outsider},
+	"POST /account/ssh-keys/:sshkey/delete": {least: outsider},
+	"GET /api/v1/ssh-keys":                  {least: viewer, query: "?user=:user"},
+	"POST /api/v1/ssh-keys":                 {least: admin, query: "?user=:user", body: `{"public_key": "` + spareKey + `"}`},
+	"DELETE /api/v1/ssh-keys/:id":           {least: admin},
+	"GET /admin/teams":                      {least: admin},
+	"POST /admin/teams":                     {least: admin, body: "name=by-form"},
+	"GET /admin/teams/sign-in-links":        {least: admin},
+	"POST /admin/teams/sign-in-links":       {least: admin, body: "user=:user"},
 
 	"GET /admin/requests":                       {least: admin},
 	"GET /teams/:team":                          {least: viewer},

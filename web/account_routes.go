@@ -18,7 +18,9 @@ func (s *site) mountAccounts(router *gin.Engine) {
 
 	router.GET("/account", s.signedIn(s.account))
 	router.POST("/account/password", s.signedIn(s.setPassword))
-	router.POST("/account/ssh-key", s.signedIn(s.setSSHKey))
+	router.GET(sshKeysRoute, s.signedIn(s.sshKeys))
+	router.POST(sshKeysRoute, s.signedIn(s.saveSSHKeys))
+	router.POST(sshKeysRoute+"/:sshkey/delete", s.signedIn(s.deleteSSHKey))
 
 	router.GET("/teams/:team/settings", s.inTeam(models.Viewer, s.settings))
 	router.POST("/teams/:team/settings/limits", s.asAdmin(enteringTeam(models.Owner, s.setLimits)))
@@ -34,7 +36,8 @@ func (s *site) mountAccounts(router *gin.Engine) {
 	router.POST("/admin/teams/sign-in-links", s.asAdmin(s.createSignInLink))
 
 	// A form's address stays in the address bar after a refusal, and is where signing in leads back to.
-	router.GET("/account/*form", s.signedIn(s.account))
+	router.GET("/account/password", s.signedIn(s.account))
+	router.GET(sshKeysRoute+"/:sshkey/delete", s.signedIn(s.sshKeys))
 	router.GET("/teams/:team/settings/*form", s.inTeam(models.Viewer, s.settings))
 	router.GET("/admin/teams/sign-in-links", s.asAdmin(s.adminTeams))
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -11,11 +10,12 @@ type accountView struct {
 	// askCurrent is whether a new password takes the current one.
 	askCurrent bool
 	// saved names the form that has just been accepted.
-	saved            string
-	password, sshKey *form
+	saved    string
+	password *form
+	keys     []*models.SSHKey
 }
 
-func (s *site) account(v *visit) error { return s.showAccount(v, newForm(nil), newForm(nil)) }
+func (s *site) account(v *visit) error { return s.showAccount(v, newForm(nil)) }
 
 func (s *site) setPassword(v *visit) error {
 	f, err := v.posted()
@@ -29,38 +29,21 @@ func (s *site) setPassword(v *visit) error {
 	err = s.Store.SetPassword(v.ctx, signIn, v.login(v.actor.Name, f.Get("current")), f.Get("password"))
 	if f.refuse(err) {
 		v.tellWhenToRetry(err)
-		return s.showAccount(v, f, newForm(nil))
+		return s.showAccount(v, f)
 	} else if err != nil {
 		return err
 	}
 	return v.redirect("/account?saved=password")
 }
 
-func (s *site) setSSHKey(v *visit) error {
-	f, err := v.posted()
-	if err != nil {
-		return err
-	}
-	err = s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.RememberSSHKey(v.actor.ID, f.Get("ssh_key")) })
-	if f.refuse(err) {
-		if f.fault("ssh_key") == spec.ErrPrivateKey.Error() {
-			f.Set("ssh_key", "")
-		}
-		return s.showAccount(v, newForm(nil), f)
-	} else if err != nil {
-		return err
-	}
-	return v.redirect("/account?saved=ssh-key")
-}
-
-func (s *site) showAccount(v *visit, password, sshKey *form) error {
+func (s *site) showAccount(v *visit, password *form) error {
 	signIn, err := v.db.SignIn(visitor.Secret(v.Request))
 	if err != nil {
 		return err
 	}
-	if !sshKey.Has("ssh_key") {
-		sshKey.Set("ssh_key", signIn.User.SSHKey)
+	view := accountView{user: signIn.User, askCurrent: signIn.NeedsPassword(s.Store.Now()), saved: v.Query("saved"), password: password}
+	if view.keys, err = v.db.SSHKeys(v.actor.ID); err != nil {
+		return err
 	}
-	view := accountView{signIn.User, signIn.NeedsPassword(s.Store.Now()), v.Query("saved"), password, sshKey}
-	return v.show(max(password.status(), sshKey.status()), "Account", accountPage(view))
+	return v.show(password.status(), "Account", accountPage(view))
 }

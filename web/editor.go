@@ -24,8 +24,8 @@ type editor struct {
 	route string
 	// locations is where a new one can go.
 	locations []option
-	// sshKey is the one that the person gave last.
-	sshKey string
+	// savedKeys are the person's SSH keys, the last used first.
+	savedKeys []*models.SSHKey
 	// suggested is set while the name is still Slipway's own idea.
 	suggested bool
 	// focus names the field to put the cursor in.
@@ -73,7 +73,7 @@ func (s *site) runEditor(v *visit, e *editor) error {
 	if e.submitted {
 		request, err := s.submitDraft(v, e, d)
 		if err == nil {
-			s.rememberSSHKey(v, e, d)
+			s.noteKeys(v, e, d)
 			return v.redirect(requestRoute(request.ID))
 		}
 		if !e.refuse(d.locate(err)) {
@@ -126,6 +126,9 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 	if e.surroundings, err = survey(v, e.where(), project, in.Policy()); err != nil {
 		return nil, err
 	}
+	if e.savedKeys, err = v.db.SSHKeys(v.actor.ID); err != nil {
+		return nil, err
+	}
 	if !posted {
 		return e, e.start(v)
 	}
@@ -137,7 +140,7 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 }
 
 // start fills the form for its first showing.
-func (e *editor) start(v *visit) (err error) {
+func (e *editor) start(v *visit) error {
 	e.Set("key", rand.Text())
 	like := strings.ReplaceAll(string(e.kind), "_", "-")
 	if e.blueprint != nil {
@@ -150,9 +153,6 @@ func (e *editor) start(v *visit) (err error) {
 		e.Set("labels", strings.Join(labelLines(e.stored.Labels), "\n"))
 		kindForms[e.kind].fill(e)
 		return nil
-	}
-	if e.sshKey, err = v.db.SSHKey(v.actor.ID); err != nil {
-		return err
 	}
 	if e.kind == spec.KindCredential {
 		e.Set("for", v.Query("for"))

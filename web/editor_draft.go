@@ -23,6 +23,8 @@ type draft struct {
 	// valueFields each hold a value of any shape, and take the faults that are anywhere in it.
 	valueFields []string
 	faults      models.Faults
+	// newKeys and chosenKeys are the SSH keys that were given, and those that were picked.
+	newKeys, chosenKeys []string
 }
 
 const ownItem = "resources[0]."

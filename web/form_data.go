@@ -7,7 +7,6 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake/datafile"
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // plainLines undoes what a browser does to the line ends of a text.
@@ -63,12 +62,4 @@ func dataText(value any) string {
 		return line
 	}
 	return write("  ")
-}
-
-// forgetPrivateKey empties a field for a public key that has been given a private one. Intake
-// refuses it, and the page must not hold it.
-func (e *editor) forgetPrivateKey(field string, forKey bool) {
-	if _, err := spec.ParseSSHKey(e.Get(field)); forKey && errors.Is(err, spec.ErrPrivateKey) {
-		e.Del(field)
-	}
 }

@@ -63,8 +63,7 @@ func (e *editor) chooseBlueprint(v *visit, in *intake.Intake, upgrade bool) (err
 		return models.Errorf(models.CodeNotFound, "The catalog has no blueprint called %q.", infra.Clip(name))
 	}
 	e.route = blueprintRoute(v.team.Name, name)
-	e.sshKey, err = v.db.SSHKey(v.actor.ID)
-	return err
+	return nil
 }
 
 func (r recipe) upgrading() bool { return r.former != nil && r.former != r.blueprint }

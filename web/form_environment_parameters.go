@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -39,6 +38,11 @@ func (e *editor) followPlan() {
 			e.Set(field, e.or(field, "false"))
 		}
 		switch {
+		case e.picksKey(p):
+			if e.Set(mark, touched); unseen && (e.stored != nil || given[p.Name] != nil) {
+				e.Set(savedField(field), parameterText(p, given[p.Name]))
+			}
+			e.suggestKey(field)
 		case unseen && given[p.Name] != nil:
 			e.Set(field, parameterText(p, given[p.Name]))
 			e.Set(mark, touched)
@@ -60,8 +64,6 @@ func (e *editor) suggestion(p blueprint.Parameter) string {
 		return "false"
 	case fixed || text != "" && text == e.formerPreset(p):
 		return text
-	case p.Format == formatSSHKey:
-		return cmp.Or(text, e.sshKey)
 	case !wanting:
 		return text
 	case len(p.Enum) > 0:
@@ -123,6 +125,14 @@ func (e *editor) isSwitch(p blueprint.Parameter) bool {
 	}))
 }
 
+// picksKey reports whether a parameter is an SSH key that the blueprint leaves wholly to the person.
+func (e *editor) picksKey(p blueprint.Parameter) bool {
+	return p.Format == formatSSHKey && p.Enum == nil && !slices.ContainsFunc(e.blueprint.Plans, func(plan blueprint.Plan) bool {
+		preset, fixed := plan.Preset(p)
+		return fixed || parameterText(p, preset) != ""
+	})
+}
+
 // readParameters leaves out what the plan has anyway, so that it goes on following the plan.
 func (e *editor) readParameters(d *draft) spec.Values {
 	stored, values := storedSpec[spec.Environment](e).Parameters, spec.Values{}
@@ -130,7 +140,11 @@ func (e *editor) readParameters(d *draft) spec.Values {
 		field, had := parameterField(p), stored[p.Name]
 		d.valueFields = append(d.valueFields, field)
 		preset, fixed := e.chosenPlan().Preset(p)
-		switch text := plainLines(e.Get(field)); {
+		text := plainLines(e.Get(field))
+		if e.picksKey(p) {
+			text = plainLines(e.readKey(d, field))
+		}
+		switch {
 		case fixed && spec.Hash(had) != spec.Hash(preset):
 		case had != nil && (fixed || text == parameterText(p, had)):
 			values[p.Name] = had

@@ -3,7 +3,6 @@ package web
 import (
 	"slices"
 
-	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -17,7 +16,7 @@ func (serverForm) purpose() string {
 func (serverForm) service() infra.Service { return infra.Compute }
 
 func (serverForm) suggest(e *editor) {
-	e.Set("ssh_key", e.or("ssh_key", e.sshKey))
+	e.suggestKey("ssh_key")
 	if len(e.offer.Images) > 0 {
 		if _, err := e.offer.Image(e.Get("image")); err != nil {
 			e.Set("image", e.imageChoices()[0].value)
@@ -43,7 +42,7 @@ func (serverForm) fill(e *editor) {
 	e.Set("image", s.Image)
 	e.Set("flavor", s.Flavor)
 	e.Set("network", s.Network)
-	e.Set("ssh_key", s.SSHKey)
+	e.Set(savedField("ssh_key"), s.SSHKey)
 	e.Set("user_data", s.UserData)
 	e.Set("zone", s.Zone)
 	e.Set("boot_disk_gb", figure(s.BootDiskGB))
@@ -54,8 +53,7 @@ func (serverForm) fill(e *editor) {
 func (serverForm) read(e *editor, d *draft) error {
 	s := storedSpec[spec.Server](e)
 	d.items[0].Spec = &s
-	s.Image, s.Flavor, s.Zone, s.SSHKey = e.Get("image"), e.Get("flavor"), e.Get("zone"), e.Get("ssh_key")
-	e.forgetPrivateKey("ssh_key", true)
+	s.Image, s.Flavor, s.Zone, s.SSHKey = e.Get("image"), e.Get("flavor"), e.Get("zone"), e.readKey(d, "ssh_key")
 	// A browser rewrites line ends, and that alone must not replace the server.
 	if plainLines(e.Get("user_data")) != plainLines(s.UserData) {
 		s.UserData = e.Get("user_data")
@@ -100,25 +98,4 @@ func inOrderOf(stored, ticked []string) []string {
 	return slices.SortedStableFunc(slices.Values(ticked), func(a, b string) int {
 		return slices.Index(stored, a) - slices.Index(stored, b)
 	})
-}
-
-// rememberSSHKey keeps the key of a new server for the person's next one. The request stands
-// whether or not that works.
-func (s *site) rememberSSHKey(v *visit, e *editor, d *draft) {
-	var key string
-	switch made := d.items[0].Spec.(type) {
-	case *spec.Server:
-		key = made.SSHKey
-	case *spec.Pool:
-		key = made.Server.SSHKey
-	case *spec.Environment:
-		text, _ := made.Parameters[e.firstOf(formatSSHKey)].(string)
-		key, _ = spec.ParseSSHKey(text)
-	}
-	if e.stored != nil || key == "" {
-		return
-	}
-	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.RememberSSHKey(v.actor.ID, key) }); err != nil {
-		s.Log.WarnContext(v.ctx, "could not remember an SSH key", "error", err)
-	}
 }

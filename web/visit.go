@@ -131,7 +131,7 @@ func (v *visit) redirect(route string) error {
 func (v *visit) posted() (*form, error) {
 	const mostBytes = 1 << 20
 	v.Request.Body = http.MaxBytesReader(v.Writer, v.Request.Body, mostBytes)
-	err := v.Request.ParseForm()
+	err := parseForm(v.Request, mostBytes)
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, models.Errorf(models.CodeTooLarge, "The form holds more than 1 MiB. Go back and shorten it.")
 	} else if err != nil {

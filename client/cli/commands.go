@@ -23,6 +23,7 @@ type Commands struct {
 	Action      actionCommand      `cmd:"" help:"Run an action, such as repair or rotate, on a resource."`
 	Upgrade     upgradeCommand     `cmd:"" help:"Move an environment to its blueprint's newest version, after showing the plan."`
 	Credentials credentialsCommand `cmd:"" help:"Print a resource's secrets."`
+	SSHKeys     sshKeysCommand     `cmd:"" name:"ssh-keys" help:"List, add and delete a person's saved SSH keys."`
 	Catalog     catalogCommand     `cmd:"" help:"List the blueprints, or show one."`
 	Requests    requestsCommand    `cmd:"" help:"List requests, newest first."`
 	Wait        waitCommand        `cmd:"" help:"Follow a request to its end."`

@@ -54,6 +54,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.teamRoutes()
 	a.memberRoutes()
 	a.tokenRoutes()
+	a.sshKeyRoutes()
 	a.invitationRoutes()
 	a.holdingRoutes()
 	a.adminRoutes()

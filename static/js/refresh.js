@@ -7,6 +7,7 @@ import { report } from "./status.js";
 const pause = 250;
 const retryPause = 3000;
 const patience = 20000;
+const longestFile = 300000;
 
 // A form with data-preview is rendered from what it holds, so that its plan follows the typing.
 const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-preview]"));
@@ -37,7 +38,9 @@ export async function refresh() {
 
 function request() {
   if (!form) return new Request(document.body.dataset.source ?? location.href);
-  const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  const body = new FormData(form);
+  // The start of a file that is too long is enough for the portal to say so.
+  for (const [name, value] of [...body]) if (value instanceof File && value.size > longestFile) body.set(name, value.slice(0, longestFile));
   body.set("intent", "preview");
   return new Request(form.action, { method: "POST", body });
 }
@@ -56,6 +59,8 @@ async function load() {
     // The page has become another, as when its resource is deleted. Typed text is worth more.
     else if (!form) return location.replace(response.url);
   }
+  // A file that the portal has moved into a field must not win over later typing there.
+  for (const upload of document.querySelectorAll("[data-taken]")) if (upload instanceof HTMLInputElement) upload.value = "";
   refreshWhenAsked();
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slipway-portal/slipway/models"
+
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -42,6 +44,9 @@ func (c Check) shownBy(line string) Check {
 
 func (e *Evidence) key() Check {
 	s := e.spec()
+	saved := slices.IndexFunc(e.Keys, func(k *models.SSHKey) bool {
+		return slices.Equal(withoutComment(k.PublicKey), withoutComment(s.SSHKey))
+	})
 	switch line := e.inLastBoot(noKeys); {
 	case s.SSHKey == "" && s.UserData == "":
 		return found(Wrong, "It was made without an SSH key. Giving it one makes it anew, and loses its system disk.").with(editing(e.Server))
@@ -50,12 +55,12 @@ func (e *Evidence) key() Check {
 	// Without metadata there is no key either, which is for the next check to tell.
 	case line != "" && e.inLastBoot(noMetadata) == "":
 		return found(Unsure, "It was given an SSH key, but cloud-init found none for this user.").shownBy(line)
-	case e.Key == "":
+	case len(e.Keys) == 0:
 		return found(Fine, "It was given an SSH key. You need its private half.")
-	case !slices.Equal(withoutComment(e.Key), withoutComment(s.SSHKey)):
-		return found(Unsure, "It was given another SSH key than the one saved in your account. You need the private half of that other one.")
+	case saved < 0:
+		return found(Unsure, "It was given another SSH key than those saved in your account. You need the private half of that other one.")
 	default:
-		return found(Fine, "It was given the SSH key that is saved in your account.")
+		return found(Fine, "It was given the SSH key that is saved in your account as %s.", e.Keys[saved].Name)
 	}
 }
 

@@ -38,7 +38,7 @@ func newScene() *scene {
 		Groups:  []*models.Resource{resource("ssh", &spec.SecurityGroup{}, nil)},
 		Objects: []*models.Object{row("ssh", "rule", s.rule), row("net", "router_interface", &infra.RouterInterface{})},
 		From:    reach.Origin{Address: netip.MustParseAddr("203.0.113.7")},
-		Key:     "ssh-ed25519 AAAA another comment", Log: reach.ConsoleLog{Known: true, Text: goodBoot},
+		Keys:    []*models.SSHKey{{PublicKey: "ssh-ed25519 CCCC"}, {PublicKey: "ssh-ed25519 AAAA another comment"}}, Log: reach.ConsoleLog{Known: true, Text: goodBoot},
 	}
 	return s
 }
@@ -69,7 +69,7 @@ func TestDiagnose(t *testing.T) {
 		{"unless it is given", func(s *scene) { s.From = reach.Origin{Address: private, Given: true} }, "rules wrong: Allow SSH from 192.168.1.5 in ssh"},
 		{"or anyone may", func(s *scene) { s.From.Address, s.rule.CIDR = private, spec.Anywhere }, ""},
 		{"no key", func(s *scene) { s.server.SSHKey = "" }, "key wrong: Edit vm"},
-		{"someone else's key", func(s *scene) { s.Key = "ssh-ed25519 BBBB" }, "key unsure"},
+		{"someone else's key", func(s *scene) { s.Keys = s.Keys[:1] }, "key unsure"},
 		{"no metadata", func(s *scene) { s.Log.Text += "cc_final_message.py[WARNING]: Used fallback datasource" }, "cloud_init wrong: Reboot it"},
 		{"a panic", func(s *scene) { s.Log.Text = "Kernel panic - not syncing" }, "cloud_init wrong"},
 		{"a panic of an earlier boot", func(s *scene) { s.Log.Text = "Kernel panic - not syncing\n" + goodBoot }, ""},

@@ -48,9 +48,9 @@ type Evidence struct {
 	Shared    []string
 	SpareName string
 	From      Origin
-	// Key is the SSH key that the person has saved, if any.
-	Key string
-	Log ConsoleLog
+	// Keys are the SSH keys that the person has saved.
+	Keys []*models.SSHKey
+	Log  ConsoleLog
 }
 
 // Gather reads the evidence on a server, for a member of its team.
@@ -83,7 +83,7 @@ func Gather(db models.Reader, actor models.Actor, server *models.Resource, from 
 	if e.SpareName, err = spareName(db, server); err != nil {
 		return e, err
 	}
-	if e.Key, err = db.SSHKey(actor.ID); err != nil {
+	if e.Keys, err = db.SSHKeys(actor.ID); err != nil {
 		return e, err
 	}
 	e.Log, err = LatestLog(db, actor, server)
