@@ -59,6 +59,9 @@ func (p *pass) visitNeighbours() error {
 // advance decides on each idle object of a resource, and then on the resource itself.
 func (p *pass) advance(ctx context.Context, resourceID string) error {
 	s, err := loadScene(p.tx.Reader, resourceID)
+	if err == nil {
+		s, err = p.dropSpent(s)
+	}
 	if err != nil {
 		return err
 	}

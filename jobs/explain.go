@@ -86,6 +86,8 @@ func retrying(o *models.Object) string {
 func refused(o *models.Object, a action, problem *openstack.Error) *models.Failure {
 	advice := "Change the spec so that the cloud accepts it, and apply it again. If the spec is right, show this to the cloud's operator."
 	switch {
+	case problem.Advice != "":
+		advice = problem.Advice
 	case a == adopt:
 		advice = "Nothing in the cloud was changed. Make the ID and the spec say what is there, and apply them again; or delete the resource, which only forgets it."
 	case problem.Type == "ExternalGatewayForFloatingIPNotFound":
@@ -113,7 +115,7 @@ func broken(o *models.Object, seen infra.Seen) *models.Failure {
 	failure := &models.Failure{
 		Code:    models.FailureFault,
 		Message: sentence("%s could not %s %s: %s", openstack.ServiceOf(o.Type).Product(), verb, o.Title(), cmp.Or(words, "it is still as it was")),
-		Advice:  "The fault is on the cloud's side. Retry; if it happens again, show this to the cloud's operator.",
+		Advice:  cmp.Or(seen.Advice, "The fault is on the cloud's side. Retry; if it happens again, show this to the cloud's operator."),
 	}
 	if seen.NoCapacity {
 		failure.Code, failure.Advice = models.FailureNoCapacity, "The cloud has no room for it. Choose a smaller size or another zone, or retry later."

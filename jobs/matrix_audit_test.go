@@ -31,6 +31,11 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
 	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
 
+	"image":           {"image", "/image/v2/images/"},
+	"server_image":    {"image", "/image/v2/images/"},
+	"volume_image":    {"image", "/image/v2/images/"},
+	"volume_snapshot": {"snapshot", "/volume/v3/{project}/snapshots/"},
+
 	"load_balancer":     {"loadbalancer", "/load-balancer/v2/lbaas/loadbalancers/"},
 	"listener":          {"listener", "/load-balancer/v2/lbaas/listeners/"},
 	"balancer_pool":     {"lb_pool", "/load-balancer/v2/lbaas/pools/"},
@@ -160,6 +165,10 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 			!slices.ContainsFunc(want.Groups, func(group infra.Ref) bool { return !mentions(groups, ids[group]) })
 	case *infra.Server:
 		return infra.PowerOf(fmt.Sprint(view["status"])) == cmp.Or(want.Power, "running") && mentions(view["flavor"], want.Flavor)
+	case *infra.FetchedImage:
+		return view["status"] == "active" && view["min_disk"] == float64(want.MinDiskGB)
+	case *infra.ServerImage, *infra.VolumeImage:
+		return view["status"] == "active"
 	case *infra.Volume:
 		size, _ := view["size"].(float64)
 		return int(size) >= want.SizeGB

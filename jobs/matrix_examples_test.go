@@ -57,7 +57,11 @@ func matrixExamples() map[string]example {
 		"server resized and stopped": {around: []intake.Item{network()}, forms: []intake.Item{
 			server("vm", nil), server("vm", func(s *spec.Server) { s.Flavor, s.Power = "m1.medium", spec.Stopped }),
 		}},
-		"volume": {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
+		"image":                  {forms: []intake.Item{image("golden", nil), image("golden", func(s *spec.Image) { s.MinDiskGB = 2 })}},
+		"server's snapshot":      {around: []intake.Item{network(), server("vm", nil)}, forms: []intake.Item{snapshot("before", "vm")}},
+		"volume's snapshot":      {around: []intake.Item{volume("data", 1)}, forms: []intake.Item{snapshot("before", "data")}},
+		"system disk's snapshot": {around: []intake.Item{network(), server("vm", onVolume)}, forms: []intake.Item{snapshot("before", "vm")}},
+		"volume":                 {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {
 				s.SecurityGroups, s.Volumes, s.PublicIP, s.SSHKey, s.BootDiskGB = []string{"web"}, []string{"data"}, true, publicKey, 2

@@ -66,6 +66,9 @@ func (n neighbourhood) brief(o *models.Object) openstack.Object {
 	for _, edge := range n.from[o.ID] {
 		if peer := n.objects[edge.TargetID]; !edge.Stale {
 			brief.Peers[peer.Ref] = infra.Seen{ID: peer.CloudID, Facts: peer.Facts, Shared: peer.Shared}
+			if edge.Kind == models.EdgeFrom {
+				brief.Origin = peer.Ref
+			}
 		}
 	}
 	return brief
@@ -134,6 +137,7 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		switch {
 		case edge.Stale || edge.Kind == models.EdgeRelieves || edge.Kind == models.EdgeGuards || edge.Kind == models.EdgePlacedBy:
 		case edge.Kind == models.EdgeAfter && s.leftOut(target):
+		case edge.Kind == models.EdgeFrom && (o.ReadyAt != nil || !target.Wanted):
 		case edge.Kind == models.EdgeAmong:
 			at.rivals = s.rivals(o, target.ID)
 		case edge.Kind == models.EdgePartOf:
@@ -152,7 +156,8 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 	for _, edge := range s.to[o.ID] {
 		holder := s.objects[edge.ObjectID]
 		if holder.MayExist() && (edge.Kind == models.EdgeNeeds || edge.Kind == models.EdgeGuards && !holder.Wanted) ||
-			edge.Kind == models.EdgeRelieves && !edge.Stale && holder.Wanted && !holder.Settled() {
+			edge.Kind == models.EdgeRelieves && !edge.Stale && holder.Wanted && !holder.Settled() ||
+			edge.Kind == models.EdgeFrom && s.drawsOn(holder, edge) {
 			at.holders = append(at.holders, holder)
 		}
 	}
@@ -162,6 +167,11 @@ func (s *scene) situation(o *models.Object, now time.Time) situation {
 		}
 	}
 	return at
+}
+
+// drawsOn reports whether an object still needs what it is made from.
+func (s *scene) drawsOn(o *models.Object, edge models.Edge) bool {
+	return infra.Clings(o.Params) && o.MayExist() || !edge.Stale && o.Wanted && o.ReadyAt == nil && !s.halted[o.ResourceID]
 }
 
 // among returns the ID of the object that this is one of many for, or "".

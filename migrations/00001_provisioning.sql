@@ -89,6 +89,7 @@ CREATE TABLE resources (
     wait_since      $TIME NOT NULL,
     failure         TEXT,
     placement       TEXT,
+    login           TEXT NOT NULL,
     salt            TEXT NOT NULL,
     scale           INTEGER NOT NULL,
     outputs         TEXT,

@@ -13,6 +13,8 @@ const (
 	EdgePartOf EdgeKind = "part_of"
 	// EdgePlacedBy is made where the first of such targets to be ready is. It has no say in deletion.
 	EdgePlacedBy EdgeKind = "placed_by"
+	// EdgeFrom is made after its target, which stays until it is first ready. After that, either may go or be replaced.
+	EdgeFrom EdgeKind = "from"
 	// EdgeAfter is made or changed once its target has settled, be it made or gone. It has no say in deletion.
 	EdgeAfter EdgeKind = "after"
 	// EdgeGuards has no say in making. When both are to go, its target stays until it is gone.

@@ -81,6 +81,8 @@ type Resource struct {
 	Failure *Failure `gorm:"serializer:json"`
 	// Placement is set once a resource that waited for its first consumer has been made.
 	Placement *Placement `gorm:"serializer:json"`
+	// Login is the user to sign in as to what is on its disk. It is handed down from its origin, which may then go.
+	Login string
 	// Salt is random, and never shown. It goes into any digest of the spec that is.
 	Salt string
 	// Scale is how many children it is to have, where its spec leaves that open.
@@ -110,7 +112,7 @@ type Placement struct {
 	At       time.Time `json:"at"`
 }
 
-// Link records that one resource's spec names another.
+// Link records that one resource's spec names another, as one of its Names or as its origin.
 type Link struct {
 	ResourceID string `gorm:"primaryKey"`
 	TargetID   string `gorm:"primaryKey"`

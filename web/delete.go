@@ -15,7 +15,7 @@ type deleteView struct {
 	team string
 	// doomed has the resource, and then what goes with it.
 	doomed []*doomedResource
-	// kept names what they use, which stays.
+	// kept names what stays: what they use, and what was filled from them.
 	kept []string
 	// counted is set if they count against a limit, so that only an admin may leave them in the cloud.
 	counted bool
@@ -127,5 +127,11 @@ func (s *site) listDoomed(v *visit, view *deleteView, items []intake.Item) error
 			}
 		}
 	}
-	return nil
+	filled, err := v.db.Dependants(view.doomed[0].ID)
+	for _, r := range filled {
+		if all[r.Name] == nil && !slices.Contains(view.kept, r.Name) {
+			view.kept = append(view.kept, r.Name)
+		}
+	}
+	return err
 }

@@ -48,6 +48,10 @@ func (r doomedResource) loss() string {
 		return "All data on the disks of its servers is destroyed."
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
+	case *spec.Snapshot:
+		return "There is then no going back to how " + s.Source + " was. What was made from it is not touched, but cannot be made from it again."
+	case *spec.Image:
+		return "What was made from it is not touched, but cannot be rebuilt from it."
 	case *spec.Database:
 		return "All data in this database is destroyed."
 	case *spec.Bucket:
@@ -56,6 +60,9 @@ func (r doomedResource) loss() string {
 		}
 		return "Its key stops working. If it holds objects, they are kept and the delete waits."
 	case *spec.Server:
+		if s.BootVolume != "" {
+			return "All that is running on it ends. Its system disk is the volume " + s.BootVolume + ", which does not go with the server."
+		}
 		if ip := r.Outputs["public_ip"]; ip != "" {
 			return "All data on its system disk is destroyed, and the address " + ip + " is given up."
 		}
@@ -68,6 +75,13 @@ func (r doomedResource) loss() string {
 // onlyForgets reports whether none of the resources has anything in the cloud that is Slipway's to delete.
 func (v deleteView) onlyForgets() bool {
 	return !slices.ContainsFunc(v.doomed, func(r *doomedResource) bool { return !r.Importing() })
+}
+
+// snapshots names those that go because their volume does.
+func (v deleteView) snapshots() []string {
+	return doomedNames(slices.DeleteFunc(slices.Clone(v.doomed), func(r *doomedResource) bool {
+		return r.Kind != spec.KindSnapshot || v.doomed[0].Kind != spec.KindVolume
+	}))
 }
 
 // these names the resources on a button.

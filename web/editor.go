@@ -119,6 +119,9 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 		e.submitted = e.Get("intent") == ""
 	}
 	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds)
+	if err := e.followOrigin(v); err != nil {
+		return nil, err
+	}
 	project, err := e.chooseProject(v)
 	if err != nil {
 		return nil, err
@@ -158,7 +161,7 @@ func (e *editor) start(v *visit) error {
 		e.Set("for", v.Query("for"))
 	}
 	kindForms[e.kind].suggest(e)
-	name, err := e.freeName(like+"-1", nil)
+	name, err := e.freeName(e.or("name", like+"-1"), nil)
 	e.Set("name", name)
 	e.suggested = true
 	return err

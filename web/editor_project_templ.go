@@ -82,7 +82,7 @@ func projectField(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.stored == nil && !e.housed() && e.kind != spec.KindCredential && (len(e.identities) > 0 || e.project != "") {
+		if e.stored == nil && !e.housed() && !e.followsAnother() && (len(e.identities) > 0 || e.project != "") {
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "identity", label: "Project",
 				hint: "Each identity is a project, with a quota and networks of its own. A resource cannot move later."}, e.projectOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

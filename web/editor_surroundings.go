@@ -32,6 +32,8 @@ type surroundings struct {
 	owned map[spec.Kind][]*models.Resource
 	// openable is what a credential can be for, in any project and region.
 	openable []*models.Resource
+	// sources is what a snapshot can be taken of, likewise.
+	sources []*models.Resource
 	// holders maps each attached volume to its server.
 	holders map[string]string
 
@@ -50,6 +52,11 @@ func survey(v *visit, where, project string, policy spec.Policy) (s *surrounding
 	s.region = cmp.Or(region, s.cloud.DefaultRegion())
 	s.offer = cmp.Or(s.cloud.Inventory(region), &infra.Inventory{Services: infra.Services, Unread: infra.Services})
 	s.special = kinds.OfferOf(s.cloud, region, policy)
+	own, err := intake.OwnImages(v.db, v.team.ID, s.cloud, region, project)
+	if err != nil {
+		return nil, err
+	}
+	s.offer = s.offer.With(own...)
 	if s.used, err = v.db.TeamUsage(v.team.ID); err != nil {
 		return nil, err
 	}
@@ -91,12 +98,16 @@ func (s *surroundings) loadOwned() error {
 	s.owned = map[spec.Kind][]*models.Resource{}
 	for _, kind := range []spec.Kind{
 		spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindIdentity, spec.KindDatabase, spec.KindBucket,
+		spec.KindSnapshot,
 	} {
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {
 			return err
 		}
 		for _, r := range page.Items {
+			if takesSnapshot(r) {
+				s.sources = append(s.sources, r)
+			}
 			if opensWithCredential(r) {
 				s.openable = append(s.openable, r)
 			}

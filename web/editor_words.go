@@ -41,6 +41,8 @@ func (e *editor) action() (weight, string) {
 		return danger, "Replace and save"
 	case e.stored != nil:
 		return primary, "Save changes"
+	case e.kind == spec.KindSnapshot:
+		return primary, "Take the snapshot"
 	default:
 		return primary, "Create " + noun(e.kind)
 	}

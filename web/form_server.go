@@ -40,6 +40,7 @@ func (serverForm) suggest(e *editor) {
 func (serverForm) fill(e *editor) {
 	s := storedSpec[spec.Server](e)
 	e.Set("image", s.Image)
+	e.Set("boot_volume", s.BootVolume)
 	e.Set("flavor", s.Flavor)
 	e.Set("network", s.Network)
 	e.Set(savedField("ssh_key"), s.SSHKey)
@@ -70,6 +71,9 @@ func (serverForm) read(e *editor, d *draft) error {
 
 // addCompanions adds what the server needs and the team does not have yet.
 func (e *editor) addCompanions(d *draft, s *spec.Server) (err error) {
+	if err := e.readSource(d, s); err != nil {
+		return err
+	}
 	s.Network = e.Get("network")
 	if name, network := e.networkToMake(); network != nil {
 		if s.Network, err = e.addOnTheWay(d, "network", name, network); err != nil {

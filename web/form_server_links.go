@@ -146,7 +146,9 @@ func (e *editor) storageSummary() string {
 	if size := e.or("volume_gb", ""); size != "" {
 		disks = append(disks, "New volume of "+size+" GB")
 	}
-	if size := e.or("boot_disk_gb", figure(e.neededBootDisk())); size != "" {
+	if e.Get("boot_volume") != "" || e.Has("keep_disk") {
+		disks = append(disks, "System disk is kept")
+	} else if size := e.or("boot_disk_gb", figure(e.neededBootDisk())); size != "" {
 		disks = append(disks, "System disk of "+size+" GB")
 	}
 	if len(disks) == 0 {

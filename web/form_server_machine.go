@@ -13,6 +13,9 @@ func (e *editor) imageChoices() []choice { return imageCards(e.offer, e.Get("ima
 func imageCards(offer *infra.Inventory, chosen string) (cards []choice) {
 	for _, image := range offer.Images {
 		card := choice{value: nameOrID(image.Name, image.ID, chosen, offer.Image), title: image.Name}
+		if image.Own != "" {
+			card.figures = append(card.figures, image.Own)
+		}
 		if user := reach.UserOf(image); user != "" {
 			card.figures = append(card.figures, "Signs in as "+user)
 		}

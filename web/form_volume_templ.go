@@ -10,9 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"cmp"
+
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
+
+const usualVolumeGB = 10
 
 type volumeForm struct{}
 
@@ -21,7 +26,7 @@ func (volumeForm) purpose() string { return "A disk that outlives the servers th
 func (volumeForm) service() infra.Service { return infra.Storage }
 
 func (volumeForm) suggest(e *editor) {
-	e.Set("size_gb", e.or("size_gb", "10"))
+	e.Set("size_gb", e.or("size_gb", figure(usualVolumeGB)))
 	e.Del("type")
 	e.Del("zone")
 	e.Del("allowed_zones")
@@ -32,12 +37,15 @@ func (volumeForm) fill(e *editor) {
 	e.Set("size_gb", figure(s.SizeGB))
 	e.Set("type", s.Type)
 	e.Set("zone", s.Zone)
+	e.Set("image", s.Image)
+	e.Set("snapshot", s.Snapshot)
 	e.fillBinding(s.Binding, "allowed_zones", s.AllowedZones)
 }
 
 func (volumeForm) read(e *editor, d *draft) error {
 	s := storedSpec[spec.Volume](e)
 	s.SizeGB, s.Type = e.gigabytes(d, "size_gb"), e.Get("type")
+	s.Image, s.Snapshot = e.Get("image"), e.Get("snapshot")
 	s.Binding, s.AllowedZones, s.Zone = e.readBinding("allowed_zones", s.AllowedZones)
 	d.items[0].Spec = &s
 	return nil
@@ -86,6 +94,10 @@ func (volumeForm) folds(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = volumeContentsFold(e).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		summary := dotted(e.or("type", "Default type"), e.bindingSummary("allowed_zones", e.or("zone", "default zone")))
 		templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -106,7 +118,7 @@ func (volumeForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 45, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 54, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -155,6 +167,95 @@ func (volumeForm) folds(e *editor) templ.Component {
 		}
 		return nil
 	})
+}
+
+func volumeContentsFold(e *editor) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		origin := cmp.Or(e.Get("snapshot"), e.Get("image"))
+		templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"stack\" data-key=\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var8 string
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 67, Col: 41}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if snapshots := e.restorable(); len(snapshots) > 1 || e.Get("snapshot") != "" {
+				templ_7745c5c3_Err = dropdown(e.form, field{name: "snapshot", label: "Restore a volume's snapshot", hint: "The new volume is in the snapshot's zone."}, snapshots).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = dropdown(e.form, field{name: "image", label: "Fill it from an image", hint: "A server can then boot from it, and leave it behind when it is deleted."}, e.imageOptions()).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = fold(foldView{"contents", "snapshot", "Contents", cmp.Or(origin, "Empty"), e.faulty("image", "snapshot") || e.stored == nil && origin != ""}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+func (e *editor) restorable() []option {
+	options := []option{{"", "None"}}
+	for _, r := range e.owned[spec.KindSnapshot] {
+		if kinds.Restores(r) {
+			options = append(options, option{r.Name, dotted(r.Name, outline(r.Spec), r.Outputs["min_disk_gb"]+" GB")})
+		}
+	}
+	return options
+}
+
+func (e *editor) imageOptions() []option {
+	options := []option{{"", "None"}}
+	for _, image := range e.offer.Images {
+		options = append(options, option{nameOrID(image.Name, image.ID, e.Get("image"), e.offer.Image), dotted(image.Name, image.Own)})
+	}
+	return options
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -34,17 +34,19 @@ var kindForms = map[spec.Kind]kindForm{
 	spec.KindDatabase:      databaseForm{},
 	spec.KindEnvironment:   environmentForm{},
 	spec.KindIdentity:      identityForm{},
+	spec.KindImage:         imageForm{},
 	spec.KindNetwork:       networkForm{},
 	spec.KindPool:          poolForm{},
 	spec.KindSecurityGroup: groupForm{},
 	spec.KindServer:        serverForm{},
+	spec.KindSnapshot:      snapshotForm{},
 	spec.KindVolume:        volumeForm{},
 }
 
 // shownKinds has the kinds in the order that people look for them.
 var shownKinds = []spec.Kind{
-	spec.KindEnvironment, spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindBucket, spec.KindDatabase,
-	spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity, spec.KindCredential,
+	spec.KindEnvironment, spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindSnapshot, spec.KindImage,
+	spec.KindBucket, spec.KindDatabase, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity, spec.KindCredential,
 }
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }

@@ -27,6 +27,7 @@ type resourceView struct {
 	// server is nil for any other kind, and serverParts are an environment's.
 	server      *serverView
 	serverParts []*serverView
+	lineage
 }
 
 func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }
@@ -57,6 +58,9 @@ func (s *site) showResource(v *visit, control *form) error {
 		return err
 	}
 	view.usedBy = withoutChildren(view.usedBy, r.Name)
+	if err := v.loadLineage(&view); err != nil {
+		return err
+	}
 	if err := s.loadEnvironment(v.db, &view); err != nil {
 		return err
 	}

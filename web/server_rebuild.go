@@ -29,7 +29,7 @@ func (s *site) rebuildServer(v *visit) (err error) {
 		return intake.OwnedByParent(view.server.Resource)
 	}
 	if v.Request.Method != http.MethodPost {
-		view.Set("image", view.server.spec.Image)
+		view.Set("image", cmp.Or(v.Query("image"), view.server.spec.Image))
 	} else {
 		if view.form, err = v.posted(); err != nil {
 			return err
@@ -43,13 +43,34 @@ func (s *site) rebuildServer(v *visit) (err error) {
 		}
 	}
 	view.Set("key", rand.Text())
-	view.images = imageCards(inventoryOf(view.server.Resource, v.clouds), view.Get("image"))
-	// With the image that it has, as the losses are the same with any other.
-	_, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, view.order(""))
-	if view.losses = lossesIn(err); view.losses == nil && view.refusal == nil && err != nil && !view.refuse(atImage(err)) {
+	r := view.server.Resource
+	own, err := intake.OwnImages(v.db, v.team.ID, cmp.Or(v.clouds.Named(r.Cloud), new(models.Cloud)), r.Region, r.Identity)
+	if err != nil {
+		return err
+	}
+	view.images = imageCards(inventoryOf(r, v.clouds).With(own...), view.Get("image"))
+	if view.losses, err = s.rebuildLosses(v, view); view.refusal == nil && err != nil && !view.refuse(atImage(err)) {
 		return err
 	}
 	return v.show(view.status(), "Rebuild "+view.server.Name, rebuildPage(view))
+}
+
+// rebuildLosses also returns why the chosen image will not do. The losses are the same with any image,
+// so they can be confirmed along with another choice, even if the server's own image is gone.
+func (s *site) rebuildLosses(v *visit, view rebuildView) (losses []string, refusal error) {
+	const mostTries = 5
+	images := []string{view.Get("image"), ""}
+	for _, card := range view.images[:min(len(view.images), mostTries)] {
+		images = append(images, card.value)
+	}
+	for _, image := range images {
+		_, err := s.Intake.DryRun(v.ctx, v.actor, v.team.Name, view.order(image))
+		if losses = lossesIn(err); losses != nil || err == nil {
+			break
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	return losses, refusal
 }
 
 func (v rebuildView) order(image string) intake.Order {

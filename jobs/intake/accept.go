@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // accept plans the order, makes it the desired state, and stores its request with its event and its job.
@@ -102,7 +103,7 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 		resource := p.revise(tx, e, request.Changes[i])
 		// A delete keeps the links, which count again if it is cancelled or fails.
 		if e.newGeneration() && !e.deleting {
-			relinked, links = append(relinked, e.id), append(links, p.linksOf(resource)...)
+			relinked, links = append(relinked, e.id), append(links, p.linksOf(e, resource)...)
 		}
 		if e.stored == nil {
 			added = append(added, resource)
@@ -142,6 +143,7 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	}
 	if !e.deleting {
 		resource.Spec, resource.Description, resource.Labels, resource.Import = e.Spec, e.Description, e.Labels, e.Import
+		resource.Login = p.loginOf(e, 0)
 		if resource.WillUse = e.uses; change.Ended {
 			resource.Uses = e.uses
 		} else {
@@ -164,10 +166,14 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	return &resource
 }
 
-func (p *planner) linksOf(resource *models.Resource) []models.Link {
+func (p *planner) linksOf(e *entry, resource *models.Resource) []models.Link {
+	names := resource.Names()
+	if origin := e.resource.Origin; origin != nil && (e.kind() != spec.KindSnapshot || kinds.OfVolume(e.resource) == (origin.Spec.Kind() == spec.KindVolume)) {
+		names = append(names, origin.Name)
+	}
 	var links []models.Link
 	seen := map[string]bool{resource.Name: true}
-	for _, name := range resource.Names() {
+	for _, name := range names {
 		if !seen[name] {
 			seen[name], links = true, append(links, models.Link{ResourceID: resource.ID, TargetID: p.targetID(name)})
 		}

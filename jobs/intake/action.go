@@ -64,7 +64,7 @@ func (p *planner) act(e *entry) error {
 	if e.retried != nil {
 		return nil // what was to go is going
 	}
-	if p.order.Image != "" {
+	if p.order.Image != "" && server.BootVolume == "" {
 		server.Image = p.order.Image
 	}
 	rows, err := p.db.Objects(e.id)

@@ -34,7 +34,7 @@ func (p *planner) declare() error {
 			linked = append(linked, link.Name)
 		}
 	}
-	if err := errors.Join(p.load(linked), p.loadHomes(applied)); err != nil {
+	if err := errors.Join(p.load(linked), p.loadHomes(applied), p.loadOrigins(applied)); err != nil {
 		return err
 	}
 	p.locate(applied)
@@ -49,7 +49,7 @@ func (p *planner) declare() error {
 		if e.resource, err = p.inSurroundings(e, specs); err != nil {
 			return err
 		}
-		if err := errors.Join(p.findConsumers(e), p.findMembers(e), p.findIssuer(e)); err != nil {
+		if err := errors.Join(p.findConsumers(e), p.findMembers(e), p.findIssuer(e), p.findOrigin(e)); err != nil {
 			return err
 		}
 		p.check(e)
@@ -97,7 +97,7 @@ func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) (resourc
 	if resource.Cloud != nil {
 		resource.Inventory = resource.Cloud.Inventory(e.Region)
 	}
-	if e.stored != nil && kinds.Of(e.kind()).Upkeep != nil {
+	if kind := kinds.Of(e.kind()); e.stored != nil && (kind.Upkeep != nil || kind.Spent != nil) {
 		resource.Rows, err = p.db.Objects(e.id)
 	}
 	return resource, err
@@ -124,6 +124,7 @@ func (p *planner) check(e *entry) {
 		if field == "" {
 			at = e.location("kind")
 		}
+		err = p.explainOrigin(e, field, err)
 		p.faults.Add(at, "%v", err)
 		if errors.Is(err, infra.ErrUnlisted) && !slices.Contains(p.outdated, cloud) {
 			p.outdated = append(p.outdated, cloud)

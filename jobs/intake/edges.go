@@ -19,6 +19,7 @@ func (g *graph) edgeChanges(n *node) []models.Edge {
 	for _, need := range slices.Concat(n.Needs, n.Uses) {
 		add(g.rowOf(need), models.EdgeNeeds)
 	}
+	add(g.originRow(n), models.EdgeFrom)
 	for _, placer := range n.placers {
 		add(placer, models.EdgePlacedBy)
 	}

@@ -42,6 +42,9 @@ type entry struct {
 	along bool
 	// broods is set when its kind is to be asked what becomes of its children.
 	broods bool
+	// origin is its spec's, with a resource's name in place of its ID. unfit says why the team's will not do.
+	origin spec.Link
+	unfit  string
 	// unbound is set while it waits for a consumer to place it, and consumers names those that it has.
 	unbound   bool
 	consumers []string

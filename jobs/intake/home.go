@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -26,7 +27,7 @@ func (p *planner) house() error {
 			}
 		}
 	}
-	if err := p.load(linked); err != nil {
+	if err := errors.Join(p.load(linked), p.loadOrigins(applied)); err != nil {
 		return err
 	}
 	housed := map[string]bool{}
@@ -50,7 +51,7 @@ func (p *planner) house() error {
 // usualIdentity is that of what the entry names, or else the team's. What an admin imports is
 // looked for in the portal's own project.
 func (p *planner) usualIdentity(e *entry, housed map[string]bool) string {
-	for _, link := range p.soundLinks(e) {
+	for _, link := range p.leaders(e) {
 		if resource := p.stored[link.Name]; resource != nil {
 			return homeOf(itemOf(resource))
 		}

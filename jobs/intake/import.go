@@ -60,8 +60,17 @@ func unimportable(s spec.Spec) string {
 	case *spec.Bucket, *spec.Database, *spec.Credential:
 		return s.Kind().WithArticle() + " cannot be imported: Slipway must choose its secret"
 	case *spec.Server:
+		if s.BootVolume != "" {
+			return "a server is imported with its system disk: give its image and boot_disk_gb, and not boot_volume"
+		}
 		if len(s.Uses) > 0 {
 			return "an import changes nothing, not even a server's metadata: leave uses out, and add it afterwards"
+		}
+	case *spec.Snapshot, *spec.Image:
+		return s.Kind().WithArticle() + " cannot be imported: a server can boot the cloud's images as they are"
+	case *spec.Volume:
+		if s.Image != "" || s.Snapshot != "" {
+			return "what is imported is filled already: leave image and snapshot out"
 		}
 	case *spec.Identity:
 		return "an identity cannot be imported: Slipway must choose its secrets"

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/slipway-portal/slipway/models"
@@ -95,11 +96,18 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 	if p.faults.Covers(at) {
 		return nil
 	}
+	hint, err := p.suggest(link)
+	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind)+alternative(link), link.Name, hint)
+	return err
+}
+
+// suggest continues a sentence about a link to something that the team does not have.
+func (p *planner) suggest(link spec.Link) (string, error) {
 	var names []string
 	for _, kind := range link.Kinds() {
 		more, err := p.db.ResourceNames(p.team.ID, kind)
 		if err != nil {
-			return err
+			return "", err
 		}
 		names = append(names, more...)
 	}
@@ -108,12 +116,7 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 			names = append(names, e.Name)
 		}
 	}
-	hint := infra.Suggest(link.Name, names)
-	if hint == "" {
-		hint = "; add it to this request, or make it first"
-	}
-	p.faults.Add(at, "the team has no %s named %q%s", noun(link.Kind)+alternative(link), link.Name, hint)
-	return nil
+	return cmp.Or(infra.Suggest(link.Name, names), "; add it to this request, or make it first"), nil
 }
 
 // checkExclusive refuses a second taker of what only one resource can have, such as a volume.

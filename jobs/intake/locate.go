@@ -20,7 +20,7 @@ func (p *planner) leadersFirst(entries []*entry) (sorted []*entry) {
 			return
 		}
 		waiting[e] = false
-		for _, link := range append(e.Spec.Links(), spec.Link{Name: e.Identity}) {
+		for _, link := range append(p.leaders(e), spec.Link{Name: e.Identity}) {
 			add(p.byName[link.Name])
 		}
 		sorted = append(sorted, e)
@@ -41,7 +41,7 @@ func (p *planner) locate(entries []*entry) {
 		if d := spec.DeferralOf(e.Spec); d != nil && d.ByRegion && len(d.Allowed) > 0 {
 			e.Region = cmp.Or(e.Region, d.Allowed[0]) // until a consumer decides
 		}
-		for _, link := range append(p.soundLinks(e), spec.Link{Name: e.Identity}) {
+		for _, link := range append(p.leaders(e), spec.Link{Name: e.Identity}) {
 			if target, ok := p.target(link.Name); ok && target.Cloud != "" && cmp.Or(e.Cloud, target.Cloud) == target.Cloud {
 				e.Cloud, e.Region = target.Cloud, cmp.Or(e.Region, target.Region)
 			}

@@ -106,7 +106,7 @@ func (g *graph) canBecome(row *models.Object, n *node) bool {
 		return same && n.entry.Import == n.entry.stored.Import // else it is adopted afresh, and never updated
 	}
 	inventory := g.clouds.Named(row.Cloud).Inventory(row.Region)
-	was := infra.Respell(row.Params, n.Params, row.Facts, inventory)
+	was := infra.Respell(row.Params, n.Params, row.Facts, cmp.Or(n.entry.resource.Inventory, inventory))
 	mutable, ok := n.Params.(infra.Mutable)
 	return spec.Hash(was) == spec.Hash(n.Params) || ok && mutable.CanUpdate(was, row.Facts) && !infra.Shrinks(n.Params, row.Facts, inventory)
 }

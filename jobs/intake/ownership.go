@@ -65,7 +65,12 @@ func (p *planner) enterCascade() error {
 			return err
 		}
 		for _, resource := range dependants {
-			if p.byName[resource.Name] == nil && !p.outgoing(resource) {
+			if p.byName[resource.Name] != nil || p.outgoing(resource) {
+				continue
+			}
+			if goes, err := p.goesWith(resource); err != nil {
+				return err
+			} else if goes {
 				e := takenAlong(resource)
 				e.deleting = true
 				p.enter(e)
@@ -111,9 +116,15 @@ func (p *planner) goesWithParent(e *entry) bool {
 
 // namedBy returns those of the names that any of the users has in its spec.
 func namedBy(users []*entry, names []string) []string {
-	return slices.DeleteFunc(names, func(name string) bool {
-		return !slices.ContainsFunc(users, func(user *entry) bool { return slices.Contains(user.stored.Names(), name) })
+	named := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !slices.ContainsFunc(users, func(user *entry) bool {
+			return slices.Contains(user.stored.Names(), name) || spec.OriginOf(user.Spec).Name == name
+		})
 	})
+	if len(named) == 0 {
+		return names // an origin may be named by its ID
+	}
+	return named
 }
 
 func inUse(names []string, users []*entry) error {
@@ -123,7 +134,11 @@ func inUse(names []string, users []*entry) error {
 		userNames = append(userNames, user.Name)
 		faults.Add(user.Name, "this %s would have to be deleted too", noun(user.kind()))
 	}
-	return &models.Error{Code: models.CodeInUse, Faults: faults, Message: fmt.Sprintf(
-		"Cannot delete %s: in use by %s. Change or delete those first, or delete with cascade to take them along.",
-		models.Enumerate(names, 5), models.Enumerate(userNames, 5))}
+	message := "Cannot delete %s: in use by %s. Change or delete those first, or delete with cascade to take them along."
+	if !slices.ContainsFunc(users, func(user *entry) bool {
+		return user.kind() != spec.KindSnapshot || !slices.Contains(names, spec.OriginOf(user.Spec).Name)
+	}) {
+		message = "Cannot delete %s: it has snapshots (%s), which cannot outlive it. Delete those first, or delete with cascade to take them along."
+	}
+	return &models.Error{Code: models.CodeInUse, Faults: faults, Message: fmt.Sprintf(message, models.Enumerate(names, 5), models.Enumerate(userNames, 5))}
 }

@@ -49,6 +49,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.enterOrder(); err != nil {
 		return err
 	}
+	if err := p.enterBootVolumes(); err != nil {
+		return err
+	}
 	if err := p.enterParts(); err != nil {
 		return err
 	}

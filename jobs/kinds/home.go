@@ -13,6 +13,7 @@ func Declare(r Resource) []Object {
 		return nil
 	}
 	objects := Of(r.Spec.Kind()).Objects(r)
+	r.fillFromOrigin(objects)
 	if r.Identity == "" {
 		return objects
 	}
@@ -40,7 +41,7 @@ func countedBy(params infra.Params) infra.Service {
 	switch params.(type) {
 	case *infra.Server:
 		return infra.Compute
-	case *infra.Volume:
+	case *infra.Volume, *infra.VolumeSnapshot:
 		return infra.Storage
 	case *infra.FloatingIP:
 		return infra.Networking

@@ -60,6 +60,8 @@ type Kind struct {
 	Upkeep func(Resource) (models.Action, time.Time)
 	// Lapses says when objects must go even if no request can be made, as it is busy, failed or doomed.
 	Lapses func(Resource) map[*models.Object]time.Time
+	// Spent picks the wanted objects that only served to make another, which is now ready. They go at once.
+	Spent func([]*models.Object) []*models.Object
 	// Brood says what is to happen next to its children, while a request is at work on it. `joining`
 	// is whether a follower has yet to take in one that is ready.
 	Brood func(r Resource, joining bool) Brood
@@ -75,6 +77,8 @@ var all = map[spec.Kind]Kind{
 	spec.KindCredential:  credentialKind,
 	spec.KindEndpoint:    endpointKind,
 	spec.KindEnvironment: environmentKind,
+	spec.KindImage:       imageKind,
+	spec.KindSnapshot:    snapshotKind,
 	spec.KindBucket: {
 		Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
 	},

@@ -32,8 +32,13 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 			Targets: []string{"full"}, Port: 80, Protocol: "http", Hosts: []string{"www.example.org"}, Catalog: &spec.Catalog{Type: "shop"},
 			Public: &spec.Override{SourceRanges: []string{"192.0.2.0/24"}}, Internal: &spec.Override{},
 		},
-		"desk":  &spec.Environment{Blueprint: "workstation"},
-		"plain": &spec.Server{Network: "shared", PublicIP: true},
+		"golden":   &spec.Image{URL: "https://images.example.org/disk.raw"},
+		"of-data":  &spec.Snapshot{Source: "data"},
+		"of-full":  &spec.Snapshot{Source: "full"},
+		"of-plain": &spec.Snapshot{Source: "plain"},
+		"restored": &spec.Volume{SizeGB: 1, Snapshot: "of-data"},
+		"desk":     &spec.Environment{Blueprint: "workstation"},
+		"plain":    &spec.Server{Network: "shared", PublicIP: true},
 	}
 	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
 	cloud := &models.Cloud{RegionNames: []string{"one"}, Regions: []*models.Region{{Name: "one", Inventory: inventory}}}
@@ -44,6 +49,9 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		resource := kinds.Resource{Name: name, Spec: s, Linked: examples, Cloud: cloud, Region: "one", Inventory: inventory}
 		if s.Kind() != spec.KindIdentity {
 			resource.Identity, resource.Issuer = "lab", &kinds.Resource{Name: "lab", Spec: examples["lab"]}
+		}
+		if origin := spec.OriginOf(s).Name; examples[origin] != nil {
+			resource.Origin = &kinds.Resource{Name: origin, Spec: examples[origin]}
 		}
 		for _, object := range kinds.Declare(resource) {
 			if _, twice := objects[infra.NewRef(name, object.Key)]; twice {
@@ -61,6 +69,9 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 	for ref, object := range objects {
 		if objectType := object.Params.Type(); infra.NewParams(objectType) == nil || openstack.ServiceOf(objectType) == "" {
 			t.Errorf("%s is of the type %s, which cannot be stored or has no driver", ref, objectType)
+		}
+		if _, declared := objects[object.From]; object.From != "" && !declared {
+			t.Errorf("%s is made from %s, which nothing declares", ref, object.From)
 		}
 		if object.Home != "" && !leadsTo(objects, ref, object.Home) {
 			t.Errorf("%s does not need its project, which could then be deleted under it", ref)

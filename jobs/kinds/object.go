@@ -20,6 +20,8 @@ type Object struct {
 	Uses []infra.Ref
 	// PartOf is a need whose deletion takes this object along, with no call.
 	PartOf infra.Ref
+	// From is what it is filled from, which it needs only until it is first ready. See models.EdgeFrom.
+	From infra.Ref
 	// After are settled before it is made or changed, if they exist at all. They may then come and go.
 	After []infra.Ref
 	// Guards are not deleted along with it until it is gone.

@@ -39,10 +39,12 @@ type Resource struct {
 	Deferred bool
 	// Members has, for a kind that Follows, the ready children of each resource that it names.
 	Members map[string]map[string]*spec.Server
+	// Origin is the team's resource that it is filled from, if there is one that fits. Inventory offers it too, if it is an image.
+	Origin *Resource
 	// Issuer is the identity that a credential is for. Both come with their Rows.
 	Issuer *Resource
 
-	// Only a kind with Upkeep is given the rest.
+	// Only a kind with Upkeep or Spent is given the rest.
 
 	// Stored is its row, and Rows are the objects that it has now.
 	Stored *models.Resource

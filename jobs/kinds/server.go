@@ -31,6 +31,7 @@ func serverObjects(r Resource) []Object {
 			Params: &infra.Attachment{Server: r.ref("server"), Volume: volume},
 		})
 	}
+	bootFromKept(r, &server, params)
 	if s.BootDiskGB > 0 {
 		params.BootVolume = r.ref("boot_volume")
 		objects = append(objects, Object{

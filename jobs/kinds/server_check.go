@@ -35,7 +35,9 @@ func checkServer(r Resource, report Report) {
 		}
 		checkChoice(report, "zone", "zone", s.Zone, was.Zone, r.Inventory.Zones)
 	}
-	if r.requires(infra.Images, "images", "", report) {
+	if s.BootVolume != "" {
+		checkBootVolume(r, s.BootVolume, report)
+	} else if r.requires(infra.Images, "images", "", report) {
 		if image, err = r.Inventory.Image(s.Image); s.Image != was.Image {
 			report.check("image", err)
 		}

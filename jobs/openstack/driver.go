@@ -30,6 +30,8 @@ type Object struct {
 	Contested bool
 	// SentAt is when the last call for it was sent.
 	SentAt time.Time
+	// Origin is the one of its Peers that it is filled from, if that is the team's and not the cloud's.
+	Origin infra.Ref
 	// Peers holds the objects that its params refer to.
 	Peers     map[infra.Ref]infra.Seen
 	Inventory *infra.Inventory
@@ -75,6 +77,11 @@ var drivers = map[infra.Type]driver{
 	"database_instance":   databaseDriver,
 	"database_user":       databaseUserDriver,
 	"server_metadata":     directionsDriver,
+
+	"image":           fetchedImageDriver,
+	"server_image":    imageDriver(infra.Compute, createServerImage),
+	"volume_image":    imageDriver(infra.Storage, createVolumeImage),
+	"volume_snapshot": volumeSnapshotDriver,
 
 	"load_balancer":    balancers.driver(),
 	"listener":         listeners.driver(),

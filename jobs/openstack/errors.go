@@ -50,6 +50,8 @@ type Error struct {
 	// Message is the cloud's own words where it had any: one bounded line, with no HTML and no secret.
 	Message   string
 	RequestID string
+	// Advice is the next step after a refusal, where a driver knows it.
+	Advice string
 	// RetryAfter is how long the cloud asked to be left alone, or 0.
 	RetryAfter time.Duration
 	// Taken lists the VLANs that others hold, when a create was refused for asking for one of them.

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -37,7 +38,7 @@ type request struct {
 	microversion string
 	token        cloudconfig.Secret
 	body         any
-	// headers, and text in place of a body, are for Swift.
+	// headers are for Swift and Glance, and text in place of a body for Swift.
 	headers map[string]string
 	text    string
 	// choices counts 300 as success, which is how some services list their versions.
@@ -69,7 +70,7 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err e
 		if sent, err = json.Marshal(req.body); err != nil {
 			return nil, &Error{Class: Refused, Service: req.service, Message: "the call could not be written: " + err.Error(), cause: err}
 		}
-		opts.RawBody, opts.MoreHeaders["Content-Type"] = bytes.NewReader(sent), "application/json"
+		opts.RawBody, opts.MoreHeaders["Content-Type"] = bytes.NewReader(sent), cmp.Or(req.headers["Content-Type"], "application/json")
 	}
 	got, err := c.exchange(ctx, req, opts)
 	if err != nil {

@@ -168,12 +168,8 @@ func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 			"boot_index": 0, "uuid": o.Peers[p.BootVolume].ID, "source_type": "volume", "destination_type": "volume",
 			"delete_on_termination": false, // it has a row of its own, and outlives a failed try
 		}}
-	} else {
-		image, err := lookUp(o, infra.Images, (*infra.Inventory).Image, p.Image)
-		if err != nil {
-			return infra.Seen{}, err
-		}
-		body["imageRef"] = image.ID
+	} else if body["imageRef"], err = imageFor(o, p.Image); err != nil {
+		return infra.Seen{}, err
 	}
 	server, err := exchange[novaServer](ctx, r, infra.Compute, http.MethodPost, "servers", "server", body)
 	if is(err, Refused) && p.BootVolume != "" {

@@ -51,9 +51,11 @@ type cinderVolume struct {
 }
 
 func (v cinderVolume) seen(o Object) infra.Seen {
+	p := paramsOf[infra.Volume](o)
+	restoredByOthers := v.Snapshot != "" && p.Snapshot == "" && p.CopyOf == ""
 	seen := infra.Seen{
-		ID: v.ID, Facts: infra.Facts{Zone: v.Zone, SizeGB: v.SizeGB, Image: v.Image.ID}, Differs: v.SizeGB < paramsOf[infra.Volume](o).SizeGB,
-		Used: len(v.Attachments) > 0 || v.Snapshot != "" || v.Source != "" || v.Metadata["src_backup_id"] != "" || strings.Contains(v.Status, "restoring"),
+		ID: v.ID, Facts: infra.Facts{Zone: v.Zone, SizeGB: v.SizeGB, Image: v.Image.ID}, Differs: v.SizeGB < p.SizeGB,
+		Used: len(v.Attachments) > 0 || restoredByOthers || v.Source != "" || v.Metadata["src_backup_id"] != "" || strings.Contains(v.Status, "restoring"),
 	}
 	switch {
 	case v.Status == "available" || v.Status == "in-use":
@@ -111,12 +113,17 @@ func createVolume(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 	}
 	body := fields{"name": o.Name, "size": p.SizeGB, "metadata": fields{markerKey: o.Marker}}.
 		set("volume_type", p.VolumeType).set("availability_zone", zoneFor(o, o.Inventory.VolumeZones))
-	if p.Image != "" {
-		image, err := lookUp(o, infra.Images, (*infra.Inventory).Image, p.Image)
-		if err != nil {
-			return infra.Seen{}, err
-		}
-		body["imageRef"] = image.ID
+	var err error
+	switch {
+	case p.Image != "":
+		body["imageRef"], err = imageFor(o, p.Image)
+	case p.Snapshot != "":
+		body["snapshot_id"], err = peerID(o, o.Origin)
+	case p.CopyOf != "":
+		body["snapshot_id"], body["size"] = o.Peers[p.CopyOf].ID, o.Peers[p.CopyOf].Facts.SizeGB
+	}
+	if err != nil {
+		return infra.Seen{}, err
 	}
 	volume, err := exchange[cinderVolume](ctx, r, infra.Storage, http.MethodPost, "volumes", "volume", body)
 	return volume.seen(o), err

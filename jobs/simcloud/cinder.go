@@ -20,8 +20,11 @@ func (s *state) cinder() *service {
 			{"GET /v3/{project}/os-quota-sets/{target}/defaults", http.StatusOK, showVolumeDefaults},
 			{"PUT /v3/{project}/os-quota-sets/{target}", http.StatusOK, s.updateVolumeQuotas},
 			{"DELETE /v3/{project}/os-quota-sets/{target}", http.StatusOK, s.resetVolumeQuotas},
-			{"GET /v3/{project}/snapshots", http.StatusOK, listNone("snapshots")},
-			{"GET /v3/{project}/snapshots/detail", http.StatusOK, listNone("snapshots")},
+			{"GET /v3/{project}/snapshots", http.StatusOK, s.listSnapshots},
+			{"GET /v3/{project}/snapshots/detail", http.StatusOK, s.listSnapshots},
+			{"POST /v3/{project}/snapshots", http.StatusAccepted, s.createSnapshot},
+			{"GET /v3/{project}/snapshots/{id}", http.StatusOK, s.showSnapshot},
+			{"DELETE /v3/{project}/snapshots/{id}", http.StatusAccepted, s.deleteSnapshot},
 			{"GET /v3/{project}/backups", http.StatusOK, listNone("backups")},
 			{"GET /v3/{project}/backups/detail", http.StatusOK, listNone("backups")},
 			{"POST /v3/{project}/volumes", http.StatusAccepted, s.createVolume},
@@ -29,12 +32,16 @@ func (s *state) cinder() *service {
 			{"GET /v3/{project}/volumes/detail", http.StatusOK, s.listVolumes(volumeView)},
 			{"GET /v3/{project}/volumes/{id}", http.StatusOK, s.showVolume},
 			{"DELETE /v3/{project}/volumes/{id}", http.StatusAccepted, s.deleteVolume},
-			{"POST /v3/{project}/volumes/{id}/action", http.StatusAccepted, s.extendVolume},
+			{"POST /v3/{project}/volumes/{id}/action", http.StatusAccepted, s.actOnVolume},
 		}, inOwnProject), route{"GET /v3", http.StatusOK, versions}),
 		steps: steps{
 			stepCreateVolume: on(s.volumes, func(vol *volume) { s.setVolumeStatus(vol, volumeAvailable) }),
 			stepExtendVolume: on(s.volumes, s.finishExtend),
 			stepDeleteVolume: s.volumes.delete,
+			stepUploadVolume: on(s.volumes, s.finishUpload),
+
+			stepCreateSnapshot: on(s.snapshots, func(n *snapshot) { s.setSnapshotStatus(n, volumeAvailable) }),
+			stepDeleteSnapshot: s.snapshots.delete,
 		},
 	}
 }
@@ -74,7 +81,7 @@ func (s *state) showVolumeLimits(c *call) (any, error) {
 	return object{"limits": object{"rate": []object{}, "absolute": object{
 		"maxTotalVolumes": s.limit(p, volumes), "totalVolumesUsed": s.usage(p, volumes),
 		"maxTotalVolumeGigabytes": s.limit(p, gigabytes), "totalGigabytesUsed": s.usage(p, gigabytes),
-		"maxTotalSnapshots": s.limit(p, resource{Volume, "snapshots"}), "totalSnapshotsUsed": 0,
+		"maxTotalSnapshots": s.limit(p, snapshots), "totalSnapshotsUsed": s.usage(p, snapshots),
 		"maxTotalBackups": s.limit(p, resource{Volume, "backups"}), "totalBackupsUsed": 0,
 		"maxTotalBackupGigabytes": s.limit(p, resource{Volume, "backup_gigabytes"}), "totalBackupGigabytesUsed": 0,
 	}}}, nil

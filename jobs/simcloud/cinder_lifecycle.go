@@ -33,28 +33,26 @@ func (s *state) createVolume(c *call) (any, error) {
 		Snapshot          string `json:"snapshot_id"`
 		Source            string `json:"source_volid"`
 	}](c, "volume")
-	_, imageExists := find(images, in.Image)
 	switch {
 	case err != nil:
 		return nil, err
-	case in.Snapshot != "" || in.Source != "":
-		return nil, badRequest("The simulated cloud makes a volume only blank or from an image.")
+	case in.Source != "":
+		return nil, badRequest("The simulated cloud makes a volume only blank, or from an image or a snapshot.")
 	case in.Size < 1:
 		return nil, badRequest("Invalid input for field/attribute size. Value: %d. %[1]d is less than the minimum of 1", in.Size)
 	case !slices.Contains([]string{"", defaultVolumeType.Name, defaultVolumeType.ID}, in.Type):
 		return nil, notFound("Volume type with name %s could not be found.", in.Type)
-	case in.Image != "" && !imageExists:
-		return nil, badRequest("Invalid image identifier or unable to access requested image.")
 	case in.Zone != "" && !slices.Contains(zones, in.Zone):
 		return nil, badRequest("Availability zone '%s' is invalid.", in.Zone)
 	}
-	if err := cmp.Or(s.checkVolumeSize(c.project, in.Size), s.checkVolumeQuota(c.project, 1, in.Size)); err != nil {
-		return nil, err
-	}
 	v := &volume{
 		ID: uuid.NewString(), Project: c.project, User: c.token.User, Name: in.Name, Description: in.Description, Size: in.Size,
-		Zone: cmp.Or(in.Zone, zones[0]), Image: in.Image, Metadata: in.Metadata, Status: volumeCreating, Created: s.now,
+		Zone: in.Zone, Image: in.Image, Snapshot: in.Snapshot, Metadata: in.Metadata, Status: volumeCreating, Created: s.now,
 	}
+	if err := cmp.Or(s.fill(c, v), s.checkVolumeSize(c.project, in.Size), s.checkVolumeQuota(c.project, 1, in.Size)); err != nil {
+		return nil, err
+	}
+	v.Zone = cmp.Or(v.Zone, zones[0])
 	s.volumes.put(v)
 	s.after(volumeTime, stepCreateVolume, v.ID)
 	view := volumeView(c, v)
@@ -105,7 +103,7 @@ func (s *state) deleteVolume(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains([]string{volumeAvailable, "error", "error_restoring", "error_extending", "error_managing"}, v.Status) {
+	if !slices.Contains([]string{volumeAvailable, "error", "error_restoring", "error_extending", "error_managing"}, v.Status) || s.snapshots.count("volume", v.ID) > 0 {
 		return nil, badRequest("Invalid volume: Volume status must be available or error or error_restoring or error_extending " +
 			"or error_managing and must not be migrating, attached, belong to a group, have snapshots, awaiting a transfer, " +
 			"or be disassociated from snapshots after volume transfer.")

@@ -25,6 +25,8 @@ type volume struct {
 	Size              int
 	NewSize           int // while it is being extended
 	Zone, Image       string
+	Snapshot, Upload  string      `json:",omitempty"` // what it came from, and the image that it is being copied to
+	Inherited         inheritance `json:",omitzero"`
 	Metadata          map[string]string
 	Status            string
 	Attachment        *attachment
@@ -62,7 +64,7 @@ func volumeView(c *call, v *volume) object {
 		"user_id": cmp.Or(v.User, demoUser.ID), "os-vol-tenant-attr:tenant_id": v.Project,
 		"created_at": stamp(v.Created, micros), "updated_at": stamp(v.Updated, micros),
 		"encrypted": false, "multiattach": false,
-		"snapshot_id": nil, "source_volid": nil, "replication_status": nil, "consistencygroup_id": nil,
+		"snapshot_id": nullable(v.Snapshot), "source_volid": nil, "replication_status": nil, "consistencygroup_id": nil,
 	}
 	if a := v.Attachment; a != nil && !a.Completed.IsZero() {
 		view["attachments"] = []object{{
@@ -70,8 +72,8 @@ func volumeView(c *call, v *volume) object {
 			"device": a.Device, "host_name": nil, "attached_at": stamp(a.Completed, micros),
 		}}
 	}
-	if i, ok := find(images, v.Image); ok && v.bootable() {
-		view["volume_image_metadata"] = object{"image_id": i.ID, "image_name": i.Name}
+	if v.bootable() {
+		view["volume_image_metadata"] = object{"image_id": v.Image, "image_name": v.Inherited.Name}
 	}
 	return view
 }
@@ -94,12 +96,9 @@ func (s *state) showVolume(c *call) (any, error) {
 
 func (s *state) listVolumes(view func(*call, *volume) object) handler {
 	return func(c *call) (any, error) {
-		// The filter is a Python dict, whose strings take either kind of quote.
-		var metadata map[string]string
-		if filter := c.query.Get("metadata"); filter != "" {
-			if err := json.Unmarshal([]byte(strings.ReplaceAll(filter, "'", `"`)), &metadata); err != nil {
-				return nil, badRequest("Invalid input received: the metadata filter is not a dict.")
-			}
+		metadata, err := metadataFilter(c)
+		if err != nil {
+			return nil, err
 		}
 		listed := c.listedProjects()
 		rows := slices.DeleteFunc(s.volumesWith(metadata), func(v *volume) bool {
@@ -127,4 +126,12 @@ func (s *state) volumesWith(metadata map[string]string) []*volume {
 		rows = slices.DeleteFunc(rows, func(v *volume) bool { return v.Metadata[name] != value })
 	}
 	return rows
+}
+
+// metadataFilter reads a Python dict, whose strings take either kind of quote.
+func metadataFilter(c *call) (metadata map[string]string, err error) {
+	if filter := c.query.Get("metadata"); filter != "" && json.Unmarshal([]byte(strings.ReplaceAll(filter, "'", `"`)), &metadata) != nil {
+		return nil, badRequest("Invalid input received: the metadata filter is not a dict.")
+	}
+	return metadata, nil
 }

@@ -47,13 +47,13 @@ func (c *Cloud) Calls() []Call {
 // project, user, role_grant, application_credential, server_group, network, subnet, router,
 // router_interface, port, floatingip, security_group, security_group_rule, keypair, server,
 // container, loadbalancer, listener, lb_pool, member, healthmonitor, recordset, database_instance,
-// catalog_service, catalog_endpoint, volume and attachment. The keys compute_quota, volume_quota and
+// catalog_service, catalog_endpoint, volume, attachment, snapshot and image. The keys compute_quota, volume_quota and
 // network_quota count the projects with limits of their own in that service, and leftover the default
 // groups and key pairs whose project or user is gone. container_key counts second TempURL keys, and
 // database_user the users of an instance after its first.
 //
 // Only what somebody asked for is counted: not what is seeded or set by [Cloud.SetQuota], the default
-// group, a group's built-in rules or the attachment of a boot disk, and a router's port only as a
+// group, a group's built-in rules, a shelved server's image or the attachment of a boot disk, and a router's port only as a
 // router_interface. The ports of balancers and databases are not counted.
 // What is still being deleted counts. Types with no object are left out.
 func (c *Cloud) Census() map[string]int {
@@ -71,6 +71,8 @@ func (c *Cloud) Census() map[string]int {
 			"security_group_rule": tally(s.rules, func(r *rule) bool { return !r.BuiltIn }),
 			"server":              tally(s.servers, func(v *server) bool { return v.Status != serverDeleted }),
 			"volume":              tally(s.volumes, nil),
+			"snapshot":            tally(s.snapshots, nil),
+			"image":               tally(s.images, func(i *image) bool { return i.Shelves == "" }),
 			"attachment":          tally(s.volumes, func(v *volume) bool { return v.Attachment != nil && !v.Attachment.Root }),
 		}
 		maps.Copy(census, s.identityCensus())

@@ -46,6 +46,7 @@ var transitions = map[string]transition{
 		"reboot", "rebooting_hard", []string{serverActive, serverStopped, serverPaused, serverSuspended, serverError}, "HARD_REBOOT", serverActive, 3 * time.Second,
 	},
 	"resize":       {"resize", "resize_prep", []string{serverActive, serverStopped}, "RESIZE", serverResized, 6 * time.Second},
+	"createImage":  {"createImage", "image_uploading", []string{serverActive, serverStopped, serverPaused, serverSuspended}, "", "", imageTime},
 	"revertResize": {"revertResize", "resize_reverting", []string{serverResized}, "REVERT_RESIZE", "", 3 * time.Second},
 }
 
@@ -56,6 +57,8 @@ type errand struct {
 	Was        string
 	Other      flavor
 	Confirming bool
+	// Image is the snapshot that is being taken.
+	Image string `json:",omitempty"`
 }
 
 func (s *state) actOnServer(c *call) (any, error) {
@@ -90,6 +93,8 @@ func (s *state) act(c *call, v *server, name string, args json.RawMessage) (any,
 		return nil, s.confirmResize(c, v)
 	case "resize":
 		return nil, s.resize(c, v, in.FlavorRef)
+	case "createImage":
+		return s.snapshotServer(c, v, args)
 	case "reboot":
 		return nil, s.begin(c, v, strings.ToUpper(in.Type))
 	case "rescue":
@@ -146,6 +151,8 @@ func (s *state) finishAction(v *server) {
 		v.Flavor, v.Change.Other = v.Change.Other, v.Flavor
 	case action == "revertResize":
 		v.Flavor, t.to = v.Change.Other, v.Change.Was
+	case action == "createImage":
+		t.to = v.Change.Was
 	case action == "shelve":
 		for _, vol := range s.volumes.where("server", v.ID) {
 			vol.Attachment.Completed = time.Time{}
@@ -154,6 +161,7 @@ func (s *state) finishAction(v *server) {
 	case t.to == serverActive:
 		v.Fault = ""
 	}
+	s.finishImages(v)
 	if s.setStatus(v, t.to, ""); v.Change.Action == "unshelve" {
 		for _, vol := range s.volumes.where("server", v.ID) {
 			s.finishAttach(vol)

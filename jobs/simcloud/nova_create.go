@@ -79,7 +79,7 @@ func (s *state) createServer(c *call) (any, error) {
 		Status: serverBuild, Task: "scheduling", Created: s.now, Updated: s.now,
 	}
 	if err := cmp.Or(
-		s.checkReferences(v), s.planNICs(c, v, in), s.checkDisks(c, v, in.Disks), s.checkComputeQuota(v), s.checkServerGroup(c, v),
+		s.checkReferences(v), s.checkImage(c, v), s.planNICs(c, v, in), s.checkDisks(c, v, in.Disks), s.checkComputeQuota(v), s.checkServerGroup(c, v),
 	); err != nil {
 		return nil, err
 	}
@@ -98,9 +98,6 @@ func (s *state) createServer(c *call) (any, error) {
 func (s *state) checkReferences(v *server) error {
 	if v.Zone != "" && !slices.Contains(zones, v.Zone) {
 		return badRequest("The requested availability zone is not available")
-	}
-	if _, ok := find(images, v.Image); !ok && v.Image != "" {
-		return badRequest("Can not find requested image")
 	}
 	if _, ok := s.keypairs.get(keypairID(v.User, v.KeyName)); !ok && v.KeyName != "" {
 		return badRequest("Invalid key_name provided.")

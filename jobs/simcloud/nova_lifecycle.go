@@ -89,6 +89,7 @@ func (s *state) deleteServer(c *call) (any, error) {
 func (s *state) destroyServer(v *server) {
 	s.unplug(v)
 	s.releaseVolumes(v)
+	s.dropImages(v)
 	// Nova drops the tags too, so a search by tag never shows a deleted server.
 	v.Tags, v.Metadata, v.Terminated = nil, nil, s.now
 	s.setStatus(v, serverDeleted, "")

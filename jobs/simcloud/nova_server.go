@@ -19,7 +19,8 @@ type server struct {
 	ID, Project, User string
 	Name, Description string
 	Flavor            flavor
-	Image             string // empty if it boots from a volume
+	Image             string      // empty if it boots from a volume
+	Inherited         inheritance `json:",omitzero"`
 	KeyName           string
 	Zone, Group       string
 	Tags              []string

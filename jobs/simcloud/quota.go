@@ -22,13 +22,14 @@ var (
 	groupMembers = resource{Compute, "server_group_members"}
 	volumeSize   = resource{Volume, "per_volume_gigabytes"}
 	volumes      = resource{Volume, "volumes"}
+	snapshots    = resource{Volume, "snapshots"}
 	gigabytes    = resource{Volume, "gigabytes"}
 )
 
 // defaultQuotas are those that OpenStack ships with.
 var defaultQuotas = amounts{
 	instances: 10, cores: 20, ram: 51200, keyPairs: 100, serverGroups: 10, groupMembers: 10, {Compute, "metadata_items"}: 128,
-	volumes: 10, gigabytes: 1000, volumeSize: -1, {Volume, "snapshots"}: 10, {Volume, "groups"}: 10,
+	volumes: 10, gigabytes: 1000, volumeSize: -1, snapshots: 10, {Volume, "groups"}: 10,
 	{Volume, "backups"}: 10, {Volume, "backup_gigabytes"}: 1000,
 	{Network, "subnetpool"}: -1, {Network, "rbac_policy"}: 10,
 	{Network, "network"}: 100, {Network, "subnet"}: 100, {Network, "port"}: 500,

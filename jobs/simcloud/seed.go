@@ -44,10 +44,7 @@ var (
 		{seedID("m1.large"), "m1.large", 4, 8192, 80},
 		{seedID("unplaceable"), "unplaceable", 1, 512, 9_000_000},
 	}
-	images = []*image{
-		{seedID("debian-12"), "debian-12", "debian", "12"},
-		{seedID("ubuntu-24.04"), "ubuntu-24.04", "ubuntu", "24.04"},
-	}
+	publicImages      = []*image{publicImage("debian-12", "debian", "12"), publicImage("ubuntu-24.04", "ubuntu", "24.04")}
 	defaultVolumeType = named{seedID("__DEFAULT__"), "__DEFAULT__"}
 )
 

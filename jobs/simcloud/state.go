@@ -35,6 +35,8 @@ type state struct {
 	servers      *table[*server]
 	serverGroups *table[*serverGroup]
 	volumes      *table[*volume]
+	snapshots    *table[*snapshot]
+	images       *table[*image]
 }
 
 func newState(opts Options) *state {
@@ -57,6 +59,8 @@ func newState(opts Options) *state {
 	s.servers = newTable[*server](&s.store, "server")
 	s.serverGroups = newTable[*serverGroup](&s.store, "server_group")
 	s.volumes = newTable[*volume](&s.store, "volume")
+	s.snapshots = newTable[*snapshot](&s.store, "snapshot")
+	s.images = newTable[*image](&s.store, "image")
 	s.platform = newPlatform(&s.store)
 
 	s.steps = steps{stepLandCall: s.landCall}

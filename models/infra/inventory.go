@@ -71,6 +71,8 @@ type Image struct {
 	MinRAMMB  int    `json:"min_ram_mb"`
 	Distro    string `json:"distro,omitempty" doc:"The os_distro property"`
 	User      string `json:"user,omitempty" doc:"The os_admin_user property"`
+	// Own says what it is, such as "Snapshot of web", if it is a team's and not the cloud's.
+	Own string `json:"-"`
 }
 
 // ExistingNetwork is a network that the project can see and that bears no Slipway marker.

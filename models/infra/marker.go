@@ -35,6 +35,9 @@ func IsMarker(text string) bool {
 	return strings.HasPrefix(text, markerPrefix)
 }
 
+// IsWholeMarker is IsMarker for a place where people write too: it tells a marker from a name that begins like one.
+func IsWholeMarker(text string) bool { return IsMarker(text) && SameInstallation(text, text) }
+
 // CutMarker splits "name-marker", which stands in for a marker where a service has nothing but a name.
 func CutMarker(text string) (name, marker string, found bool) {
 	i := strings.LastIndex(text, "-"+markerPrefix)

@@ -37,13 +37,15 @@ type Facts struct {
 	// PortID and Provider are those of a load balancer.
 	PortID   string `json:"port_id,omitempty"`
 	Provider string `json:"provider,omitempty"`
-	// Parent is the ID of what it is reached through: a member's pool, a record's zone, a key's container.
+	// Parent is the ID of what it is reached through: a member's pool, a record's zone, a key's container, a snapshot's volume.
 	Parent string `json:"parent,omitempty"`
 	// Image is the ID of the image that it was made from.
 	Image string `json:"image,omitempty"`
 	// Gateway is the ID of a router's external network.
 	Gateway string `json:"gateway,omitempty"`
 	SizeGB  int    `json:"size_gb,omitempty"`
+	// MinRAMMB is what an image needs, as its SizeGB is.
+	MinRAMMB int `json:"min_ram_mb,omitempty"`
 	// Region is a container's, and Version that of a database's engine.
 	Region  string `json:"region,omitempty"`
 	Version string `json:"version,omitempty"`
@@ -90,6 +92,8 @@ type Seen struct {
 	Shared bool
 	// Fault is the cloud's own account of why the object is Broken.
 	Fault string
+	// Advice is the next step after that, where the cloud's operator is not the one to ask.
+	Advice string
 	// NoCapacity is set when the fault is that the cloud had no room.
 	NoCapacity bool
 }

@@ -5,6 +5,7 @@ var blanks = []func() Params{
 	blank[Network], blank[BorrowedNetwork], blank[Subnet], blank[Router], blank[RouterInterface],
 	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP],
 	blank[Keypair], blank[Server], blank[Volume], blank[Attachment],
+	blank[FetchedImage], blank[ServerImage], blank[VolumeImage], blank[VolumeSnapshot],
 	blank[Container], blank[ContainerKey], blank[Database], blank[DatabaseLogin], blank[Directions],
 	blank[Project], blank[ProjectAccess], blank[User], blank[Grant], blank[Credential], blank[ServerGroup],
 	blank[Balancer], blank[Listener], blank[BalancerPool], blank[Monitor], blank[Member],
@@ -138,12 +139,15 @@ type Server struct {
 // Type implements Params.
 func (*Server) Type() Type { return "server" }
 
-// Volume is a Cinder volume, empty or filled from Image.
+// Volume is a Cinder volume: empty, or filled from Image or Snapshot, as its spec spells them.
 type Volume struct {
 	SizeGB     int    `json:"size_gb"`
 	VolumeType string `json:"volume_type,omitempty"`
 	Zone       string `json:"zone,omitempty"`
 	Image      string `json:"image,omitempty"`
+	Snapshot   string `json:"snapshot,omitempty"`
+	// CopyOf is a snapshot of its own resource, whose size it takes.
+	CopyOf Ref `json:"copy_of,omitempty"`
 }
 
 // Type implements Params.

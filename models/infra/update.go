@@ -46,7 +46,7 @@ func Shrinks(params Params, seen Facts, inv *Inventory) bool {
 // happened can be taken back.
 func (v *Volume) CanUpdate(from Params, seen Facts) bool {
 	was, ok := from.(*Volume)
-	return ok && was.VolumeType == v.VolumeType && was.Image == v.Image &&
+	return ok && was.VolumeType == v.VolumeType && was.Image == v.Image && was.Snapshot == v.Snapshot &&
 		v.SizeGB >= cmp.Or(seen.SizeGB, was.SizeGB) && staysIn(v.Zone, was.Zone, seen)
 }
 

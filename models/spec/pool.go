@@ -69,6 +69,9 @@ func (p *Pool) Validate(report Report) {
 		report("server.volumes", "cannot be set in a pool, whose servers come and go: keep data in a database or a bucket, named in uses")
 	}
 	p.Server.Validate(func(field, format string, args ...any) { report("server."+field, format, args...) })
+	if p.Server.BootVolume != "" {
+		report("server.boot_volume", "cannot be set in a pool, whose servers each need a disk of their own: give a snapshot as image")
+	}
 	if p.Server.Power != "" {
 		report("server.power", "cannot be set in a pool, which keeps its servers running: set replicas to 0")
 	}

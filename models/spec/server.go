@@ -21,7 +21,7 @@ const (
 // Server is a virtual machine.
 type Server struct {
 	Flavor         string   `json:"flavor" example:"m1.small" doc:"Its size, by name or ID"`
-	Image          string   `json:"image" example:"debian-12" doc:"What it boots, by name or ID"`
+	Image          string   `json:"image,omitempty" example:"debian-12" doc:"What it boots, by name or ID: the team's image or snapshot, or else the cloud's image. Required without boot_volume"`
 	Network        string   `json:"network" doc:"A network of the team"`
 	SecurityGroups []string `json:"security_groups,omitempty" doc:"Security groups of the team; the project's default group unless set"`
 	SSHKey         string   `json:"ssh_key,omitempty" doc:"An OpenSSH public key"`
@@ -31,6 +31,7 @@ type Server struct {
 	Volumes        []string `json:"volumes,omitempty" doc:"Volumes of the team to attach"`
 	Uses           []string `json:"uses,omitempty" doc:"Buckets and databases of the team that it is told how to reach"`
 	BootDiskGB     int      `json:"boot_disk_gb,omitempty" minimum:"1" doc:"Boot from a volume of this size, which is deleted with the server"`
+	BootVolume     string   `json:"boot_volume,omitempty" doc:"Boot from this volume of the team, which is kept when the server is deleted"`
 	Power          string   `json:"power,omitempty" enum:"running,stopped,shelved" doc:"running unless set. A shelved one is put away with its disk, addresses and volumes, and frees its host"`
 }
 
@@ -49,13 +50,13 @@ func (s *Server) Links() []Link {
 	for i, name := range s.Uses {
 		links = append(links, Link{Field: indexed("uses", i), Kind: KindBucket, Or: KindDatabase, Name: name})
 	}
-	return links
+	return append(links, s.sourceLinks()...)
 }
 
 // Validate implements Spec.
 func (s *Server) Validate(report Report) {
 	cloudName(report, "flavor", &s.Flavor, true)
-	cloudName(report, "image", &s.Image, true)
+	s.validateSource(report)
 	cloudName(report, "zone", &s.Zone, false)
 	s.Network = strings.TrimSpace(s.Network)
 	if err := CheckName(s.Network); err != nil {

@@ -23,9 +23,11 @@ const (
 	KindEndpoint      Kind = "endpoint"
 	KindEnvironment   Kind = "environment"
 	KindIdentity      Kind = "identity"
+	KindImage         Kind = "image"
 	KindNetwork       Kind = "network"
 	KindSecurityGroup Kind = "security_group"
 	KindServer        Kind = "server"
+	KindSnapshot      Kind = "snapshot"
 	KindVolume        Kind = "volume"
 )
 
@@ -45,10 +47,12 @@ var blanks = map[Kind]func() Spec{
 	KindDatabase:      func() Spec { return new(Database) },
 	KindEnvironment:   func() Spec { return new(Environment) },
 	KindIdentity:      func() Spec { return new(Identity) },
+	KindImage:         func() Spec { return new(Image) },
 	KindNetwork:       func() Spec { return new(Network) },
 	KindPool:          func() Spec { return new(Pool) },
 	KindSecurityGroup: func() Spec { return new(SecurityGroup) },
 	KindServer:        func() Spec { return new(Server) },
+	KindSnapshot:      func() Spec { return new(Snapshot) },
 	KindVolume:        func() Spec { return new(Volume) },
 }
 

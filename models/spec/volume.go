@@ -10,6 +10,9 @@ type Volume struct {
 	Type   string `json:"type,omitempty" doc:"A volume type of the cloud; its default unless set"`
 	Zone   string `json:"zone,omitempty" doc:"Unless set: that of a server which takes it in the same request, else the cloud's default"`
 
+	Image    string `json:"image,omitempty" doc:"Fill it from the team's image or snapshot of a server, or else the cloud's image, by name or ID"`
+	Snapshot string `json:"snapshot,omitempty" doc:"Fill it from the team's snapshot of a volume, by name or ID"`
+
 	Binding      string   `json:"binding,omitempty" enum:"immediate,wait_for_first_consumer" doc:"Whether it is made at once, or in the zone of the first server that takes it"`
 	AllowedZones []string `json:"allowed_zones,omitempty" doc:"Where it may go, if it waits; anywhere unless set"`
 }
@@ -29,6 +32,14 @@ func (v *Volume) Validate(report Report) {
 	cloudName(report, "type", &v.Type, false)
 	cloudName(report, "zone", &v.Zone, false)
 	v.waiting().validate(report, &v.Binding, v.Zone)
+	cloudName(report, "image", &v.Image, false)
+	cloudName(report, "snapshot", &v.Snapshot, false)
+	switch {
+	case v.Snapshot != "" && v.Image != "":
+		report("snapshot", "cannot be given with image: a volume is filled from one of them")
+	case v.Snapshot != "" && v.Deferral() != nil:
+		report("binding", "cannot wait for a consumer: a snapshot is restored in its own zone")
+	}
 }
 
 // Deferral is nil if it is made at once.

@@ -57,6 +57,9 @@ func (p *pending) before(definition client.Definition) (intents []intent) {
 func linksOf(definition client.Definition) (links []spec.Link) {
 	if s, err := definition.TypedSpec(); err == nil {
 		links = slices.Clone(s.Links())
+		if origin := spec.OriginOf(s); origin.Name != "" {
+			links = append(links, origin)
+		}
 	}
 	for i := range links {
 		links[i].Field = "spec." + links[i].Field

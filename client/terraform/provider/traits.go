@@ -42,6 +42,7 @@ var traitsOf = map[spec.Kind]traits{
 	spec.KindIdentity: {credentials: true, sources: map[string]source{
 		"project_id": from("identity"), "user_id": from("user"), "server_group_id": from("server_group"), "credentials": from("credential"),
 	}},
+	spec.KindImage: {sources: map[string]source{"image_id": {fields: []string{"url", "disk_format"}}}},
 	spec.KindNetwork: {sources: map[string]source{
 		"network_id": from("network"), "subnet_id": from("network", "subnet"), "router_id": from("router"),
 		"vlan": from("network"), "physical_network": from("network"),
@@ -52,5 +53,8 @@ var traitsOf = map[spec.Kind]traits{
 		"server_id": from("server"), "zone": from("server"), "private_ip": from("port"), "public_ip": from("floating_ip"),
 		"power": {objects: []string{"server"}, fields: []string{"power", "flavor"}},
 	}},
-	spec.KindVolume: {sources: map[string]source{"volume_id": from("volume"), "zone": from("volume")}},
+	spec.KindSnapshot: {fixed: []string{"source"}, sources: map[string]source{
+		"snapshot_id": from("snapshot"), "source_kind": from("snapshot"), "min_disk_gb": from("snapshot"), "min_ram_mb": from("snapshot"),
+	}},
+	spec.KindVolume: {sources: map[string]source{"volume_id": from("volume"), "zone": from("volume"), "bootable": from("volume")}},
 }

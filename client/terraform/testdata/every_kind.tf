@@ -85,3 +85,13 @@ resource "slipway_environment" "store" {
   blueprint            = "bucket"
   sensitive_parameters = { quota_gb = 5 }
 }
+
+resource "slipway_image" "golden" {
+  name = "golden"
+  url  = "https://images.example.org/debian-13.qcow2"
+}
+
+resource "slipway_snapshot" "nightly" {
+  name   = "nightly"
+  source = slipway_volume.data.name
+}

@@ -3,40 +3,14 @@ package reach
 import (
 	"cmp"
 	"net/netip"
-	"regexp"
-	"strings"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// usualUsers has the user that each distribution's cloud images come with.
-var usualUsers = [][2]string{
-	{"ubuntu", "ubuntu"}, {"debian", "debian"}, {"rocky", "rocky"}, {"alma", "almalinux"}, {"coreos", "core"},
-	{"flatcar", "core"}, {"fedora", "fedora"}, {"centos", "cloud-user"}, {"rhel", "cloud-user"}, {"opensuse", "opensuse"},
-	{"alpine", "alpine"}, {"freebsd", "freebsd"}, {"cirros", "cirros"}, {"arch", "arch"},
-}
-
-var (
-	// Whoever shares an image sets its properties, and the name is pasted into a shell.
-	plainUser    = regexp.MustCompile(`^\w[\w.-]*$`)
-	betweenWords = regexp.MustCompile(`[^a-z0-9]+`)
-)
-
 // UserOf is empty if the image does not say, and its name gives no hint.
-func UserOf(image infra.Image) string {
-	if plainUser.MatchString(image.User) {
-		return image.User
-	}
-	words := "-" + betweenWords.ReplaceAllString(strings.ToLower(image.Distro+" "+image.Name), "-")
-	for _, usual := range usualUsers {
-		if strings.Contains(words, "-"+usual[0]) {
-			return usual[1]
-		}
-	}
-	return ""
-}
+func UserOf(image infra.Image) string { return image.Login() }
 
 // Login is where and as whom to sign in to a server. No part of it needs quoting.
 type Login struct {
@@ -58,7 +32,7 @@ func LoginTo(r *models.Resource, clouds models.Clouds) (Login, bool) {
 			image = listed
 		}
 	}
-	return Login{r.Name, address.WithZone("").String(), UserOf(image)}, true
+	return Login{r.Name, address.WithZone("").String(), cmp.Or(r.Login, image.Login())}, true
 }
 
 // Command is the line for a shell.
