@@ -18,7 +18,7 @@ func TestEveryKindCanBeMadeFromItsDefaults(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	b.standUp("web", spec.Server{}) // for an endpoint to lead to
 	for _, kind := range spec.Kinds() {
-		if kind != spec.KindEnvironment {
+		if kind != spec.KindEnvironment && kind != spec.KindImage { // no URL is a good default
 			b.get(defaultTeam + "/new/" + string(kind)).is(http.StatusOK).submit().succeeds()
 		}
 	}
