@@ -54,6 +54,9 @@ func routesAsAsked(params infra.Params, view map[string]any, rows []*models.Obje
 	}
 	switch want := params.(type) {
 	case *infra.FloatingIP:
+		if want.Port == "" {
+			return true // its association says where it leads
+		}
 		return view["port_id"] == row(want.Port).CloudID || view["port_id"] == row(want.Port).Facts.PortID
 	case *infra.Balancer:
 		return view["description"] == want.Description && len(view["tags"].([]any)) == 1+len(want.Tags)

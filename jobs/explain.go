@@ -120,6 +120,10 @@ func broken(o *models.Object, seen infra.Seen) *models.Failure {
 	if seen.NoCapacity {
 		failure.Code, failure.Advice = models.FailureNoCapacity, "The cloud has no room for it. Choose a smaller size or another zone, or retry later."
 	}
+	if server, ok := o.Params.(*infra.Server); ok && seen.NoCapacity && server.Group != "" {
+		failure.Advice = fmt.Sprintf("It may share no host with another server of the spread %s, unless that is best_effort, and no host is left that has room. "+
+			"Delete one of those servers, choose another zone or a smaller size, or use a spread with best_effort. A pool needs a spare host to roll a change.", server.Group.Resource())
+	}
 	return failure
 }
 

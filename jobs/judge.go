@@ -65,6 +65,9 @@ func (p *pass) judge(s *scene) error {
 	if publishes := kinds.Of(resource.Kind).Publishes; publishes != nil {
 		maps.Copy(resource.Outputs, publishes(resource.Spec, seen))
 	}
+	if err := p.showHeldAddress(s); err != nil {
+		return err
+	}
 	maps.DeleteFunc(resource.Outputs, func(_, value string) bool { return value == "" })
 
 	// A resource that timed out also ends here, if the cloud finishes what it had been sent.

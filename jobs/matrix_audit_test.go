@@ -31,10 +31,12 @@ var whereabouts = map[infra.Type]struct{ counted, path string }{
 	"volume":              {"volume", "/volume/v3/{project}/volumes/"},
 	"volume_attachment":   {"attachment", "/volume/v3/{project}/volumes/"},
 
-	"image":           {"image", "/image/v2/images/"},
-	"server_image":    {"image", "/image/v2/images/"},
-	"volume_image":    {"image", "/image/v2/images/"},
-	"volume_snapshot": {"snapshot", "/volume/v3/{project}/snapshots/"},
+	"image":                   {"image", "/image/v2/images/"},
+	"server_image":            {"image", "/image/v2/images/"},
+	"volume_image":            {"image", "/image/v2/images/"},
+	"volume_snapshot":         {"snapshot", "/volume/v3/{project}/snapshots/"},
+	"floating_ip_association": {"", "/network/v2.0/floatingips/"},
+	"server_interface":        {"", "/network/v2.0/ports/"},
 
 	"load_balancer":     {"loadbalancer", "/load-balancer/v2/lbaas/loadbalancers/"},
 	"listener":          {"listener", "/load-balancer/v2/lbaas/listeners/"},
@@ -159,9 +161,13 @@ func asAsked(params infra.Params, view map[string]any, ids map[infra.Ref]string)
 		return databaseAsAsked(want, view)
 	case *infra.Subnet:
 		return view["cidr"] == want.CIDR && fmt.Sprint(view["dns_nameservers"]) == fmt.Sprint(want.DNS)
+	case *infra.Association:
+		return view["port_id"] == ids[want.Port]
+	case *infra.Interface:
+		return view["device_id"] == ids[want.Server]
 	case *infra.Port:
 		groups, _ := view["security_groups"].([]any)
-		return len(groups) == max(1, len(want.Groups)) &&
+		return len(groups) == max(1, len(want.Groups)) && mentions(view["fixed_ips"], want.Address) &&
 			!slices.ContainsFunc(want.Groups, func(group infra.Ref) bool { return !mentions(groups, ids[group]) })
 	case *infra.Server:
 		return infra.PowerOf(fmt.Sprint(view["status"])) == cmp.Or(want.Power, "running") && mentions(view["flavor"], want.Flavor)

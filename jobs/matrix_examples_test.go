@@ -62,6 +62,11 @@ func matrixExamples() map[string]example {
 		"volume's snapshot":      {around: []intake.Item{volume("data", 1)}, forms: []intake.Item{snapshot("before", "data")}},
 		"system disk's snapshot": {around: []intake.Item{network(), server("vm", onVolume)}, forms: []intake.Item{snapshot("before", "vm")}},
 		"volume":                 {forms: []intake.Item{volume("data", 1), volume("data", 2)}},
+		"address":                {around: []intake.Item{network(), server("blue", nil), server("green", nil)}, forms: []intake.Item{front("blue"), front("green")}},
+		"spread":                 {forms: []intake.Item{apart()}},
+		"server on two networks": {around: []intake.Item{network(), back()}, forms: []intake.Item{
+			server("vm", nil), server("vm", alsoOn("back", "10.43.0.9")), server("vm", nil),
+		}},
 		"server": {around: []intake.Item{network(), group("web"), volume("data", 1)}, forms: []intake.Item{
 			server("vm", func(s *spec.Server) {
 				s.SecurityGroups, s.Volumes, s.PublicIP, s.SSHKey, s.BootDiskGB = []string{"web"}, []string{"data"}, true, publicKey, 2

@@ -16,6 +16,7 @@ var wholeMatrix = flag.Bool("whole-matrix", false, "have each call of the costly
 var strides = map[string]int{
 	"identity": 5, "server in an identity": 5, "endpoint": 5, "endpoint's names": 5, "pool": 5, "database": 5, "server that uses": 5,
 	"image": 2, "server's snapshot": 2, "volume's snapshot": 2, "system disk's snapshot": 5,
+	"server on two networks": 5, "address": 3, "spread": 2,
 	"server": 2, "server resized and stopped": 2, "database's credential": 2,
 }
 

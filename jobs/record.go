@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"errors"
 	"reflect"
 
 	"github.com/slipway-portal/slipway/models"
@@ -28,7 +29,7 @@ func (p *pass) edit(o *models.Object, resource *models.Resource, change func() e
 	if o.Status() != was.Status() || o.Waiting.Detail != was.Waiting.Detail && o.Waiting.Detail != "" {
 		p.tell(o, &was, resource)
 	}
-	if err := p.trackStep(o, &was); err != nil {
+	if err := errors.Join(p.passOnAddresses(o, &was), p.trackStep(o, &was)); err != nil {
 		return err
 	}
 	return p.tx.SaveObject(o)

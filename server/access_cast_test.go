@@ -78,6 +78,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	running := c.submit(t,
 		intake.Item{Name: "secret-network", Spec: &spec.Network{CIDR: "10.42.0.0/24"}},
 		intake.Item{Name: "secret-server", Spec: &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "secret-network", UserData: userData}},
+		intake.Item{Name: "secret-address", Spec: &spec.Address{}},
 		intake.Item{Name: "secret-pool", Spec: &spec.Pool{Server: spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "secret-network", UserData: userData}}})
 	cancelled := c.submit(t, intake.Item{Name: "secret-volume", Spec: &spec.Volume{SizeGB: 1}})
 	if _, err := portal.Intake.Cancel(t.Context(), models.System, cancelled.ID, models.Idempotency{}); err != nil {
@@ -90,7 +91,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	}
 
 	c.values = strings.NewReplacer(
-		":name/credentials", "secret-identity/credentials", ":name?pool", "secret-pool",
+		":name/credentials", "secret-identity/credentials", ":name?pool", "secret-pool", ":name/move", "secret-address/move",
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,

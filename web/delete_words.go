@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -40,6 +41,8 @@ func (r doomedResource) loss() string {
 			return "Its addresses and host names are given up."
 		}
 		return "Its addresses and host names are given up. The servers behind it are not deleted with it."
+	case *spec.Address:
+		return strings.TrimSpace("The address "+r.Outputs["public_ip"]) + " is given up, and may go to anyone."
 	case *spec.Identity:
 		return "Its credentials stop working, wherever they are in use, and its user's key pairs are deleted."
 	case *spec.Credential:
@@ -63,8 +66,10 @@ func (r doomedResource) loss() string {
 		if s.BootVolume != "" {
 			return "All that is running on it ends. Its system disk is the volume " + s.BootVolume + ", which does not go with the server."
 		}
-		if ip := r.Outputs["public_ip"]; ip != "" {
+		if ip := r.Outputs["public_ip"]; ip != "" && s.PublicIP {
 			return "All data on its system disk is destroyed, and the address " + ip + " is given up."
+		} else if ip != "" {
+			return "All data on its system disk is destroyed. The team keeps the address " + ip + ", for another server."
 		}
 		return "All data on its system disk is destroyed."
 	default:

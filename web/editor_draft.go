@@ -152,6 +152,7 @@ func fieldLabel(name string) string {
 		"ssh_key": "SSH key", "volume_gb": "New volume", "existing": "Shared network", "public_ip": "Public address",
 		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
 		"url": "URL", "min_disk_gb": "Smallest disk", "min_ram_mb": "Least memory", "boot_volume": "Kept system disk", "keep_disk": "System disk",
+		"fixed_ip": "Fixed address", "extra_networks": "More networks", "cidr_v6": "IPv6 range",
 		"quota_gb": "Limit",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
 		"replicas": "Number of servers", "min": "Fewest servers", "max": "Most servers",

@@ -99,6 +99,7 @@ func (s *surroundings) loadOwned() error {
 	for _, kind := range []spec.Kind{
 		spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindIdentity, spec.KindDatabase, spec.KindBucket,
 		spec.KindSnapshot,
+		spec.KindAddress, spec.KindSpread,
 	} {
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {

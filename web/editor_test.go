@@ -100,8 +100,7 @@ func TestRuleRowsWithoutScripts(t *testing.T) {
 	form.submit("rules[2].ports", "all", "rules[1].from", "10.0.0.0/33").says("field-rules[1].from-fault", "neither an address range")
 	form.submit("rules[2].ports", "all", "rules[2].from", "10.0.0.0/8").succeeds()
 	b.hasSpec("fw", &spec.SecurityGroup{Rules: []spec.Rule{
-		{Protocol: "tcp", Ports: "22", From: spec.Anywhere, Direction: spec.Ingress},
-		{Protocol: "tcp", Ports: "443", From: spec.Anywhere, Direction: spec.Ingress},
+		spec.PresetRule("ssh", spec.Anywhere), spec.PresetRule("https", spec.Anywhere),
 		{Protocol: "tcp", From: "10.0.0.0/8", Direction: spec.Ingress},
 	}})
 }

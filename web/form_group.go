@@ -18,17 +18,6 @@ const allPorts = "all"
 
 var sshRule = spec.Rule{Protocol: "tcp", Ports: "22", From: spec.Anywhere}
 
-// rulePresets are the buttons that add rows.
-var rulePresets = []struct {
-	name, label string
-	rules       []spec.Rule
-}{
-	{"rule", "Add a rule", []spec.Rule{{Protocol: "tcp"}}},
-	{"ssh", "SSH", []spec.Rule{sshRule}},
-	{"web", "Web", []spec.Rule{{Protocol: "tcp", Ports: "80", From: spec.Anywhere}, {Protocol: "tcp", Ports: "443", From: spec.Anywhere}}},
-	{"ping", "Ping", []spec.Rule{{Protocol: "icmp", From: spec.Anywhere}}},
-}
-
 func (groupForm) purpose() string {
 	return "A firewall for servers. Traffic comes in only where a rule allows it, and may always go out."
 }
@@ -37,7 +26,7 @@ func (groupForm) service() infra.Service { return infra.Networking }
 
 func (groupForm) suggest(e *editor) {
 	if !e.Has("basis") {
-		e.setRules([]spec.Rule{sshRule})
+		e.setRules(e.withPreset(nil, "ssh"))
 	}
 }
 
@@ -77,11 +66,10 @@ func (e *editor) changeRows() {
 		e.setRules(slices.Delete(rules, i, i+1))
 		e.focus = ruleField(max(i-1, 0), "ports")
 	}
-	for _, preset := range rulePresets {
-		if verb == "add" && which == preset.name {
-			e.setRules(append(rules, preset.rules...))
-			e.focus = ruleField(len(rules), "ports")
-		}
+	if verb == "add" {
+		rules = e.withPreset(rules, which)
+		e.setRules(rules)
+		e.focus = ruleField(len(rules)-1, "ports")
 	}
 }
 
@@ -93,7 +81,7 @@ func (e *editor) rules() (rules []spec.Rule) {
 	for i := 0; e.Has(ruleField(i, "protocol")); i++ {
 		rules = append(rules, spec.Rule{
 			Direction: e.Get(ruleField(i, "direction")), Protocol: e.Get(ruleField(i, "protocol")),
-			Ports: e.Get(ruleField(i, "ports")), From: e.Get(ruleField(i, "from")),
+			Ports: e.Get(ruleField(i, "ports")), From: e.Get(ruleField(i, "from")), Description: e.Get(ruleField(i, "description")),
 		})
 	}
 	return rules
@@ -105,6 +93,7 @@ func (e *editor) setRules(rules []spec.Rule) {
 		e.Set(ruleField(i, "protocol"), rule.Protocol)
 		e.Set(ruleField(i, "ports"), rule.Ports)
 		e.Set(ruleField(i, "from"), rule.From)
+		e.Set(ruleField(i, "description"), rule.Description)
 	}
 	e.Del(ruleField(len(rules), "protocol"))
 }

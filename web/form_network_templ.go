@@ -10,6 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"crypto/sha256"
+	"net/netip"
 	"strings"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -36,6 +38,8 @@ func (networkForm) fill(e *editor) {
 	s := storedSpec[spec.Network](e)
 	e.Set("existing", s.Existing)
 	e.Set("cidr", s.CIDR)
+	e.Set("cidr_v6", s.CIDRv6)
+	e.tick("ipv6", s.CIDRv6 != "")
 	e.Set("dns", strings.Join(s.DNS, ", "))
 	e.Set("external_network", s.ExternalNetwork)
 	e.tick("routed", s.HasRouter())
@@ -49,6 +53,9 @@ func (networkForm) read(e *editor, d *draft) error {
 	unrouted := s.Existing == e.Get("existing") && s.Routed != nil && !*s.Routed
 	s.Existing, s.ExternalNetwork, s.CIDR, s.DNS = e.Get("existing"), e.Get("external_network"), "", nil
 	s.Physical = s.Existing == "" && e.Has("physical")
+	if s.CIDRv6 = ""; s.Existing == "" && e.Has("ipv6") {
+		s.CIDRv6 = e.or("cidr_v6", e.privateRangeV6())
+	}
 	switch {
 	case s.Existing == "":
 		s.CIDR, s.Routed = e.Get("cidr"), new(e.Has("routed"))
@@ -60,6 +67,13 @@ func (networkForm) read(e *editor, d *draft) error {
 	}
 	d.items[0].Spec = &s
 	return nil
+}
+
+// privateRangeV6 is random, as a unique local range should be, and the same for as long as the form is open.
+func (e *editor) privateRangeV6() string {
+	sum := sha256.Sum256([]byte(e.Get("key")))
+	raw := [16]byte{0xfd, sum[0], sum[1], sum[2], sum[3], sum[4]}
+	return netip.PrefixFrom(netip.AddrFrom16(raw), 64).String()
 }
 
 func (e *editor) networkChoices() []choice {
@@ -111,7 +125,7 @@ func (networkForm) fields(e *editor) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 82, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 96, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -137,6 +151,17 @@ func (networkForm) fields(e *editor) templ.Component {
 			hint: "Makes a router, so that servers can reach the internet and have public addresses."}, ticked).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = checkbox(e.form, field{name: "ipv6", label: "Give its servers IPv6 too", hint: "Each makes itself an address in the range."}, ticked).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if e.Has("ipv6") {
+			templ_7745c5c3_Err = input(e.form, field{name: "cidr_v6", label: "IPv6 range", hint: "A /64 from the cloud's operator. Leave it empty for a private one.",
+				attrs: templ.Attributes{"placeholder": e.privateRangeV6()}}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		if e.special.NoVLANs == nil || e.Has("physical") || storedSpec[spec.Network](e).Physical {
 			templ_7745c5c3_Err = checkbox(e.form, field{name: "physical", label: "Put it on a VLAN of the data centre", hint: e.vlanHint()}, ticked).Render(ctx, templ_7745c5c3_Buffer)
@@ -205,7 +230,7 @@ func (networkForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 104, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_network.templ`, Line: 123, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {

@@ -30,6 +30,7 @@ func (serverForm) suggest(e *editor) {
 	e.Del("volumes")
 	e.Del("uses")
 	e.Del("zone")
+	e.forgetNetworking()
 	e.Del("security_groups")
 	group := e.sshGroup()
 	if e.tick("ssh_rule", group == ""); group != "" {
@@ -43,6 +44,7 @@ func (serverForm) fill(e *editor) {
 	e.Set("boot_volume", s.BootVolume)
 	e.Set("flavor", s.Flavor)
 	e.Set("network", s.Network)
+	e.fillNetworking(&s)
 	e.Set(savedField("ssh_key"), s.SSHKey)
 	e.Set("user_data", s.UserData)
 	e.Set("zone", s.Zone)
@@ -79,6 +81,9 @@ func (e *editor) addCompanions(d *draft, s *spec.Server) (err error) {
 		if s.Network, err = e.addOnTheWay(d, "network", name, network); err != nil {
 			return err
 		}
+	}
+	if err := e.readNetworking(d, s); err != nil {
+		return err
 	}
 	if e.Has("ssh_rule") {
 		name, err := e.addOnTheWay(d, "ssh_rule", "allow-ssh", &spec.SecurityGroup{Rules: []spec.Rule{sshRule}})

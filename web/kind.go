@@ -28,6 +28,8 @@ type kindForm interface {
 }
 
 var kindForms = map[spec.Kind]kindForm{
+	spec.KindAddress:       addressForm{},
+	spec.KindSpread:        spreadForm{},
 	spec.KindEndpoint:      endpointForm{},
 	spec.KindBucket:        bucketForm{},
 	spec.KindCredential:    credentialForm{},
@@ -46,7 +48,7 @@ var kindForms = map[spec.Kind]kindForm{
 // shownKinds has the kinds in the order that people look for them.
 var shownKinds = []spec.Kind{
 	spec.KindEnvironment, spec.KindServer, spec.KindPool, spec.KindEndpoint, spec.KindVolume, spec.KindSnapshot, spec.KindImage,
-	spec.KindBucket, spec.KindDatabase, spec.KindNetwork, spec.KindSecurityGroup, spec.KindIdentity, spec.KindCredential,
+	spec.KindBucket, spec.KindDatabase, spec.KindNetwork, spec.KindAddress, spec.KindSecurityGroup, spec.KindSpread, spec.KindIdentity, spec.KindCredential,
 }
 
 func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
@@ -54,6 +56,9 @@ func noun(kind spec.Kind) string { return strings.ReplaceAll(string(kind), "_", 
 func plural(kind spec.Kind) string {
 	if stem, ok := strings.CutSuffix(noun(kind), "y"); ok {
 		return stem + "ies"
+	}
+	if strings.HasSuffix(noun(kind), "s") {
+		return noun(kind) + "es"
 	}
 	return noun(kind) + "s"
 }

@@ -28,6 +28,8 @@ type resourceView struct {
 	server      *serverView
 	serverParts []*serverView
 	lineage
+	// destinations are where an address can move to.
+	destinations []option
 }
 
 func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }
@@ -65,6 +67,9 @@ func (s *site) showResource(v *visit, control *form) error {
 		return err
 	}
 	if err := v.loadServers(&view); err != nil {
+		return err
+	}
+	if err := v.loadDestinations(&view); err != nil {
 		return err
 	}
 	if view.drift, err = driftOf(v.db, r, view.objects); err != nil {

@@ -15,7 +15,7 @@ type diagnosisView struct {
 	server *serverView
 	from   reach.Origin
 	checks reach.Diagnosis
-	// working is set while a request is at work on the server, its network or its groups.
+	// working is set while a request is at work on the server, its network, its groups or its address.
 	working bool
 	command string
 }
@@ -43,6 +43,7 @@ func (s *site) diagnose(v *visit) (err error) {
 	for _, r := range append(evidence.Groups, evidence.Server, evidence.Network) {
 		view.working = view.working || r.State.Busy()
 	}
+	view.working = view.working || evidence.Address != nil && evidence.Address.State.Busy()
 	if posted && view.refusal == nil {
 		next, err := s.treat(v, view)
 		if err == nil {

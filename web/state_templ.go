@@ -60,6 +60,12 @@ func lookOf(state string) look {
 		return look{warn, "spinner"}
 	case "cancelled", "stopped", "deleted", "gone":
 		return look{neutral, "stopped"}
+	case "shelved":
+		return look{neutral, "shelf"}
+	case "partly stopped", "paused", "suspended":
+		return look{warn, "pause"}
+	case "rescued":
+		return look{warn, "lifebuoy"}
 	default:
 		return look{neutral, "info"}
 	}
@@ -133,7 +139,7 @@ func badge(t tone, iconName, word string) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(word)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/state.templ`, Line: 62, Col: 8}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/state.templ`, Line: 68, Col: 8}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 		if templ_7745c5c3_Err != nil {
@@ -268,7 +274,7 @@ func stateHeading(title, state string, lead templ.Component) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(title)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/state.templ`, Line: 82, Col: 15}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/state.templ`, Line: 88, Col: 15}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {

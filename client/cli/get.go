@@ -91,6 +91,8 @@ func listMeant(word string) string {
 		return "requests"
 	case noun == "blueprint":
 		return "catalog"
+	case word == "address" || word == "addresses":
+		return "get --kind address"
 	case spec.New(spec.Kind(noun)) != nil:
 		return "get --kind " + noun
 	}
@@ -98,7 +100,11 @@ func listMeant(word string) string {
 }
 
 func resourceRow(r *client.Resource) []string {
-	return []string{r.Name, string(r.Kind), r.State, span(time.Since(r.CreatedAt)), gist(r)}
+	state := r.State
+	if power, _ := r.Outputs["power"].(string); state == "ready" && spec.Halted(power) {
+		state = power
+	}
+	return []string{r.Name, string(r.Kind), state, span(time.Since(r.CreatedAt)), gist(r)}
 }
 
 // gist is the one thing to know about a resource: its trouble, or else where it is reached.

@@ -29,7 +29,7 @@ func (p *planner) declare() error {
 			p.faults.Add(e.location("kind"), "the team's %s is %s, and a resource cannot change its kind: choose another name", e.Name, e.stored.Kind.WithArticle())
 			continue
 		}
-		applied = append(applied, e)
+		applied, linked = append(applied, e), append(linked, e.formerServer()...)
 		for _, link := range p.soundLinks(e) {
 			linked = append(linked, link.Name)
 		}

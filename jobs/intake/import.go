@@ -66,6 +66,11 @@ func unimportable(s spec.Spec) string {
 		if len(s.Uses) > 0 {
 			return "an import changes nothing, not even a server's metadata: leave uses out, and add it afterwards"
 		}
+		if len(s.ExtraNetworks) > 0 || s.Spread != "" {
+			return "an import leaves a server's other networks and its server group as they are: leave extra_networks and spread out"
+		}
+	case *spec.Spread:
+		return "a spread cannot be imported: a server joins one only as it is made"
 	case *spec.Snapshot, *spec.Image:
 		return s.Kind().WithArticle() + " cannot be imported: a server can boot the cloud's images as they are"
 	case *spec.Volume:
@@ -77,6 +82,9 @@ func unimportable(s spec.Spec) string {
 	case *spec.Network:
 		if s.Physical {
 			return "a network's VLAN is left as it is by an import: leave physical out"
+		}
+		if s.CIDRv6 != "" {
+			return "a network's IPv6 subnet is left as it is by an import: leave cidr_v6 out"
 		}
 	}
 	return ""

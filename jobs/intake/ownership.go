@@ -65,7 +65,7 @@ func (p *planner) enterCascade() error {
 			return err
 		}
 		for _, resource := range dependants {
-			if p.byName[resource.Name] != nil || p.outgoing(resource) {
+			if p.byName[resource.Name] != nil || p.outgoing(resource) || outlives(resource, names) {
 				continue
 			}
 			if goes, err := p.goesWith(resource); err != nil {

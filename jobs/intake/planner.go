@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -64,6 +65,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.enterCascade(); err != nil {
 		return err
 	}
+	if err := p.enterReleased(); err != nil {
+		return err
+	}
 	for _, resource := range p.followers {
 		p.stored[resource.Name] = resource
 		p.enter(following(resource))
@@ -104,6 +108,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 		}
 	}
 	if err := p.checkAdminsOnlyKept(); err != nil {
+		return err
+	}
+	if err := errors.Join(p.checkPublicAddresses(), p.checkFixedAddresses()); err != nil {
 		return err
 	}
 	if err := p.checkRemade(); err != nil {

@@ -37,12 +37,32 @@ func assessEnvironment(environment *models.Resource, children []*models.Resource
 		failures, a.Damaged = append(failures, child.Failure), a.Damaged || child.State == models.ResourceDegraded
 	}
 	a.Failure, a.Outputs = models.RootCause(failures), map[string]string{}
+	if halt := haltOf(children); halt != "" {
+		a.Outputs["power"] = halt
+	}
 	for name, formula := range environment.Formulas {
 		if value := evaluate(formula, outputs); value != "" {
 			a.Outputs[name] = value
 		}
 	}
 	return a
+}
+
+// haltOf is the power that all of an environment's own servers have, spec.PartlyStopped, or "" while they all run.
+func haltOf(children []*models.Resource) (halt string) {
+	for _, child := range children {
+		switch power := child.Outputs["power"]; {
+		case child.Kind != spec.KindServer || child.Part == "" || power == "":
+		case halt == "" || halt == power:
+			halt = power
+		default:
+			return spec.PartlyStopped
+		}
+	}
+	if halt == spec.Running {
+		return ""
+	}
+	return halt
 }
 
 // evaluate is "" while any output that goes into the formula is missing.
@@ -60,7 +80,7 @@ func evaluate(formula models.Formula, outputs map[string]map[string]string) stri
 // LostWith says what is gone for good once a resource of the kind is deleted, or is "" for nothing.
 func LostWith(kind spec.Kind) string {
 	return map[spec.Kind]string{
-		spec.KindBucket: "all that is in it", spec.KindDatabase: "all its data", spec.KindEndpoint: "its addresses",
+		spec.KindAddress: "the address", spec.KindBucket: "all that is in it", spec.KindDatabase: "all its data", spec.KindEndpoint: "its addresses",
 		spec.KindIdentity: "all that is in it", spec.KindServer: "all that is on its system disk", spec.KindVolume: "all its data",
 	}[kind]
 }

@@ -74,6 +74,8 @@ type Kind struct {
 }
 
 var all = map[spec.Kind]Kind{
+	spec.KindAddress:     addressKind,
+	spec.KindSpread:      spreadKind,
 	spec.KindCredential:  credentialKind,
 	spec.KindEndpoint:    endpointKind,
 	spec.KindEnvironment: environmentKind,

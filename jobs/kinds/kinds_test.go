@@ -39,6 +39,10 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 		"restored": &spec.Volume{SizeGB: 1, Snapshot: "of-data"},
 		"desk":     &spec.Environment{Blueprint: "workstation"},
 		"plain":    &spec.Server{Network: "shared", PublicIP: true},
+		"front":    &spec.Address{Server: "full"},
+		"apart":    &spec.Spread{},
+		"dual":     &spec.Network{CIDR: "10.1.0.0/24", CIDRv6: "fd00::/64"},
+		"multi":    &spec.Server{Network: "dual", ExtraNetworks: []spec.Interface{{Network: "net"}, {Network: "shared"}}, Spread: "apart"},
 	}
 	inventory := &infra.Inventory{Services: infra.Services, Routers: true}
 	cloud := &models.Cloud{RegionNames: []string{"one"}, Regions: []*models.Region{{Name: "one", Inventory: inventory}}}

@@ -10,6 +10,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+const subnetV6Key = "subnet_v6"
+
 func networkObjects(r Resource) []Object {
 	s, _ := specs[spec.Network](r)
 	if s.Existing != "" {
@@ -29,6 +31,17 @@ func networkObjects(r Resource) []Object {
 			Object{
 				Key: "router_interface", Label: "router link", Needs: []infra.Ref{network, subnet, router},
 				Params: &infra.RouterInterface{Router: router, Subnet: subnet},
+			})
+	}
+	if subnet6 := r.ref(subnetV6Key); s.CIDRv6 != "" {
+		objects = append(objects,
+			Object{
+				Key: subnetV6Key, Label: "IPv6 subnet", Name: r.Name + "-v6", PartOf: network, After: []infra.Ref{subnet},
+				Params: &infra.Subnet{Network: network, CIDR: s.CIDRv6},
+			},
+			Object{
+				Key: "router_interface_v6", Label: "IPv6 router link", Needs: []infra.Ref{network, subnet6, router},
+				Params: &infra.RouterInterface{Router: router, Subnet: subnet6},
 			})
 	}
 	return objects

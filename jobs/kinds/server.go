@@ -17,7 +17,11 @@ func serverObjects(r Resource) []Object {
 		params.ConfigHash = r.Labels[ConfigHash]
 	}
 	server := Object{Key: "server", Label: "server", Params: params, Holds: "all that is on its system disk"}
-	objects := []Object{portObject(s, network)}
+	objects := []Object{portObject(r, "port", s.Interfaces()[0])}
+	if s.Spread != "" {
+		params.Group = infra.NewRef(s.Spread, "spread")
+		server.Needs = append(server.Needs, params.Group)
+	}
 	if s.SSHKey != "" {
 		params.Keypair = r.ref("keypair")
 		objects = append(objects, Object{Key: "keypair", Label: "SSH key", Params: &infra.Keypair{PublicKey: s.SSHKey}})
@@ -43,7 +47,7 @@ func serverObjects(r Resource) []Object {
 	for _, object := range objects {
 		server.Needs = append(server.Needs, r.ref(object.Key))
 	}
-	objects = append(append(objects, server), attachments...)
+	objects = slices.Concat(objects, withExtraNetworks(r, server), attachments)
 	for _, name := range s.Uses {
 		objects = append(objects, directionsObject(r, name))
 	}
@@ -57,19 +61,6 @@ func serverObjects(r Resource) []Object {
 func directionsObject(r Resource, name string) Object {
 	params := &infra.Directions{Server: r.ref("server"), To: infra.NewRef(name, string(r.Linked[name].Kind()))}
 	return Object{Key: "uses:" + name, Label: "metadata (" + name + ")", Params: params, PartOf: params.Server, Needs: []infra.Ref{params.To}}
-}
-
-// A port needs the subnet and not the router, so a server boots while its router is being built.
-func portObject(s *spec.Server, network *spec.Network) Object {
-	params := &infra.Port{Network: infra.NewRef(s.Network, "network")}
-	for _, name := range slices.Sorted(slices.Values(s.SecurityGroups)) {
-		params.Groups = append(params.Groups, infra.NewRef(name, "security_group"))
-	}
-	needs := []infra.Ref{params.Network}
-	if network.Existing == "" {
-		needs = append(needs, infra.NewRef(s.Network, "subnet"))
-	}
-	return Object{Key: "port", Label: "private address", Params: params, Needs: needs, Uses: params.Groups, Holds: "the address"}
 }
 
 func publicAddressObject(port infra.Ref, networkName string, network *spec.Network) Object {
@@ -90,6 +81,8 @@ func serverOutputs(seen map[string]infra.Seen) map[string]string {
 		"zone":       seen["server"].Facts.Zone,
 		"private_ip": seen["port"].Facts.Address,
 		"public_ip":  seen["floating_ip"].Facts.Address,
+		"ipv6":       seen["port"].Facts.IPv6,
+		"extra_ips":  extraAddresses(seen),
 		"power":      infra.PowerOf(seen["server"].Facts.Status),
 	}
 }

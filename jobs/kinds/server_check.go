@@ -15,6 +15,7 @@ func checkServer(r Resource, report Report) {
 		report.check("public_ip", checkRouted(r.Inventory, s.Network, network, was.PublicIP && was.Network == s.Network))
 	}
 	checkShelved(r, report)
+	checkInterfaces(r, report)
 	if r.remakes("server") {
 		// A boot volume that stays needs no image.
 		kept := spec.Server{Image: was.Image, BootDiskGB: was.BootDiskGB}

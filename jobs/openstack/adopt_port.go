@@ -25,6 +25,10 @@ func adoptPort(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 		}
 		return infra.Seen{}, refusal("the server is not on %s; the IDs of its networks are: %s", network.Resource(), listOrNone(ids))
 	}
+	has := candidates[0].seen().Facts.Address
+	if candidates = slices.DeleteFunc(candidates, func(port neutronObject) bool { return atOtherAddress(port, o) }); len(candidates) == 0 {
+		return infra.Seen{}, mismatch("address", has, paramsOf[infra.Port](o).Address)
+	}
 	wanted := slices.Sorted(slices.Values(groupsOf(o)))
 	unnamed := len(wanted) == 0
 	if unnamed {
@@ -52,6 +56,9 @@ func groupNames(ctx context.Context, r *Region, ids []string) string {
 }
 
 func adoptFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	if paramsOf[infra.FloatingIP](o).Port == "" {
+		return adoptHeldAddress(ctx, r, o)
+	}
 	found, err := floatingIPs.where(ctx, r, "port_id", o.Peers[paramsOf[infra.FloatingIP](o).Port].ID, portOf)
 	if found = matching(found, projectOf, r.ProjectID); len(found) > 0 {
 		return found[0].seen(), nil

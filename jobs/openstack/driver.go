@@ -78,10 +78,12 @@ var drivers = map[infra.Type]driver{
 	"database_user":       databaseUserDriver,
 	"server_metadata":     directionsDriver,
 
-	"image":           fetchedImageDriver,
-	"server_image":    imageDriver(infra.Compute, createServerImage),
-	"volume_image":    imageDriver(infra.Storage, createVolumeImage),
-	"volume_snapshot": volumeSnapshotDriver,
+	"image":                   fetchedImageDriver,
+	"server_image":            imageDriver(infra.Compute, createServerImage),
+	"volume_image":            imageDriver(infra.Storage, createVolumeImage),
+	"volume_snapshot":         volumeSnapshotDriver,
+	"floating_ip_association": associationDriver,
+	"server_interface":        interfaceDriver,
 
 	"load_balancer":    balancers.driver(),
 	"listener":         listeners.driver(),

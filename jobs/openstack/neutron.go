@@ -40,6 +40,9 @@ type neutronObject struct {
 	Gateway struct {
 		NetworkID string `json:"network_id"`
 	} `json:"external_gateway_info"`
+	Source   string      `json:"floating_network_id"`
+	Filtered *bool       `json:"port_security_enabled"`
+	Rules    []groupRule `json:"security_group_rules"`
 }
 
 func (n neutronObject) seen() infra.Seen {
@@ -48,6 +51,9 @@ func (n neutronObject) seen() infra.Seen {
 		// Of several addresses, people want the IPv4 one.
 		if facts.Address == "" || strings.Contains(facts.Address, ":") {
 			facts.Address = ip.Address
+		}
+		if strings.Contains(ip.Address, ":") && (facts.IPv6 == "" || ip.Address < facts.IPv6) {
+			facts.IPv6 = ip.Address
 		}
 	}
 	return infra.Seen{ID: n.ID, Phase: infra.Ready, Facts: facts}

@@ -15,9 +15,33 @@ var portDriver = driver{
 	create:  createPort,
 	update:  updatePort,
 	delete:  ports.delete,
-	read:    ports.reader(inOtherGroups),
+	read:    readPort,
 	marked:  ports.marked,
 	adopt:   adoptPort,
+}
+
+func readPort(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
+	port, err := ports.lookUp(ctx, b, o.ID)
+	if err != nil {
+		return infra.Seen{}, err
+	}
+	seen := port.seen()
+	seen.Differs = inOtherGroups(port, o) || atOtherAddress(port, o)
+	seen.Facts.Openings, err = openingsOf(ctx, b, port, groupsOf(o))
+	return seen, err
+}
+
+func atOtherAddress(port neutronObject, o Object) bool {
+	wanted := paramsOf[infra.Port](o).Address
+	return wanted != "" && wanted != port.seen().Facts.Address
+}
+
+// withAddress adds the fixed address, if there is one. Neutron adds those of SLAAC by itself.
+func withAddress(body fields, o Object) fields {
+	if address := paramsOf[infra.Port](o).Address; address != "" {
+		body["fixed_ips"] = []fields{{"ip_address": address}}
+	}
+	return body
 }
 
 // inOtherGroups has no view on a port whose params name no group.
@@ -31,7 +55,7 @@ func createPort(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 	if groups := groupsOf(o); len(groups) > 0 {
 		body["security_groups"] = groups
 	}
-	return ports.create(ctx, r, o, body)
+	return ports.create(ctx, r, o, withAddress(body, o))
 }
 
 func updatePort(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
@@ -43,7 +67,7 @@ func updatePort(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 			return infra.Seen{}, err
 		}
 	}
-	return ports.update(ctx, r, o, fields{"security_groups": groups})
+	return ports.update(ctx, r, o, withAddress(fields{"security_groups": groups}, o))
 }
 
 func groupsOf(o Object) (ids []string) {

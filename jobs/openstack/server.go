@@ -68,7 +68,7 @@ func (s novaServer) seen() infra.Seen {
 		seen.Phase = infra.Busy
 	case s.Status == "ERROR" || s.Status == "SOFT_DELETED":
 		seen.Phase, seen.Fault = infra.Broken, cmp.Or(tidy(s.Fault.Message), "its status is "+s.Status)
-		seen.NoCapacity = strings.Contains(s.Fault.Message, "No valid host")
+		seen.NoCapacity = strings.Contains(s.Fault.Message, "No valid host") || strings.Contains(s.Fault.Message, "Anti-affinity")
 	}
 	return seen
 }
@@ -156,7 +156,7 @@ func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 		return infra.Seen{}, err
 	}
 	body := fields{
-		"name": o.Name, "flavorRef": flavor.ID, "tags": []string{o.Marker}, "networks": []fields{{"port": o.Peers[p.Port].ID}},
+		"name": o.Name, "flavorRef": flavor.ID, "tags": []string{o.Marker}, "networks": bootPorts(o),
 	}.set("availability_zone", zoneFor(o, o.Inventory.Zones)).
 		set("key_name", o.Peers[p.Keypair].ID).
 		set("user_data", base64.StdEncoding.EncodeToString([]byte(p.UserData)))
@@ -171,11 +171,16 @@ func createServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 	} else if body["imageRef"], err = imageFor(o, p.Image); err != nil {
 		return infra.Seen{}, err
 	}
-	server, err := exchange[novaServer](ctx, r, infra.Compute, http.MethodPost, "servers", "server", body)
+	call := fields{"server": body}
+	if p.Group != "" {
+		call["os:scheduler_hints"] = fields{"group": o.Peers[p.Group].ID}
+	}
+	var reply struct{ Server novaServer }
+	err = r.call(ctx, infra.Compute, http.MethodPost, "servers", call, &reply)
 	if is(err, Refused) && p.BootVolume != "" {
 		err = blameBusyVolume(ctx, r, o.Peers[p.BootVolume].ID, err)
 	}
-	return infra.Seen{ID: server.ID, Phase: infra.Busy, Facts: infra.Facts{Flavor: p.Flavor, Step: firstStep(o)}}, err
+	return infra.Seen{ID: reply.Server.ID, Phase: infra.Busy, Facts: infra.Facts{Flavor: p.Flavor, Step: firstStep(o)}}, err
 }
 
 func deleteServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) {

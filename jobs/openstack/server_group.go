@@ -25,7 +25,11 @@ var serverGroupDriver = driver{
 		return found, err
 	},
 	create: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		body := fields{"name": o.Name + "-" + o.Marker, "policies": []string{"soft-anti-affinity"}}
+		policy := "soft-anti-affinity"
+		if paramsOf[infra.ServerGroup](o).Strict {
+			policy = "anti-affinity"
+		}
+		body := fields{"name": o.Name + "-" + o.Marker, "policies": []string{policy}}
 		group, err := exchange[novaGroup](ctx, r, infra.Compute, http.MethodPost, "os-server-groups", "server_group", body)
 		return group.seen(), err
 	},
@@ -74,9 +78,6 @@ func listGroups(ctx context.Context, r *Region) (groups []novaGroup, err error) 
 }
 
 func markedGroups(ctx context.Context, b *reading) (marked []infra.Marked, err error) {
-	if b.ProjectID == b.portal {
-		return nil, nil // only an identity has one
-	}
 	err = listOnce(b, &b.groups, func(g novaGroup) string { return g.ID }, func() ([]novaGroup, error) { return listGroups(ctx, b.Region) })
 	for _, group := range b.groups {
 		if name, marker, ok := infra.CutMarker(group.Name); ok {

@@ -15,9 +15,11 @@ var subnetDriver = driver{
 	find:    subnets.find,
 	create: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 		p := paramsOf[infra.Subnet](o)
-		return subnets.create(ctx, r, o, fields{
-			"name": o.Name, "network_id": o.Peers[p.Network].ID, "cidr": p.CIDR, "ip_version": 4, "dns_nameservers": nameservers(p),
-		})
+		body := fields{"name": o.Name, "network_id": o.Peers[p.Network].ID, "cidr": p.CIDR, "ip_version": 4, "dns_nameservers": nameservers(p)}
+		if p.IsIPv6() {
+			body["ip_version"], body["ipv6_ra_mode"], body["ipv6_address_mode"] = 6, "slaac", "slaac"
+		}
+		return subnets.create(ctx, r, o, body)
 	},
 	update: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 		return subnets.update(ctx, r, o, fields{"dns_nameservers": nameservers(paramsOf[infra.Subnet](o))})

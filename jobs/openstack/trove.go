@@ -22,10 +22,10 @@ type troveInstance struct {
 	Fault            struct{ Message string }
 }
 
-// host is its address on our network, or what older releases and those with DNS give in its place.
+// host is its IPv4 address on our network, or what older releases and those with DNS give in its place.
 func (t troveInstance) host() string {
 	for _, a := range t.Addresses {
-		if a.Type == "private" {
+		if a.Type == "private" && !strings.Contains(a.Address, ":") {
 			return a.Address
 		}
 	}

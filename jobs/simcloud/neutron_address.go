@@ -67,7 +67,7 @@ func (n *subnet) checkPools() error {
 // allocate finds a port its address: the one it wants, else a free one. A network with no subnet gives none.
 func (s *state) allocate(network string, want fixedIP) ([]fixedIP, error) {
 	subnets := slices.DeleteFunc(s.subnets.where("network_id", network), func(sub *subnet) bool {
-		return want.Subnet != "" && want.Subnet != sub.ID || want.Address.IsValid() && !hosts(sub.CIDR).contains(want.Address)
+		return sub.SLAAC && !want.Address.IsValid() || want.Subnet != "" && want.Subnet != sub.ID || want.Address.IsValid() && !hosts(sub.CIDR).contains(want.Address)
 	})
 	switch {
 	case len(subnets) == 0 && want == fixedIP{}:

@@ -113,6 +113,7 @@ func (s *state) createPort(c *call) (*port, error) {
 	if p.IPs, err = s.allocate(n.ID, want); err != nil {
 		return nil, err
 	}
+	s.autoconfigure(p)
 	p.Groups = []string{s.ensureDefaultGroup(p.Project)}
 	in.set(p)
 	return p, nil
@@ -122,9 +123,18 @@ func (s *state) updatePort(c *call, p *port) error {
 	in, err := decode[struct {
 		labels
 		portSettings
+		IPs []fixedIP `json:"fixed_ips"`
 	}](c, "port")
 	if err := cmp.Or(err, in.check(), s.checkGroups(c, in.Groups.value)); err != nil {
 		return err
+	}
+	if len(in.IPs) > 0 && !slices.ContainsFunc(p.IPs, func(ip fixedIP) bool { return ip.Address == in.IPs[0].Address }) {
+		ips, err := s.allocate(p.Network, in.IPs[0])
+		if err != nil {
+			return err
+		}
+		p.IPs = ips
+		s.autoconfigure(p)
 	}
 	in.apply(&p.standard)
 	in.set(p)

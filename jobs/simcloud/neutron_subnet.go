@@ -13,6 +13,7 @@ type subnet struct {
 	Gateway   netip.Addr // zero if it has none
 	Pools     []pool
 	DHCP      bool
+	SLAAC     bool `json:",omitempty"`
 	DNS       []string
 	LastGiven netip.Addr // where the search for a free address goes on
 }
@@ -21,7 +22,10 @@ func (n *subnet) terms() []term             { return n.termsWith(term{"network_i
 func (n *subnet) charge() (string, amounts) { return n.chargeOne("subnet") }
 
 func (n *subnet) view() object {
-	var gateway any
+	var gateway, mode any
+	if n.SLAAC {
+		mode = slaac
+	}
 	if n.Gateway.IsValid() {
 		gateway = n.Gateway
 	}
@@ -29,7 +33,7 @@ func (n *subnet) view() object {
 		"network_id": n.Network, "cidr": n.CIDR, "ip_version": ipVersion(n.CIDR.Addr()), "gateway_ip": gateway,
 		"allocation_pools": list(n.Pools), "enable_dhcp": n.DHCP, "dns_nameservers": list(n.DNS),
 		"host_routes": []object{}, "service_types": []string{},
-		"subnetpool_id": nil, "ipv6_ra_mode": nil, "ipv6_address_mode": nil,
+		"subnetpool_id": nil, "ipv6_ra_mode": mode, "ipv6_address_mode": mode,
 	})
 }
 
@@ -55,6 +59,8 @@ type subnetInput struct {
 	Pools   []pool               `json:"allocation_pools"`
 	DHCP    *bool                `json:"enable_dhcp"`
 	DNS     []string             `json:"dns_nameservers"`
+	Mode    string               `json:"ipv6_address_mode"`
+	RAMode  string               `json:"ipv6_ra_mode"`
 }
 
 func (s *state) createSubnet(c *call) (*subnet, error) {
@@ -80,6 +86,7 @@ func (s *state) createSubnet(c *call) (*subnet, error) {
 	if slices.ContainsFunc(s.subnets.where("network_id", n.ID), sub.overlaps) {
 		return nil, invalidInput("Requested subnet with cidr: %s for network: %s overlaps with another subnet", sub.CIDR, n.ID)
 	}
+	s.giveAutoAddresses(sub)
 	return sub, nil
 }
 
@@ -97,10 +104,12 @@ func (in *subnetInput) subnet() (*subnet, error) {
 		return nil, invalidInput("cidr '%s' does not match the ip_version '%d'", cidr, in.Version)
 	case !isFalse(in.DHCP) && cidr.Bits() > cidr.Addr().BitLen()-2:
 		return nil, invalidInput("Subnet has a prefix length that is incompatible with DHCP service enabled")
+	case in.Mode == slaac && (in.Version != 6 || cidr.Bits() != slaacBits):
+		return nil, invalidInput("Invalid CIDR %s for IPv6 address mode. OpenStack uses the EUI-64 address format, which requires the prefix to be /64", cidr)
 	}
 	cidr = cidr.Masked()
 	sub := &subnet{Network: in.Network, CIDR: cidr, Gateway: cidr.Addr().Next(), Pools: in.Pools, DHCP: !isFalse(in.DHCP), DNS: in.DNS}
-	if in.Gateway.given {
+	if sub.SLAAC = in.Mode == slaac; in.Gateway.given {
 		sub.Gateway = in.Gateway.value
 	}
 	if sub.Pools == nil {
@@ -142,7 +151,7 @@ func checkNameservers(servers []string) error {
 }
 
 func (s *state) removeSubnet(sub *subnet) error {
-	if s.ports.count("subnet_id", sub.ID) > 0 {
+	if !s.takeAutoAddresses(sub) {
 		return conflict("Unable to complete operation on subnet %s: One or more ports have an IP allocation from this subnet.", sub.ID).
 			as("SubnetInUse")
 	}

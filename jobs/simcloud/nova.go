@@ -46,6 +46,8 @@ func (s *state) nova() *service {
 			{"POST /v2.1/servers/{id}/metadata", http.StatusOK, s.onMetadata(true, s.mergeMetadata)},
 			{"GET /v2.1/servers/{id}/metadata/{key}", http.StatusOK, s.onMetadata(false, showMetadatum)},
 			{"DELETE /v2.1/servers/{id}/metadata/{key}", http.StatusNoContent, s.onMetadata(true, deleteMetadatum)},
+			{"POST /v2.1/servers/{id}/os-interface", http.StatusOK, s.attachInterface},
+			{"DELETE /v2.1/servers/{id}/os-interface/{port}", http.StatusAccepted, s.detachInterface},
 			{"POST " + attachments, http.StatusOK, s.attachVolume},
 			{"GET " + attachments, http.StatusOK, s.listAttachments},
 			{"GET " + attachments + "/{volume}", http.StatusOK, s.showAttachment},
@@ -59,6 +61,7 @@ func (s *state) nova() *service {
 			stepConfirm:       on(s.servers, s.finishConfirm),
 			stepArchiveServer: s.servers.delete,
 			stepAttachVolume:  on(s.volumes, s.finishAttach),
+			stepUnplugPort:    on(s.ports, s.finishUnplug),
 			stepDetachVolume:  on(s.volumes, s.finishDetach),
 		},
 	}

@@ -13,7 +13,7 @@ import (
 
 var groupPolicies = []string{"affinity", "anti-affinity", "soft-affinity", "soft-anti-affinity"}
 
-// A serverGroup has no say in where its members are placed.
+// A serverGroup has a say in where its members are placed only if its policy is anti-affinity.
 type serverGroup struct{ ID, Project, User, Name, Policy string }
 
 func (g *serverGroup) key() string               { return g.ID }
@@ -104,6 +104,17 @@ func (s *state) checkServerGroup(c *call, v *server) error {
 		return forbidden("Quota exceeded, too many servers in group")
 	}
 	return nil
+}
+
+// apartFromGroup takes out the zones where a server may not join the rest of its group. Each zone is one host.
+func (s *state) apartFromGroup(v *server, open []string) []string {
+	if g, ok := s.serverGroups.get(v.Group); !ok || g.Policy != "anti-affinity" {
+		return open
+	}
+	members := s.servers.where("group", v.Group)
+	return slices.DeleteFunc(open, func(zone string) bool {
+		return slices.ContainsFunc(members, func(other *server) bool { return other.Placed && other.Zone == zone })
+	})
 }
 
 // hintedGroup reads the scheduler hints, which stand beside the server in the body, and leaves the body unread.

@@ -32,7 +32,7 @@ func (s *state) placeServer(v *server) {
 	if v.Status != serverBuild {
 		return
 	}
-	open := s.zonesWithRoom(v.Zone)
+	open := s.apartFromGroup(v, s.zonesWithRoom(v.Zone))
 	if len(open) == 0 || v.Flavor.Disk > hostDiskGB && v.Image != "" {
 		v.Fault = noValidHost
 		s.setStatus(v, serverError, "")

@@ -71,10 +71,14 @@ func (s *state) plug(v *server) error {
 		if err != nil {
 			return err
 		}
-		p.Device, p.Owner, p.Active = v.ID, "compute:"+v.Zone, true
-		s.portAPI().revise(p)
+		s.bind(p, v)
 	}
 	return nil
+}
+
+func (s *state) bind(p *port, v *server) {
+	p.Device, p.Owner, p.Active = v.ID, "compute:"+v.Zone, true
+	s.portAPI().revise(p)
 }
 
 func (s *state) portFor(v *server, n nic) (*port, error) {
@@ -90,6 +94,7 @@ func (s *state) portFor(v *server, n nic) (*port, error) {
 		return nil, fmt.Errorf("network %s is gone or full", n.Network)
 	}
 	p := &port{standard: s.newStandard(v.Project), Network: n.Network, IPs: ips, Groups: v.Groups, MadeByNova: true}
+	s.autoconfigure(p)
 	if p.Groups == nil {
 		p.Groups = []string{s.ensureDefaultGroup(v.Project)}
 	}
@@ -111,11 +116,6 @@ func (s *state) unplug(v *server) {
 		}
 	}
 	for _, p := range plugged {
-		if p.MadeByNova {
-			s.dropPort(p)
-			continue
-		}
-		p.Device, p.Owner, p.Active = "", "", false
-		s.portAPI().revise(p)
+		s.finishUnplug(p)
 	}
 }

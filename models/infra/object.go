@@ -34,7 +34,10 @@ type Facts struct {
 	Zone     string `json:"zone,omitempty"`
 	Address  string `json:"address,omitempty"`
 	SubnetID string `json:"subnet_id,omitempty"`
-	// PortID and Provider are those of a load balancer.
+	// IPv6 and Openings are a port's. Only a sweep finds the latter.
+	IPv6     string   `json:"ipv6,omitempty"`
+	Openings Openings `json:"openings,omitempty"`
+	// PortID and Provider are those of a load balancer. An association has the former too.
 	PortID   string `json:"port_id,omitempty"`
 	Provider string `json:"provider,omitempty"`
 	// Parent is the ID of what it is reached through: a member's pool, a record's zone, a key's container, a snapshot's volume.

@@ -3,7 +3,7 @@ package infra
 // blanks makes an empty Params of each type, for decoding.
 var blanks = []func() Params{
 	blank[Network], blank[BorrowedNetwork], blank[Subnet], blank[Router], blank[RouterInterface],
-	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP],
+	blank[SecurityGroup], blank[Rule], blank[Port], blank[FloatingIP], blank[Association], blank[Interface],
 	blank[Keypair], blank[Server], blank[Volume], blank[Attachment],
 	blank[FetchedImage], blank[ServerImage], blank[VolumeImage], blank[VolumeSnapshot],
 	blank[Container], blank[ContainerKey], blank[Database], blank[DatabaseLogin], blank[Directions],
@@ -46,7 +46,7 @@ type BorrowedNetwork struct {
 // Type implements Params.
 func (*BorrowedNetwork) Type() Type { return "existing_network" }
 
-// Subnet is a Neutron subnet.
+// Subnet is a Neutron subnet. In an IPv6 one, each port of the network has an address by SLAAC.
 type Subnet struct {
 	Network Ref      `json:"network"`
 	CIDR    string   `json:"cidr"`
@@ -97,15 +97,17 @@ func (*Rule) Type() Type { return "security_group_rule" }
 type Port struct {
 	Network Ref   `json:"network"`
 	Groups  []Ref `json:"groups,omitempty"`
+	// Address is the IPv4 address that it must have, if any.
+	Address string `json:"address,omitempty"`
 }
 
 // Type implements Params.
 func (*Port) Type() Type { return "port" }
 
 // FloatingIP is the public address of a port, or of a balancer's. It comes from the gateway of Router or, without one,
-// from External.
+// from External. With no Port it is only held, and an Association says where it leads.
 type FloatingIP struct {
-	Port     Ref    `json:"port"`
+	Port     Ref    `json:"port,omitempty"`
 	Router   Ref    `json:"router,omitempty"`
 	External string `json:"external,omitempty"`
 }
@@ -133,6 +135,7 @@ type Server struct {
 	ConfigHash string `json:"config_hash,omitempty"`
 	Port       Ref    `json:"port"`
 	Keypair    Ref    `json:"keypair,omitempty"`
+	Group      Ref    `json:"group,omitempty"`
 	BootVolume Ref    `json:"boot_volume,omitempty"`
 }
 

@@ -48,8 +48,11 @@ type Credential struct {
 // Type implements Params.
 func (*Credential) Type() Type { return "application_credential" }
 
-// ServerGroup is a Nova server group that spreads its members over hosts where it can.
-type ServerGroup struct{}
+// ServerGroup is a Nova server group that spreads its members over hosts: where it can or,
+// if it is Strict, without exception.
+type ServerGroup struct {
+	Strict bool `json:"strict,omitempty"`
+}
 
 // Type implements Params.
 func (*ServerGroup) Type() Type { return "server_group" }

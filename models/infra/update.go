@@ -8,10 +8,10 @@ func (s *Subnet) CanUpdate(from Params, _ Facts) bool {
 	return ok && was.Network == s.Network && was.CIDR == s.CIDR
 }
 
-// CanUpdate allows other security groups.
-func (p *Port) CanUpdate(from Params, _ Facts) bool {
+// CanUpdate allows other security groups, and naming, or no longer naming, the address that it has.
+func (p *Port) CanUpdate(from Params, seen Facts) bool {
 	was, ok := from.(*Port)
-	return ok && was.Network == p.Network
+	return ok && was.Network == p.Network && (p.Address == "" || p.Address == cmp.Or(was.Address, seen.Address) || p.Address == seen.Address)
 }
 
 // CanUpdate allows another port.
@@ -72,7 +72,7 @@ func ZoneOf(params Params) string {
 // refer to, so that one made again is as good as the first.
 func Stateless(params Params) bool {
 	switch params.(type) {
-	case *Rule, *RouterInterface, *Keypair, *Listener, *Monitor, *Member, *Record, *CatalogEndpoint, *ContainerKey:
+	case *Rule, *RouterInterface, *Association, *Interface, *Keypair, *Listener, *Monitor, *Member, *Record, *CatalogEndpoint, *ContainerKey:
 		return true
 	default:
 		return false

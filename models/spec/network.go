@@ -14,9 +14,10 @@ const (
 	longestPrefix = 29
 )
 
-// Network is a private network with one subnet, or an existing network used as it is.
+// Network is a private network with an IPv4 subnet and perhaps an IPv6 one, or an existing network used as it is.
 type Network struct {
 	CIDR            string   `json:"cidr,omitempty" example:"10.0.0.0/24" doc:"The IPv4 range of a new network. Give this or existing"`
+	CIDRv6          string   `json:"cidr_v6,omitempty" example:"fd00:1::/64" doc:"An IPv6 range of /64 beside cidr, from which each server gets an address too"`
 	Existing        string   `json:"existing,omitempty" doc:"A shared or provider network, by name or ID, used as it is"`
 	DNS             []string `json:"dns,omitempty" doc:"DNS servers that servers are told to use"`
 	Routed          *bool    `json:"routed,omitempty" doc:"Whether a router leads outside. True for a new network unless set; for an existing one, set it if Slipway cannot see its router"`
@@ -55,7 +56,30 @@ func (n *Network) Validate(report Report) {
 	if n.ExternalNetwork != "" && n.Routed != nil && !*n.Routed {
 		report("external_network", "has no use on a network that is not routed")
 	}
+	n.validateCIDRv6(report)
 	n.validateDNS(report)
+}
+
+func (n *Network) validateCIDRv6(report Report) {
+	const slaacBits = 64
+	n.CIDRv6 = strings.TrimSpace(n.CIDRv6)
+	switch prefix, err := netip.ParsePrefix(n.CIDRv6); {
+	case n.CIDRv6 == "":
+	case n.Existing != "":
+		report("cidr_v6", "cannot be set on an existing network, which is used as it is")
+	case err != nil || !prefix.Addr().Is6() || prefix.Addr().Is4In6():
+		report("cidr_v6", "%q is not an IPv6 range such as fd00:1::/64", infra.Clip(n.CIDRv6))
+	case prefix.Bits() != slaacBits:
+		report("cidr_v6", "%s must be a /%d, the one size in which servers make their own addresses", prefix, slaacBits)
+	case prefix != prefix.Masked():
+		report("cidr_v6", "%s is an address inside a range; did you mean %s?", prefix, prefix.Masked())
+	case !prefix.Addr().IsGlobalUnicast():
+		report("cidr_v6", "%s is reserved; use a private range such as fd00:1::/64", prefix)
+	case !n.HasRouter():
+		report("cidr_v6", "needs a router, which tells servers the range: set routed to true")
+	default:
+		n.CIDRv6 = prefix.String()
+	}
 }
 
 func (n *Network) validateCIDR(report Report) {

@@ -1,6 +1,8 @@
 package spec
 
 var outputs = map[Kind][]string{
+	KindAddress:    {"address_id", "public_ip"},
+	KindSpread:     {"server_group_id"},
 	KindBucket:     {"container", "region", "url"},
 	KindCredential: {"credential_id"},
 	KindDatabase:   {"instance_id", "zone", "version", "host", "port", "database", "user"},
@@ -12,7 +14,7 @@ var outputs = map[Kind][]string{
 	KindNetwork:       {"network_id", "subnet_id", "router_id", "vlan", "physical_network"},
 	KindPool:          {"servers", "config_hash"},
 	KindSecurityGroup: {"security_group_id"},
-	KindServer:        {"server_id", "zone", "private_ip", "public_ip", "power"},
+	KindServer:        {"server_id", "zone", "private_ip", "public_ip", "ipv6", "extra_ips", "power"},
 	KindSnapshot:      {"snapshot_id", "source_kind", "min_disk_gb", "min_ram_mb"},
 	KindVolume:        {"volume_id", "zone", "bootable"},
 }

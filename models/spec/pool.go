@@ -75,6 +75,11 @@ func (p *Pool) Validate(report Report) {
 	if p.Server.Power != "" {
 		report("server.power", "cannot be set in a pool, which keeps its servers running: set replicas to 0")
 	}
+	for i, nic := range p.Server.Interfaces() {
+		if nic.FixedIP != "" {
+			report("server."+InterfaceField(i, "fixed_ip"), "cannot be set in a pool, whose servers each need their own: put an endpoint in front of them")
+		}
+	}
 	if p.MaxUnavailable != nil {
 		between(report, "max_unavailable", *p.MaxUnavailable, 0, MaxReplicas)
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
+const maxRuleDescription = 255
+
 // MaxRules is the most rules that one spec lists.
 const MaxRules = 200
 
@@ -39,6 +41,9 @@ type Rule struct {
 	Ports     string `json:"ports,omitempty" example:"8000-8100" doc:"A port or a range; all of them unless set"`
 	From      string `json:"from,omitempty" example:"0.0.0.0/0" doc:"The other end: an address range or a security group of the team; anywhere unless set"`
 	Direction string `json:"direction,omitempty" enum:"ingress,egress" doc:"ingress unless set"`
+
+	Preset      string `json:"preset,omitempty" enum:"ssh,http,https,ping" doc:"In place of protocol and ports, which it is read back as"`
+	Description string `json:"description,omitempty" doc:"What it is for. A change of it does not touch the rule"`
 }
 
 // Kind implements Spec.
@@ -78,7 +83,9 @@ func (r *Rule) CheckBlank(field string) error {
 	switch {
 	case field == "from":
 		return errors.New("is empty: give a range or a group, or 0.0.0.0/0 for anywhere")
-	case field == "ports" && !strings.EqualFold(r.Protocol, "icmp"):
+	case field == "preset" && r.Ports == "" && r.Protocol == "":
+		return errors.New("is empty: name one, or give protocol and ports")
+	case field == "ports" && r.Preset == "" && !strings.EqualFold(r.Protocol, "icmp"):
 		return errors.New("is empty: give a port or a range, or leave it out for all ports")
 	default:
 		return nil
@@ -111,6 +118,11 @@ func (r *Rule) validate(report Report) {
 	r.Direction = cmp.Or(strings.ToLower(strings.TrimSpace(r.Direction)), Ingress)
 	if r.Direction != Ingress && r.Direction != Egress {
 		report("direction", "%q is neither ingress nor egress", infra.Clip(r.Direction))
+	}
+	r.applyPreset(report)
+	r.Description = strings.TrimSpace(r.Description)
+	if err := CheckText(r.Description, maxRuleDescription); err != nil {
+		report("description", "%v", err)
 	}
 	r.validateTraffic(report)
 	r.validateFrom(report)

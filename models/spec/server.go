@@ -33,6 +33,10 @@ type Server struct {
 	BootDiskGB     int      `json:"boot_disk_gb,omitempty" minimum:"1" doc:"Boot from a volume of this size, which is deleted with the server"`
 	BootVolume     string   `json:"boot_volume,omitempty" doc:"Boot from this volume of the team, which is kept when the server is deleted"`
 	Power          string   `json:"power,omitempty" enum:"running,stopped,shelved" doc:"running unless set. A shelved one is put away with its disk, addresses and volumes, and frees its host"`
+
+	FixedIP       string      `json:"fixed_ip,omitempty" example:"10.0.0.10" doc:"Its IPv4 address on its network; any free one unless set"`
+	ExtraNetworks []Interface `json:"extra_networks,omitempty" doc:"More networks to join, with the same security groups"`
+	Spread        string      `json:"spread,omitempty" doc:"A spread of the team, whose servers are kept on different hosts"`
 }
 
 // Kind implements Spec.
@@ -40,7 +44,10 @@ func (*Server) Kind() Kind { return KindServer }
 
 // Links implements Spec.
 func (s *Server) Links() []Link {
-	links := []Link{{Field: "network", Kind: KindNetwork, Name: s.Network}}
+	links := s.networkLinks()
+	if s.Spread != "" {
+		links = append(links, Link{Field: "spread", Kind: KindSpread, Name: s.Spread})
+	}
 	for i, name := range s.SecurityGroups {
 		links = append(links, Link{Field: indexed("security_groups", i), Kind: KindSecurityGroup, Name: name})
 	}
@@ -58,10 +65,8 @@ func (s *Server) Validate(report Report) {
 	cloudName(report, "flavor", &s.Flavor, true)
 	s.validateSource(report)
 	cloudName(report, "zone", &s.Zone, false)
-	s.Network = strings.TrimSpace(s.Network)
-	if err := CheckName(s.Network); err != nil {
-		report("network", "%v", err)
-	}
+	s.validateNetworks(report)
+	optionalName(report, "spread", &s.Spread)
 	resourceNames(report, "security_groups", s.SecurityGroups, maxServerLinks)
 	resourceNames(report, "volumes", s.Volumes, maxServerLinks)
 	resourceNames(report, "uses", s.Uses, maxServerLinks)

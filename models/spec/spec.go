@@ -16,6 +16,7 @@ type Kind string
 
 // The kinds.
 const (
+	KindAddress       Kind = "address"
 	KindBucket        Kind = "bucket"
 	KindCredential    Kind = "credential"
 	KindDatabase      Kind = "database"
@@ -28,6 +29,7 @@ const (
 	KindSecurityGroup Kind = "security_group"
 	KindServer        Kind = "server"
 	KindSnapshot      Kind = "snapshot"
+	KindSpread        Kind = "spread"
 	KindVolume        Kind = "volume"
 )
 
@@ -41,6 +43,8 @@ func (k Kind) WithArticle() string {
 }
 
 var blanks = map[Kind]func() Spec{
+	KindAddress:       func() Spec { return new(Address) },
+	KindSpread:        func() Spec { return new(Spread) },
 	KindEndpoint:      func() Spec { return new(Endpoint) },
 	KindBucket:        func() Spec { return new(Bucket) },
 	KindCredential:    func() Spec { return new(Credential) },

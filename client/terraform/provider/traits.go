@@ -25,6 +25,7 @@ var endpointURL = source{
 }
 
 var traitsOf = map[spec.Kind]traits{
+	spec.KindAddress: {sources: map[string]source{"address_id": from("address"), "public_ip": from("address")}},
 	spec.KindBucket: {credentials: true, sources: map[string]source{
 		"container": from("bucket"), "region": from("bucket"), "url": from("bucket"), "credentials": from("bucket"),
 	}},
@@ -51,6 +52,7 @@ var traitsOf = map[spec.Kind]traits{
 	spec.KindSecurityGroup: {sources: map[string]source{"security_group_id": from("security_group")}},
 	spec.KindServer: {sources: map[string]source{
 		"server_id": from("server"), "zone": from("server"), "private_ip": from("port"), "public_ip": from("floating_ip"),
+		"ipv6": from("port"), "extra_ips": from("port"),
 		"power": {objects: []string{"server"}, fields: []string{"power", "flavor"}},
 	}},
 	spec.KindSnapshot: {fixed: []string{"source"}, sources: map[string]source{

@@ -15,6 +15,7 @@ resource "slipway_security_group" "ssh" {
     { ports = 22, from = "192.0.2.77/24" },
     { ports = "80-80", protocol = "TCP" },
     { from = "ssh" },
+    { preset = "ping", description = "For the monitor" },
   ]
 }
 
@@ -94,4 +95,13 @@ resource "slipway_image" "golden" {
 resource "slipway_snapshot" "nightly" {
   name   = "nightly"
   source = slipway_volume.data.name
+}
+
+resource "slipway_address" "front" {
+  name   = "front"
+  server = slipway_server.web.name
+}
+
+resource "slipway_spread" "apart" {
+  name = "apart"
 }

@@ -42,6 +42,8 @@ func (o Origin) Sure() bool {
 type Evidence struct {
 	Server, Network *models.Resource
 	Groups          []*models.Resource
+	// Address is the one that is to lead to the server, or nil.
+	Address *models.Resource
 	// Objects has the rows of all those.
 	Objects []*models.Object
 	// Shared names the groups that something else uses too, and SpareName is free for a new one.
@@ -67,6 +69,13 @@ func Gather(db models.Reader, actor models.Actor, server *models.Resource, from 
 		return e, err
 	}
 	ids := []string{server.ID, e.Network.ID}
+	users, err := db.Dependants(server.ID)
+	if err != nil {
+		return e, err
+	}
+	if i := slices.IndexFunc(users, func(r *models.Resource) bool { return r.Kind == spec.KindAddress }); i >= 0 {
+		e.Address, ids = users[i], append(ids, users[i].ID)
+	}
 	for _, group := range e.Groups {
 		users, err := db.Dependants(group.ID)
 		if err != nil {

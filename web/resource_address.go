@@ -1,0 +1,92 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
+)
+
+// destinationsOf lists where an address can lead that now leads to `current`: nowhere, or to a server that has no other.
+func (s *surroundings) destinationsOf(current string) []option {
+	options := []option{{"", "No server: only keep it"}}
+	for _, r := range s.owned[spec.KindServer] {
+		server, ok := r.Spec.(*spec.Server)
+		taken := r.Name != current && slices.ContainsFunc(s.owned[spec.KindAddress], func(held *models.Resource) bool {
+			return slices.Contains(linkedNames(held), r.Name)
+		})
+		switch {
+		case !ok || taken || isReplica(r) || server.PublicIP && r.Parent != "":
+		case server.PublicIP:
+			options = append(options, option{r.Name, r.Name + " (gives up " + cmp.Or(r.Outputs["public_ip"], "its own") + ")"})
+		default:
+			options = append(options, option{r.Name, r.Name})
+		}
+	}
+	return options
+}
+
+// givingWay returns the change, if any, by which the named server gives up a public address of its own.
+func givingWay(servers []*models.Resource, name string) []intake.Item {
+	for _, r := range servers {
+		if stored, ok := r.Spec.(*spec.Server); ok && r.Name == name && stored.PublicIP && r.Parent == "" && !r.Doomed {
+			server := *stored
+			server.PublicIP = false
+			return []intake.Item{{Name: r.Name, Spec: &server, Description: r.Description, Labels: r.Labels, IfMatch: r.ETag()}}
+		}
+	}
+	return nil
+}
+
+// loadDestinations does nothing for another kind, or for someone who may not move it.
+func (v *visit) loadDestinations(view *resourceView) error {
+	held, ok := view.Spec.(*spec.Address)
+	if !ok || !view.canChange() || view.Doomed {
+		return nil
+	}
+	around, err := survey(v, location(view.Cloud, view.Region), view.Identity, view.policy)
+	if err == nil {
+		view.destinations = slices.DeleteFunc(around.destinationsOf(held.Server), func(o option) bool { return o.value == held.Server })
+	}
+	// Letting go is the rarer wish, so it comes last.
+	if len(view.destinations) > 0 && view.destinations[0].value == "" {
+		view.destinations = append(view.destinations[1:], view.destinations[0])
+	}
+	return err
+}
+
+// moveAddress has an address lead to another server, or to none.
+func (s *site) moveAddress(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	r, err := v.db.Resource(v.team.ID, v.Param("name"))
+	if err != nil {
+		return err
+	}
+	stored, ok := r.Spec.(*spec.Address)
+	if !ok || !f.Has("server") {
+		return errNoIntent
+	}
+	servers, err := v.db.ResourcesNamed(v.team.ID, []string{f.Get("server")})
+	if err != nil {
+		return err
+	}
+	moved := *stored
+	moved.Server = f.Get("server")
+	item := intake.Item{Name: r.Name, Spec: &moved, Description: r.Description, Labels: r.Labels, IfMatch: cmp.Or(f.Get("etag"), `""`)}
+	_, err = s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{
+		Items: append([]intake.Item{item}, givingWay(servers, moved.Server)...), Idempotency: f.idempotency(v.Request.URL.Path),
+	})
+	switch {
+	case err == nil:
+		return v.redirect(resourceRoute(v.team.Name, r.Name))
+	case f.refuse(err):
+		return s.showResource(v, f)
+	default:
+		return err
+	}
+}
