@@ -69,7 +69,7 @@ func TestTheDiagnosisSeesRulesThatNoSpecHas(t *testing.T) {
 	b.from("203.0.113.7")
 	b.standUp("vm", spec.Server{PublicIP: true, SSHKey: adasKey})
 	b.standUp("other", spec.Server{SecurityGroups: []string{"fw"}}, intake.Item{Name: "fw", Spec: &spec.SecurityGroup{}})
-	allow := func(group any, from string) any {
+	allow := func(group, from string) any {
 		return b.Outside(http.MethodPost, "/network/v2.0/security-group-rules", fmt.Sprintf(`{"security_group_rule": {"security_group_id": %q,
 			"direction": "ingress", "protocol": "tcp", "port_range_min": 20, "port_range_max": 22, "remote_ip_prefix": %q}}`, group, from))["id"]
 	}
@@ -79,7 +79,11 @@ func TestTheDiagnosisSeesRulesThatNoSpecHas(t *testing.T) {
 		b.RunFor(15 * time.Second)
 		b.get(page.route).says("check-rules", phrases...)
 	}
-	inDefault := allow(b.Outside(http.MethodGet, "/network/v2.0/security-groups?name=default&project_id={project}", "")["id"], spec.Anywhere)
+	var listed struct {
+		Groups []struct{ ID string } `json:"security_groups"`
+	}
+	b.OutsideInto("/network/v2.0/security-groups?name=default&project_id={project}", &listed)
+	inDefault := allow(listed.Groups[0].ID, spec.Anywhere)
 	allow(b.Resource("fw").Outputs["security_group_id"], "203.0.113.0/24")
 	check("vm", "Fine", "default security group lets SSH in from anywhere")
 	check("other", "Fine", "added to fw outside Slipway", "covers 203.0.113.7")
@@ -96,6 +100,6 @@ func TestAnEnvironmentWhoseServerIsStoppedIsNotCalledReady(t *testing.T) {
 	}{{models.ActionStop, "Stopped"}, {models.ActionStart, "Ready"}} {
 		b.Succeed(b.Submit(intake.Order{Action: step.action, Items: []intake.Item{{Name: "desk-server"}}}))
 		b.get(defaultTeam+"/resources").says("resource-desk", step.word)
-		b.get(defaultTeam+"/resources/desk").says("resource", "desk"+step.word)
+		b.get(defaultTeam+"/resources/desk").says("resource", "desk "+step.word).says("drawing-wide", "Server"+step.word)
 	}
 }
