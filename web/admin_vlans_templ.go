@@ -28,7 +28,7 @@ func (s *site) vlans(v *visit) error {
 
 func rangeRow(r models.VLANRangeUse) quotaRow {
 	quota := infra.Quota{Name: r.String(), Used: r.Size() - r.Free, Limit: r.Size()}
-	return quotaRow{quota, r.String(), fmt.Sprintf("%d of %d free", r.Free, r.Size()), fullness(quota)}
+	return quotaRow{Quota: quota, label: r.String(), figures: fmt.Sprintf("%d of %d free", r.Free, r.Size()), tone: fullness(quota)}
 }
 
 func vlansPage(pools []models.VLANPool, hasRanges bool) templ.Component {

@@ -46,7 +46,10 @@ func usedFigure(amount float64) string { return strings.TrimSuffix(fmt.Sprintf("
 // limitRows has a row for every key, with a Limit of -1 where the team has none.
 func limitRows(team *models.Team, used spec.Usage) (rows []quotaRow) {
 	for _, key := range spec.LimitKeys {
-		row := quotaRow{infra.Quota{Name: key, Used: int(math.Ceil(used[key])), Limit: -1}, amountLabels[key], usedFigure(used[key]) + ", no limit", info}
+		row := quotaRow{
+			Quota: infra.Quota{Name: key, Used: int(math.Ceil(used[key])), Limit: -1},
+			label: amountLabels[key], figures: usedFigure(used[key]) + ", no limit", tone: info,
+		}
 		if limit, limited := team.Limits[key]; limited {
 			row.Limit, row.figures = limit, fmt.Sprintf("%s of %d", usedFigure(used[key]), limit)
 			row.tone = fullness(row.Quota)

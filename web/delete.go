@@ -135,3 +135,11 @@ func (s *site) listDoomed(v *visit, view *deleteView, items []intake.Item) error
 	}
 	return err
 }
+
+func (v deleteView) asCode() asCode {
+	order := intake.Order{Action: models.ActionDelete, Keep: v.onlyForgets()}
+	for _, r := range v.doomed {
+		order.Items = append(order.Items, intake.Item{Name: r.Name})
+	}
+	return asCode{team: v.team, order: order}
+}

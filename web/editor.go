@@ -20,6 +20,8 @@ type editor struct {
 	kind spec.Kind
 	// stored is nil for a new resource.
 	stored *models.Resource
+	// model is what a new one is made like, on the form's first showing.
+	model *models.Resource
 	// route is where the form is sent.
 	route string
 	// locations is where a new one can go.
@@ -33,6 +35,9 @@ type editor struct {
 
 	// plan is nil while the form has faults.
 	plan *intake.Plan
+	// growth is what the plan adds, and code is the order that it is for.
+	growth intake.Growth
+	code   asCode
 	// outlines says in a few words, by name, what each resource of the form is.
 	outlines map[string]string
 	// losses is what the plan destroys, which has to be confirmed.
@@ -117,6 +122,8 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 			return nil, err
 		}
 		e.submitted = e.Get("intent") == ""
+	} else if err := e.chooseModel(v); err != nil {
+		return nil, err
 	}
 	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds)
 	if err := e.followOrigin(v); err != nil {
@@ -153,9 +160,12 @@ func (e *editor) start(v *visit) error {
 	if e.stored != nil {
 		e.Set("etag", e.stored.ETag())
 		e.Set("description", e.stored.Description)
-		e.Set("labels", strings.Join(labelLines(e.stored.Labels), "\n"))
+		e.setLabels(e.stored.Labels)
 		kindForms[e.kind].fill(e)
 		return nil
+	}
+	if e.suggested = true; e.model != nil {
+		return e.imitate()
 	}
 	if e.kind == spec.KindCredential {
 		e.Set("for", v.Query("for"))
@@ -163,7 +173,6 @@ func (e *editor) start(v *visit) error {
 	kindForms[e.kind].suggest(e)
 	name, err := e.freeName(e.or("name", like+"-1"), nil)
 	e.Set("name", name)
-	e.suggested = true
 	return err
 }
 

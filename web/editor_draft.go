@@ -36,10 +36,12 @@ func (e *editor) draft() (*draft, error) {
 		// Without its ETag a form matches nothing, where an empty condition would match anything.
 		item.IfMatch = e.or("etag", `""`)
 	} else {
-		item.IfNoneMatch, item.Cloud, item.Region, item.Identity = "*", e.cloud.Name, e.region, e.project
+		item.IfNoneMatch, item.Cloud, item.Region, item.Identity = "*", e.cloud.Name, e.region, e.identity()
 	}
 	d.items = []intake.Item{item}
-	return d, kindForms[e.kind].read(e, d)
+	err := kindForms[e.kind].read(e, d)
+	e.readCount(d)
+	return d, err
 }
 
 // order returns copies, since intake tidies and adds to what it is given.
@@ -49,9 +51,9 @@ func (d *draft) order() intake.Order {
 
 // addOnTheWay adds a new resource that a field asks for, and returns the free name that it got.
 func (e *editor) addOnTheWay(d *draft, field, name string, s spec.Spec) (string, error) {
-	name, err := e.freeName(name, d.items)
+	name, err := e.freeStem(name, d.items)
 	d.askedBy = append(d.askedBy, field)
-	d.items = append(d.items, intake.Item{Name: name, Spec: s, Cloud: e.cloud.Name, Region: e.region, Identity: e.project, IfNoneMatch: "*"})
+	d.items = append(d.items, intake.Item{Name: name, Spec: s, Cloud: e.cloud.Name, Region: e.region, Identity: e.identity(), IfNoneMatch: "*"})
 	return name, err
 }
 
@@ -84,6 +86,10 @@ func (e *editor) labelsIn(d *draft, field, at string, stored map[string]string) 
 		}
 	}
 	return labels
+}
+
+func (e *editor) setLabels(labels map[string]string) {
+	e.Set("labels", strings.Join(labelLines(labels), "\n"))
 }
 
 func labelLines(labels map[string]string) (lines []string) {
@@ -153,7 +159,7 @@ func fieldLabel(name string) string {
 		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
 		"url": "URL", "min_disk_gb": "Smallest disk", "min_ram_mb": "Least memory", "boot_volume": "Kept system disk", "keep_disk": "System disk",
 		"fixed_ip": "Fixed address", "extra_networks": "More networks", "cidr_v6": "IPv6 range",
-		"quota_gb": "Limit",
+		"quota_gb": "Limit", "count": "How many",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
 		"replicas": "Number of servers", "min": "Fewest servers", "max": "Most servers",
 	}

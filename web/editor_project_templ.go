@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -30,6 +31,11 @@ func (e *editor) chooseProject(v *visit) (string, error) {
 	}
 	name := cmp.Or(e.or("identity", v.Query("identity")), v.team.Identity)
 	e.Set("identity", name)
+	if name == intake.PortalProject {
+		if name = ""; v.team.Identity == "" {
+			e.Set("identity", "")
+		}
+	}
 	if name == "" || e.Has("basis") {
 		return name, nil
 	}
@@ -52,10 +58,20 @@ func workableIdentities(db models.Reader, teamID string, policy spec.Policy) ([]
 	}), err
 }
 
-// projectOptions leaves out the portal's own once the team has a default, which then takes all that names none.
+// identity is how an order names the form's project.
+func (e *editor) identity() string {
+	if e.project == "" && e.team.Identity != "" && !e.housed() {
+		return intake.PortalProject
+	}
+	return e.project
+}
+
+// projectOptions has the portal's own, once the team has a default, only for those who can make something there.
 func (e *editor) projectOptions() (options []option) {
 	if e.team.Identity == "" {
 		options = append(options, option{"", portalProject})
+	} else if e.admin || e.atPortal || e.project == "" {
+		options = append(options, option{intake.PortalProject, portalProject})
 	}
 	for _, r := range e.identities {
 		if r.Cloud == e.cloud.Name {
@@ -82,7 +98,7 @@ func projectField(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.stored == nil && !e.housed() && !e.followsAnother() && (len(e.identities) > 0 || e.project != "") {
+		if e.stored == nil && !e.housed() && !e.followsAnother() && (len(e.identities) > 0 || e.identity() != "") {
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "identity", label: "Project",
 				hint: "Each identity is a project, with a quota and networks of its own. A resource cannot move later."}, e.projectOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -15,7 +15,7 @@ func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, erro
 	order := d.order()
 	order.Idempotency, order.RollBack = e.idempotency(e.route), e.holds("roll_back", ticked)
 	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
-	if losses := lossesIn(err); losses != nil && e.Get("allow_replace") == spec.Hash(losses) {
+	if e.confirms(lossesIn(err)) {
 		order.AllowReplace = true
 		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
 	}
@@ -31,10 +31,14 @@ func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
 			e.outlineParts(*environment)
 		}
 	}
-	e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+	e.plan, e.growth, err = s.Intake.Preview(v.ctx, v.actor, v.team.Name, order)
 	if e.losses = lossesIn(err); e.losses != nil {
+		order = d.order()
 		order.AllowReplace = true
-		e.plan, err = s.Intake.DryRun(v.ctx, v.actor, v.team.Name, order)
+		e.plan, e.growth, err = s.Intake.Preview(v.ctx, v.actor, v.team.Name, order)
+	}
+	if e.code = e.asCode(d); e.plan != nil {
+		e.foldPlan(d)
 	}
 	if e.refuse(d.locate(err)) {
 		return nil

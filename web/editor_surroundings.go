@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
@@ -42,6 +41,10 @@ type surroundings struct {
 	special    kinds.Offer
 	used       spec.Usage
 	identities []*models.Resource
+	// quotas are the project's.
+	quotas []infra.Quota
+	// atPortal is set if the team has a network in the portal's own project.
+	atPortal bool
 }
 
 func survey(v *visit, where, project string, policy spec.Policy) (s *surroundings, err error) {
@@ -61,6 +64,9 @@ func survey(v *visit, where, project string, policy spec.Policy) (s *surrounding
 		return nil, err
 	}
 	if s.identities, err = workableIdentities(v.db, v.team.ID, policy); err != nil {
+		return nil, err
+	}
+	if err := s.loadQuotas(); err != nil {
 		return nil, err
 	}
 	return s, s.loadOwned()
@@ -109,6 +115,7 @@ func (s *surroundings) loadOwned() error {
 			if takesSnapshot(r) {
 				s.sources = append(s.sources, r)
 			}
+			s.atPortal = s.atPortal || kind == spec.KindNetwork && r.Identity == ""
 			if opensWithCredential(r) {
 				s.openable = append(s.openable, r)
 			}
@@ -159,15 +166,25 @@ func (s *surroundings) freeRange() string {
 
 var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 
+// shortName returns a valid name like this one, with room for a number.
+func shortName(like string) string {
+	const longest = 56
+	like = notInAName.ReplaceAllString(strings.ToLower(like), "-")
+	return cmp.Or(strings.Trim(like[:min(len(like), longest)], "-"), "shared")
+}
+
 // freeName returns a valid name like this one that neither the team nor these items have.
 func (s *surroundings) freeName(like string, items []intake.Item) (string, error) {
-	const longest, perQuery = 56, 200 // which leaves room for a number
-	like = notInAName.ReplaceAllString(strings.ToLower(like), "-")
-	like = cmp.Or(strings.Trim(like[:min(len(like), longest)], "-"), "shared")
-	names := []string{like}
-	for n := 2; ; names = nil {
+	like = shortName(like)
+	return s.firstFree([]string{like}, strings.TrimSuffix(like, "-1"), 2, items)
+}
+
+// firstFree tries the names, and then the stem with each number from n.
+func (s *surroundings) firstFree(names []string, stem string, n int, items []intake.Item) (string, error) {
+	const perQuery = 200
+	for ; ; names = nil {
 		for ; len(names) < perQuery; n++ {
-			names = append(names, strings.TrimSuffix(like, "-1")+"-"+strconv.Itoa(n))
+			names = append(names, intake.Numbered(stem, n))
 		}
 		taken, err := s.db.ResourcesNamed(s.team.ID, names)
 		if err != nil {

@@ -23,6 +23,8 @@ func (e *editor) lead() string {
 		return "The plan shows what a change does to its servers."
 	case e.stored != nil:
 		return "The plan shows what a change does. Nothing is destroyed unless you confirm it."
+	case e.model != nil:
+		return e.likeLead()
 	case e.blueprint != nil:
 		return e.blueprint.Description
 	default:
@@ -43,6 +45,8 @@ func (e *editor) action() (weight, string) {
 		return primary, "Save changes"
 	case e.kind == spec.KindSnapshot:
 		return primary, "Take the snapshot"
+	case e.several() > 0:
+		return primary, "Create " + counted(e.several(), noun(e.kind))
 	default:
 		return primary, "Create " + noun(e.kind)
 	}

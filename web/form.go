@@ -61,6 +61,14 @@ func (f *form) faulty(names ...string) bool {
 
 func (f *form) holds(name, value string) bool { return slices.Contains(f.Values[name], value) }
 
+// confirms reports whether there are losses, and they are the very ones that were ticked.
+func (f *form) confirms(losses []string) bool {
+	return losses != nil && f.Get("allow_replace") == spec.Hash(losses)
+}
+
+// previewing reports whether a script has sent the form only to have it shown again.
+func (f *form) previewing() bool { return f.Get("intent") == "preview" }
+
 // idempotency makes a double click one request, by the form's hidden key. What was typed is part of
 // it, so that going back and sending something else makes another.
 func (f *form) idempotency(route string) models.Idempotency {

@@ -104,7 +104,7 @@ func (e *editor) machine(p blueprint.Parameter) *editor {
 	if p.Name == e.firstOf(formatFlavor) {
 		values[formatImage] = e.Values[parameterPrefix+e.firstOf(formatImage)]
 	}
-	return &editor{form: newForm(values), surroundings: e.surroundings}
+	return &editor{form: newForm(values), surroundings: e.surroundings, recipe: e.recipe, stored: e.stored}
 }
 
 // firstOf names the first parameter with a format, if there is one.

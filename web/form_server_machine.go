@@ -55,23 +55,33 @@ func flavorFigures(flavor infra.Flavor) string {
 	return dotted(counted(flavor.VCPUs, "vCPU"), memory(flavor.RAMMB)+" RAM")
 }
 
-// misfit says why a size is too small for an image, if it is.
+// misfit says why a size is too small for an image or too large for a quota, if it is.
 func (e *editor) misfit(flavor infra.Flavor, image infra.Image) string {
+	return cmp.Or(e.tooSmall(flavor, image), e.overBounds(flavor))
+}
+
+func (e *editor) tooSmall(flavor infra.Flavor, image infra.Image) string {
 	switch {
 	case flavor.RAMMB < image.MinRAMMB:
-		return "Too little memory for this image"
+		return "Too little memory for this image, which needs " + memory(image.MinRAMMB)
 	case flavor.DiskGB > 0 && flavor.DiskGB < image.MinDiskGB && e.Get("boot_disk_gb") == "":
-		return "Too small a disk for this image"
+		return "Too small a disk for this image, which needs " + storage(image.MinDiskGB)
 	default:
 		return ""
 	}
 }
 
-// modestFlavor is the smallest size that runs the chosen image with some room, or else the smallest.
+// modestFlavor is the smallest size that runs the chosen image with some room, or else the smallest that does at all.
 func (e *editor) modestFlavor() string {
 	const roomyMB = 1024
 	image, _ := e.offer.Image(e.Get("image"))
 	i := slices.IndexFunc(e.flavorsBySize(), func(f infra.Flavor) bool { return f.RAMMB >= roomyMB && e.misfit(f, image) == "" })
+	if i < 0 {
+		i = slices.IndexFunc(e.flavorsBySize(), func(f infra.Flavor) bool { return e.misfit(f, image) == "" })
+	}
+	if i < 0 {
+		i = slices.IndexFunc(e.flavorsBySize(), func(f infra.Flavor) bool { return e.tooSmall(f, image) == "" })
+	}
 	return e.flavorChoices()[max(i, 0)].value
 }
 

@@ -111,14 +111,6 @@ func TestFaultOfWhatIsMadeOnTheWayShowsAtTheFieldThatAskedForIt(t *testing.T) {
 		says("field-volume_gb-fault", "must be between").says("field-network-fault", `no shared network "nowhere"`)
 }
 
-func TestPrivateKeyIsNeverSentBack(t *testing.T) {
-	b := openTab(t, jobstest.New(t))
-	for _, intent := range []string{"", "preview"} {
-		b.get(newServer).submit("ssh_key", "-----BEGIN OPENSSH PRIVATE KEY-----\nc2VjcmV0", "intent", intent).
-			says("field-ssh_key-fault", "private key").omits("c2VjcmV0")
-	}
-}
-
 func TestDoubleClickMakesOneRequest(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	form := b.get(newServer)

@@ -57,7 +57,7 @@ func TestFormsChooseFromOneProject(t *testing.T) {
 	b.get(defaultTeam+"/resources/inside").says("details", "lab")
 
 	b.changeTeam(models.TeamChange{Identity: new("lab")})
-	b.get(newServer).lists("field-identity", "value", "lab").lists("plan", "data-resource", "server-1")
+	b.get(newServer).lists("field-identity", "value", "@portal", "lab").lists("plan", "data-resource", "server-1")
 	b.get(editRoute("outside")).says("plan", "No change")
 	b.get(defaultTeam).says("quotas", "default project").omits("which all teams share")
 }

@@ -45,7 +45,7 @@ func (s *site) importResources(v *visit) error {
 	switch {
 	case maxAge == 0:
 		return v.redirect(importRoute(team.Name))
-	case v.Request.Method == http.MethodPost:
+	case v.Request.Method == http.MethodPost && !view.previewing():
 		request, err := s.submitImport(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
@@ -79,6 +79,12 @@ func (s *site) submitImport(v *visit, view importView) (*models.Request, error) 
 	}
 	order.Items = intake.Items(chosen)
 	return s.Intake.Submit(v.ctx, v.actor, view.team, order)
+}
+
+// asCode is for what is ticked, or else for all.
+func (v importView) asCode() asCode {
+	chosen := slices.DeleteFunc(v.ready(""), func(c *intake.Candidate) bool { return v.Has("chosen") && !v.holds("chosen", c.Import) })
+	return asCode{team: v.team, order: intake.Order{Items: intake.Items(chosen)}}
 }
 
 // ready lists the candidates of a kind that can be imported, or of all kinds for "".

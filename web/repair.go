@@ -7,7 +7,6 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type repairView struct {
@@ -31,6 +30,8 @@ func (s *site) repairResource(v *visit) (err error) {
 		if view.form, err = v.posted(); err != nil {
 			return err
 		}
+	}
+	if v.Request.Method == http.MethodPost && !view.previewing() {
 		request, err := s.submitRepair(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
@@ -62,7 +63,7 @@ func (s *site) submitRepair(v *visit, view repairView) (*models.Request, error) 
 		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
 	}
 	request, err := submit(false)
-	if losses := lossesIn(err); losses != nil && view.Get("allow_replace") == spec.Hash(losses) {
+	if view.confirms(lossesIn(err)) {
 		return submit(true)
 	}
 	return request, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -18,6 +19,8 @@ type resourceView struct {
 	history      []*models.Request
 	credentials  []kinds.Credential
 	policy       spec.Policy
+	// quotas are an identity's.
+	quotas []infra.Quota
 	// pool is nil for any other kind, and control holds the refusal of a change to it.
 	pool    *poolView
 	control *form
@@ -51,6 +54,11 @@ func (s *site) showResource(v *visit, control *form) error {
 	view := resourceView{frame: v.frame, Resource: r, policy: s.Intake.Policy(), pool: pool, control: control}
 	if view.objects, err = v.db.Objects(r.ID); err != nil {
 		return err
+	}
+	if cloud := v.clouds.Named(r.Cloud); r.Kind == spec.KindIdentity && cloud != nil {
+		if view.quotas, err = identityQuotas(v.db, r, cloud, r.Region, view.policy); err != nil {
+			return err
+		}
 	}
 	view.credentials = liveCredentials(v, r, view.objects)
 	if view.uses, err = v.db.ResourcesNamed(v.team.ID, linkedNames(r)); err != nil {

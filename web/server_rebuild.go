@@ -7,7 +7,6 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type rebuildView struct {
@@ -30,10 +29,10 @@ func (s *site) rebuildServer(v *visit) (err error) {
 	}
 	if v.Request.Method != http.MethodPost {
 		view.Set("image", cmp.Or(v.Query("image"), view.server.spec.Image))
-	} else {
-		if view.form, err = v.posted(); err != nil {
-			return err
-		}
+	} else if view.form, err = v.posted(); err != nil {
+		return err
+	}
+	if v.Request.Method == http.MethodPost && !view.previewing() {
 		request, err := s.submitRebuild(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
@@ -92,7 +91,7 @@ func (s *site) submitRebuild(v *visit, view rebuildView) (*models.Request, error
 	switch {
 	case losses == nil:
 		return request, err
-	case view.Get("allow_replace") == spec.Hash(losses):
+	case view.confirms(losses):
 		return submit(true)
 	default:
 		return nil, models.Errorf(models.CodeDestructiveChange, "A rebuild destroys something, so nothing was changed. Confirm that below to go ahead.")

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"slices"
 	"errors"
 
 	"github.com/slipway-portal/slipway/models"
@@ -36,16 +37,31 @@ func (p *planner) house() error {
 		case e.Spec.Kind() == spec.KindIdentity && e.Identity != "":
 			p.faults.Add(e.location("identity"), "an identity is a project of its own, and cannot be in another's")
 		case e.Spec.Kind() == spec.KindIdentity:
-		case e.stored != nil && cmp.Or(e.Identity, e.stored.Identity) != e.stored.Identity:
+		case e.stored != nil && (cmp.Or(e.Identity, e.stored.Identity) != e.stored.Identity || e.inPortal && e.stored.Identity != ""):
 			p.faults.Add(e.location("identity"), "%s is in %s and cannot move: delete it and make it again", e.Name, projectOf(itemOf(e.stored)))
 		case e.stored != nil:
 			e.Identity = e.stored.Identity
+		case e.inPortal:
+			// The default is an admin's setting. A member leaves it only to build on what the team has elsewhere.
+			if !p.actor.Admin && p.team.Identity != "" && !p.tiedToPortal(e, applied) {
+				p.faults.Add(e.location("identity"), "the team's default project is %s, so only an admin may put %s in the portal's own, "+
+					"unless it goes with something that is there", p.team.Identity, e.Name)
+			}
 		case e.Identity == "" && !e.housed:
 			e.Identity = p.usualIdentity(e, housed)
 		}
 		housed[e.Name] = true
 	}
 	return nil
+}
+
+// tiedToPortal reports whether the entry, or another that names it, is built on something in the portal's own project.
+func (p *planner) tiedToPortal(e *entry, applied []*entry) bool {
+	inPortal := func(link spec.Link) bool { return p.stored[link.Name] != nil && homeOf(itemOf(p.stored[link.Name])) == "" }
+	return slices.ContainsFunc(applied, func(other *entry) bool {
+		links := p.soundLinks(other)
+		return slices.ContainsFunc(links, inPortal) && (other == e || slices.ContainsFunc(links, func(l spec.Link) bool { return l.Name == e.Name }))
+	})
 }
 
 // usualIdentity is that of what the entry names, or else the team's. What an admin imports is

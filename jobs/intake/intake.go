@@ -84,7 +84,11 @@ func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName strin
 		change := request.Changes[0]
 		return &Plan{Resources: []PlannedResource{{Name: change.Name, Kind: change.Kind, Change: change.Verb, Objects: []PlannedObject{}}}}, nil
 	}
-	err = in.store.Snapshot(ctx, p.plan)
+	return in.rehearse(ctx, p)
+}
+
+func (in *Intake) rehearse(ctx context.Context, p *planner) (*Plan, error) {
+	err := in.store.Snapshot(ctx, p.plan)
 	in.refreshCatalogs(ctx, p)
 	if err != nil {
 		return nil, err

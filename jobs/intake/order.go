@@ -19,6 +19,9 @@ const (
 	maxWithParts = 2 * MaxItems
 )
 
+// PortalProject, as an Identity, is the portal's own project, whatever the team's default. No name can be spelt so.
+const PortalProject = "@portal"
+
 var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // Order is what someone asks for. It is accepted whole or not at all.
@@ -56,11 +59,13 @@ type Item struct {
 	Spec        spec.Spec
 	Description string
 	Labels      map[string]string
+	// Count, if set, makes it stand for that many resources: Name-1, Name-2 and so on.
+	Count int
 	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
 	// resources that it names, or else the default ones.
 	Cloud, Region string
 	// Identity names the identity whose project it is in, and cannot change. For a new resource it
-	// is, unless set, that of the resources that it names, or else the team's default.
+	// is, unless set, that of the resources that it names, or else the team's default. See also PortalProject.
 	Identity string
 	// Import is the cloud ID of an existing object to adopt as it is, in place of making one.
 	Import string
@@ -71,6 +76,9 @@ type Item struct {
 	// Under makes it a child of that environment, which it then goes with, as a broker's binding does.
 	Under string
 
+	// written locates the item that it was multiplied from, and inPortal is set if its Identity was PortalProject.
+	written  string
+	inPortal bool
 	// parent is set on a child that its parent asks for, and zones are where that should go, the best first.
 	parent *models.Resource
 	zones  []string
@@ -121,12 +129,15 @@ func (o *Order) validate() error {
 			item.validate(at, &o.Faults)
 		}
 	}
-	return nil
+	return o.multiply()
 }
 
 func (item *Item) validate(at string, faults *models.Faults) {
 	item.Cloud, item.Region = strings.TrimSpace(item.Cloud), strings.TrimSpace(item.Region)
 	item.Import, item.Identity = strings.TrimSpace(item.Import), strings.TrimSpace(item.Identity)
+	if item.Identity == PortalProject {
+		item.Identity, item.inPortal = "", true
+	}
 	if err := spec.CheckName(item.Identity); err != nil && item.Identity != "" {
 		faults.Add(at+".identity", "%v", err)
 	}

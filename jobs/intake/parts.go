@@ -43,7 +43,7 @@ func (p *planner) enterParts() error {
 func (p *planner) enterRendering(whole *entry, rendering *blueprint.Rendering) error {
 	parent := whole.stored
 	if parent == nil {
-		if whole.Identity == "" && !whole.blueprint.Housed() {
+		if whole.Identity == "" && !whole.inPortal && !whole.blueprint.Housed() {
 			whole.Identity = p.team.Identity
 		}
 		parent = &models.Resource{ID: whole.id, Name: whole.Name, Owner: p.actor.Name, Cloud: whole.Cloud, Region: whole.Region, Identity: whole.Identity}

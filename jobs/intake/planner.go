@@ -136,7 +136,7 @@ func (p *planner) enter(e *entry) {
 func (p *planner) enterOrder() error {
 	var names []string
 	for i, item := range p.order.Items {
-		if !p.faults.Covers(itemLocation(i) + ".name") {
+		if !p.faults.Covers(item.locatedAt(i) + ".name") {
 			names = append(names, item.Name)
 		}
 	}
@@ -145,7 +145,7 @@ func (p *planner) enterOrder() error {
 	}
 	acts := slices.Contains(models.ServerActions, p.order.Action)
 	for i, item := range p.order.Items {
-		e := &entry{Item: item, at: itemLocation(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
+		e := &entry{Item: item, at: item.locatedAt(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
 		if err := item.checkPreconditions(e.stored); err != nil {
 			return err
 		}

@@ -53,7 +53,7 @@ async function load() {
   // What was rendered from older typing is of no use, and another fetch is on its way.
   if (edits !== editsBefore) return;
   showTimes(page);
-  for (const region of document.querySelectorAll("[data-live]")) {
+  for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
     const fresh = page.getElementById(region.id);
     if (fresh) patch(region, fresh);
     // The page has become another, as when its resource is deleted. Typed text is worth more.

@@ -76,6 +76,9 @@ func (r *orderReader) lone(n *datafile.Node, name string) {
 	if item.Name != "" && item.Name != name {
 		r.Faults.Add(itemLocation(0)+".name", "differs from the name in the address, %q; a resource cannot be renamed", infra.Clip(name))
 	}
+	if item.Count != 0 {
+		r.Faults.Add(itemLocation(0)+".count", "does not go with the address of one resource; send it to the team's requests")
+	}
 	item.Name = name
 }
 

@@ -17,8 +17,13 @@ type Resource struct {
 	Labels      map[string]string `json:"labels,omitempty"`
 	Cloud       string            `json:"cloud,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
 	Region      string            `json:"region,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
-	Identity    string            `json:"identity,omitempty" doc:"The identity whose project it is in. Unless set: that of the resources it names, else the team's, else the portal's own project"`
+	Identity    string            `json:"identity,omitempty" doc:"The identity whose project it is in. Unless set: that of the resources it names, else the team's, else the portal's own project, which @portal names outright"`
 	Import      string            `json:"import,omitempty" doc:"The cloud ID of an existing object to adopt as it is. In the portal's own project, for admins"`
+}
+
+// Several is what a resource may have in a file for any number of them.
+type Several struct {
+	Count int `json:"count,omitempty" minimum:"1" maximum:"100" doc:"Stand for this many: NAME-1, NAME-2 and so on. Each that names another with the same count gets the one of its own number"`
 }
 
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
@@ -34,8 +39,9 @@ func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 	var written Resource
 	// The spec's fields depend on the kind, which may come after it.
 	var typed struct {
-		Kind spec.Kind      `json:"kind"`
-		Spec *datafile.Node `json:"spec"`
+		Kind  spec.Kind      `json:"kind"`
+		Spec  *datafile.Node `json:"spec"`
+		Count *int           `json:"count"`
 	}
 	known := datafile.FieldsOf(&written, &typed)
 	for _, name := range ReadOnly {
@@ -50,7 +56,13 @@ func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 		Cloud: written.Cloud, Region: written.Region, Identity: written.Identity, Import: written.Import,
 		Spec: r.spec(typed.Kind, typed.Spec, at), SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
-	return &r.items[len(r.items)-1]
+	item := &r.items[len(r.items)-1]
+	if typed.Count != nil {
+		if item.Count = *typed.Count; item.Count == 0 {
+			r.Faults.Add(at+".count", "must be between 1 and %d, not 0", intake.MaxCount)
+		}
+	}
+	return item
 }
 
 // spec returns nil if there is no kind, which a delete does not need. One that is left out is empty.
