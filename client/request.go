@@ -5,8 +5,11 @@ import (
 	"errors"
 	"iter"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
+
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // The states of a [Request].
@@ -32,6 +35,8 @@ type Request struct {
 	FinishedAt time.Time `json:"finished_at"`
 	Progress   Progress  `json:"progress"`
 	Waiting    *Waiting  `json:"waiting"`
+	// Estimate is nil unless the history of its cloud tells how long it has to go.
+	Estimate *Estimate `json:"estimate"`
 	// Error is set once it has failed or been cancelled, and so already during its rollback.
 	Error *Failure `json:"error"`
 	// Result is nil unless the action returns something.
@@ -55,6 +60,13 @@ func (r *Request) Ended() bool {
 type Progress struct {
 	Done  int `json:"done"`
 	Total int `json:"total"`
+}
+
+// Estimate is how long a request had to go when it was read.
+type Estimate struct {
+	SecondsLeft int `json:"seconds_left"`
+	// Overdue is set, in place of SecondsLeft, while a step takes longer than usual.
+	Overdue bool `json:"overdue"`
 }
 
 // Waiting says what holds up a request or a resource.
@@ -85,8 +97,21 @@ func (c *Client) Request(ctx context.Context, id string) (*Request, error) {
 
 // Requests lists the team's requests, newest first: those in the state, or all if that is empty.
 func (t Team) Requests(ctx context.Context, state string) iter.Seq2[*Request, error] {
+	return t.FindRequests(ctx, RequestFilter{State: state})
+}
+
+// RequestFilter narrows a list of requests. All but State go by their resources, as in a [ResourceFilter].
+type RequestFilter struct {
+	State  string
+	Kind   spec.Kind
+	Labels []string
+	Search string
+}
+
+// FindRequests lists the team's requests that the filter keeps, newest first.
+func (t Team) FindRequests(ctx context.Context, filter RequestFilter) iter.Seq2[*Request, error] {
 	call := get("teams", t.name, "requests")
-	call.query.Set("state", state)
+	call.query = url.Values{"state": {filter.State}, "kind": {string(filter.Kind)}, "label": filter.Labels, "q": {filter.Search}}
 	return list[Request](ctx, t.client, call)
 }
 

@@ -98,7 +98,7 @@ type ResourceFilter struct {
 	States []string
 	// Labels are each "key" or "key=value", and all must match.
 	Labels []string
-	// Search is words that must all be in the name, description, labels or outputs.
+	// Search is words that must all be in the name, description, labels, outputs or cloud IDs.
 	Search string
 }
 

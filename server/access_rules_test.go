@@ -80,6 +80,14 @@ var accessRules = map[string]accessRule{
 	"GET /admin/teams/sign-in-links":        {least: admin},
 	"POST /admin/teams/sign-in-links":       {least: admin, body: "user=:user"},
 
+	"GET /search":                 {least: outsider, query: "?q=secret"},
+	"GET /search/suggestions":     {least: outsider, query: "?q=secret"},
+	"GET /notices":                {least: outsider},
+	"POST /notices":               {least: outsider, body: "until=1", idle: true},
+	"GET /teams/:team/map":        {least: viewer},
+	"GET /teams/:team/selection":  {least: member},
+	"POST /teams/:team/selection": {least: member, body: "intent=delete&resource=:name+$ETAG"},
+
 	"GET /admin/requests":                       {least: admin},
 	"GET /teams/:team":                          {least: viewer},
 	"GET /teams/:team/activity":                 {least: viewer},

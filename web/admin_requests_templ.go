@@ -17,6 +17,9 @@ import (
 
 func (*site) unfinishedRequests(v *visit) error {
 	page, err := v.db.Requests(models.RequestFilter{Unfinished: true, Paging: v.paging()})
+	if err == nil {
+		err = v.db.EstimateRequests(page.Items...)
+	}
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,9 @@ type frame struct {
 	seq int64
 	// allTeams has the page follow the events of all teams.
 	allTeams bool
+	news     news
+	// ownRequest is the ID of the request whose page this is, and which so needs no notice.
+	ownRequest string
 }
 
 // place is a link of the side bar.
@@ -59,13 +62,18 @@ func (v *visit) loadFrame() (err error) {
 // enter makes the page one of this team's.
 func (v *visit) enter(team *models.Team) {
 	if v.team == nil || v.team.ID != team.ID {
-		const year = 365 * 24 * 60 * 60
-		http.SetCookie(v.Writer, &http.Cookie{ //nolint:gosec // Secure wherever the portal has TLS
-			Name: teamCookie, Value: team.Name, Path: address.Path(v.ctx, "/"), MaxAge: year,
-			HttpOnly: true, Secure: address.Base(v.ctx).Scheme == "https", SameSite: http.SameSiteLaxMode,
-		})
+		v.remember(teamCookie, team.Name)
 	}
 	v.team = team
+}
+
+// remember has the browser keep something that is no secret.
+func (v *visit) remember(name, value string) {
+	const year = 365 * 24 * 60 * 60
+	http.SetCookie(v.Writer, &http.Cookie{ //nolint:gosec // Secure wherever the portal has TLS
+		Name: name, Value: value, Path: address.Path(v.ctx, "/"), MaxAge: year,
+		HttpOnly: true, Secure: address.Base(v.ctx).Scheme == "https", SameSite: http.SameSiteLaxMode,
+	})
 }
 
 // can reports whether the visitor has at least this role in the page's team.
@@ -83,6 +91,7 @@ func (f *frame) teamPlaces() []place {
 		{"overview", "Overview", teamRoute(f.team.Name)},
 		{"catalog", "Catalog", catalogRoute(f.team.Name)},
 		{"resources", "Resources", teamRoute(f.team.Name, "resources")},
+		{"map", "Map", mapRoute(f.team.Name)},
 		{"requests", "Requests", teamRoute(f.team.Name, "requests")},
 		{"activity", "Activity", teamRoute(f.team.Name, "activity")},
 		{"settings", "Settings", teamRoute(f.team.Name, "settings")},
@@ -97,7 +106,7 @@ func (f *frame) isAt(p place) bool {
 
 // eventsRoute is where the page's socket connects.
 func (f *frame) eventsRoute() string {
-	query := url.Values{"after": {strconv.FormatInt(f.seq, 10)}, "clouds": {"true"}}
+	query := url.Values{"after": {strconv.FormatInt(f.seq, 10)}, "clouds": {"true"}, "own": {"true"}}
 	if f.team != nil && !f.allTeams {
 		query.Set("team", f.team.Name)
 	}

@@ -106,6 +106,7 @@ var icons = map[string]string{
 
 	"activity":  "M3 12h4l3-8 4 16 3-8h4",
 	"catalog":   "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM17 14v6M14 17h6",
+	"map":       "m3 6 6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14",
 	"overview":  "M4 4h6v8H4zM14 4h6v4h-6zM14 12h6v8h-6zM4 16h6v4H4z",
 	"people":    "M5.5 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 1 0-7 0M3 20a6 5 0 0 1 12 0M16 4.7a3.5 3.5 0 0 1 0 6.6M18 15.6a5 5 0 0 1 3 4.4",
 	"person":    "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5 21a7 5.5 0 0 1 14 0",
@@ -135,6 +136,7 @@ var icons = map[string]string{
 
 	"back":     "m14 6-6 6 6 6",
 	"check":    "m5 12.5 4.5 4.5L19 7",
+	"close":    "M6 6l12 12M18 6 6 18",
 	"copy":     "M9 9h11v11H9zM5 15H4V4h11v1",
 	"down":     "m6 9 6 6 6-6",
 	"download": "M12 4v11M7 10.5l5 5 5-5M5 20h14",

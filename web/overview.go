@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -67,6 +68,9 @@ func (s *site) overview(v *visit) (err error) {
 		return strings.HasPrefix(e.Type, "resource.") || e.Type == "credentials.read" || inPassing(e)
 	})
 	view.heldUp, view.running, view.events = firstFew(view.heldUp), firstFew(view.running), firstFew(events)
+	if err := errors.Join(v.db.EstimateRequests(view.running...), v.db.EstimateResources(view.servers.Items...)); err != nil {
+		return err
+	}
 	return v.show(http.StatusOK, "Overview", overviewPage(view))
 }
 

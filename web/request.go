@@ -60,6 +60,10 @@ func (v *visit) showRequest(control *form) error {
 	}
 	v.enter(&models.Team{ID: request.TeamID, Name: request.Team})
 	v.place = teamRoute(request.Team, "requests")
+	v.ownRequest = request.ID
+	if err := v.db.EstimateRequests(request); err != nil {
+		return err
+	}
 	view := requestView{frame: v.frame, Request: request, control: control}
 	if view.waterfall, err = loadWaterfall(v.db, request, nowIn(v.ctx)); err != nil {
 		return err

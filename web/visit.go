@@ -93,6 +93,7 @@ func newVisit(c *gin.Context, now time.Time) *visit {
 
 // show answers with a page that has the side bar.
 func (v *visit) show(status int, title string, body templ.Component) error {
+	v.loadNews()
 	return v.render(status, sideLayout(v.frame, title, body))
 }
 

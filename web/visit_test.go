@@ -15,7 +15,7 @@ import (
 func (b *tab) teamPages() (reading, changing []string) {
 	const web = defaultTeam + "/resources/web"
 	return []string{
-		defaultTeam, defaultTeam + "/catalog", defaultTeam + "/resources", web, defaultTeam + "/requests", defaultTeam + "/activity",
+		defaultTeam, defaultTeam + "/catalog", defaultTeam + "/resources", web, defaultTeam + "/requests", defaultTeam + "/activity", defaultTeam + "/map",
 		"/requests/" + b.Resource("web").LastRequestID,
 	}, []string{newServer, web + "/edit", web + "/delete", web + "/upgrade"}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,34 +20,52 @@ var actions = map[string]string{
 }
 
 type actionCommand struct {
-	Name         string `arg:"" complete:"resource" help:"The resource."`
-	Action       string `arg:"" complete:"action" help:"repair, rotate or, for a server: start, stop, shelve, unshelve, rebuild, reboot, rescue, unrescue, console_log, console or refresh."`
-	AllowReplace bool   `help:"Let a repair or a rebuild destroy data or an address."`
-	Hard         bool   `help:"Have a reboot cut the power."`
-	Lines        int    `placeholder:"N" help:"How many of its last lines console_log prints; 1000 unless set."`
-	Image        string `help:"What a rebuild boots; the server's own image unless set."`
+	Words        []string `arg:"" name:"name… action" complete:"resource,action" help:"The resources, and then repair, rotate or, for servers: start, stop, shelve, unshelve, rebuild, reboot, rescue, unrescue, console_log, console or refresh."`
+	AllowReplace bool     `help:"Let a repair or a rebuild destroy data or an address."`
+	Hard         bool     `help:"Have a reboot cut the power."`
+	Lines        int      `placeholder:"N" help:"How many of its last lines console_log prints; 1000 unless set."`
+	Image        string   `help:"What a rebuild boots; the server's own image unless set."`
+	selecting
 	changing
+
+	names  []string
+	action string
 }
 
 // Validate is called by the parser. A dry run goes as a request file, where delete is an action too.
 func (c *actionCommand) Validate() error {
-	switch {
-	case actions[c.Action] != "", c.Name+c.Action == "": // the parser tells what is missing
-		return nil
-	case actions[c.Name] != "" && c.Action != "":
-		return fmt.Errorf("the name comes first: slipway action %s %s", escape(c.Action), c.Name)
+	if len(c.Words) == 0 {
+		return nil // the parser tells what is missing
 	}
-	return fmt.Errorf("%q is not one of %s", c.Action, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
+	c.names, c.action = c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1]
+	switch {
+	case actions[c.action] == "" && actions[c.Words[0]] != "":
+		return fmt.Errorf("the name comes first: slipway action %s %s", escape(strings.Join(c.Words[1:], " ")), c.Words[0])
+	case actions[c.action] == "":
+		return fmt.Errorf("%q is not one of %s", c.action, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
+	case (len(c.names) == 0) == (len(c.Label) == 0):
+		return errors.New("give either names or -l LABEL, before the action")
+	}
+	return nil
 }
 
 func (c *actionCommand) Run(ctx context.Context, s *session) error {
 	team, err := s.team(ctx)
+	if err == nil && len(c.Label) > 0 {
+		c.names, err = c.suited(ctx, s)
+	}
 	if err != nil {
 		return err
 	}
+	c.names = slices.Compact(slices.Sorted(slices.Values(c.names)))
 	options := client.Options{AllowReplace: c.AllowReplace, Timeout: c.Timeout, Hard: c.Hard, Lines: c.Lines, Image: c.Image}
-	if c.DryRun {
-		return c.submit(ctx, s, client.Order{Action: c.Action, Resources: []client.Definition{{Name: c.Name}}, Options: options})
+	switch {
+	case len(c.names) > 1 && slices.Contains(oneAtATime, c.action):
+		return c.askEach(ctx, s, team, options)
+	case len(c.names) > 1 || c.DryRun:
+		return c.submit(ctx, s, client.Order{Action: c.action, Resources: each(c.names, named), Options: options})
 	}
-	return c.track(ctx, s, func(ctx context.Context) (*client.Request, error) { return team.Act(ctx, c.Name, c.Action, options) })
+	return c.track(ctx, s, func(ctx context.Context) (*client.Request, error) {
+		return team.Act(ctx, c.names[0], c.action, options)
+	})
 }

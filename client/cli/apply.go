@@ -40,13 +40,14 @@ type deleteCommand struct {
 	Files   []string `name:"file" short:"f" sep:"none" placeholder:"FILE" help:"Delete the resources of a request file, or of - for standard input; repeatable."`
 	Cascade bool     `help:"Also delete the resources that use these."`
 	Keep    bool     `help:"Forget the resources, and leave their objects in the cloud."`
+	selecting
 	changing
 }
 
 // Validate is called by the parser.
 func (c *deleteCommand) Validate() error {
-	if (len(c.Names) == 0) == (len(c.Files) == 0) {
-		return errors.New("give either names or -f FILE")
+	if min(len(c.Names), 1)+min(len(c.Files), 1)+min(len(c.Label), 1) != 1 {
+		return errors.New("give either names or -f FILE or -l LABEL")
 	}
 	return nil
 }
@@ -68,6 +69,10 @@ func (c *deleteCommand) Run(ctx context.Context, s *session) error {
 
 // kindAndNames reads `delete volume web` as kubectl's users mean it, so that a server named web is refused.
 func (c *deleteCommand) kindAndNames(ctx context.Context, s *session) (spec.Kind, []string, error) {
+	if len(c.Label) > 0 {
+		resources, err := c.selected(ctx, s)
+		return "", each(resources, nameOf), err
+	}
 	if len(c.Names) < 2 || spec.New(spec.Kind(c.Names[0])) == nil {
 		return "", c.Names, nil
 	}

@@ -18,9 +18,9 @@ type Commands struct {
 	Apply       applyCommand       `cmd:"" help:"Create or update the resources of files, as one request."`
 	Get         getCommand         `cmd:"" help:"List resources. With -o, in a form that can be applied again."`
 	Describe    describeCommand    `cmd:"" help:"Show all about a resource or a request."`
-	Delete      deleteCommand      `cmd:"" help:"Delete resources, by name or those of files."`
+	Delete      deleteCommand      `cmd:"" help:"Delete resources, by name, by label or those of files."`
 	Import      importCommand      `cmd:"" help:"Adopt something that exists in the cloud."`
-	Action      actionCommand      `cmd:"" help:"Run an action, such as repair or rotate, on a resource."`
+	Action      actionCommand      `cmd:"" help:"Run an action, such as stop or repair, on resources by name or label."`
 	Upgrade     upgradeCommand     `cmd:"" help:"Move an environment to its blueprint's newest version, after showing the plan."`
 	Credentials credentialsCommand `cmd:"" help:"Print a resource's secrets."`
 	SSHKeys     sshKeysCommand     `cmd:"" name:"ssh-keys" help:"List, add and delete a person's saved SSH keys."`

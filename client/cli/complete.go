@@ -114,8 +114,14 @@ func (l *partialLine) choices(ctx context.Context, value *kong.Value) []string {
 		return value.EnumSlice()
 	case sort == "kind":
 		return each(spec.Kinds(), func(kind spec.Kind) string { return string(kind) })
-	case sort == "action":
-		return slices.Sorted(maps.Keys(actions))
+	case sort == "resource,action": // an action ends the names, or stands alone after a label
+		names, _ := l.lookUp(ctx, "resource")
+		if l.values["label"] != "" {
+			names = nil
+		} else if l.arguments == 0 {
+			return names
+		}
+		return append(names, slices.Sorted(maps.Keys(actions))...)
 	case sort != "":
 		names, _ := l.lookUp(ctx, sort) // a shell has no place for an error
 		return names

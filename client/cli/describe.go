@@ -64,7 +64,7 @@ func (c *describeCommand) describeRequest(ctx context.Context, s *session) error
 		end = []string{"Took", span(r.FinishedAt.Sub(r.CreatedAt))}
 	}
 	s.out.table("", facts(append([][]string{
-		{"Request", r.ID}, {"Team", r.Team}, {"Action", r.Action}, {"State", r.State}, {"Steps", steps(r)},
+		{"Request", r.ID}, {"Team", r.Team}, {"Action", r.Action}, {"State", r.State}, {"Steps", steps(r)}, {"Estimate", timeLeft(r.Estimate, 0)},
 		{"Created", timestamp(r.CreatedAt) + " by " + r.CreatedBy}, end, {"Rollback", r.Rollback}, {"Undoes", r.Undoes},
 	}, troubles(r.Waiting, r.Error)...)))
 	s.out.section("Changes", each(r.Changes, func(c client.Change) []string { return []string{c.Name, string(c.Kind), c.Verb} }))

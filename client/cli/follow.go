@@ -8,8 +8,12 @@ import (
 	"github.com/slipway-portal/slipway/client"
 )
 
-// rereadPause bounds how often a stream of events has the request read again.
-const rereadPause = 250 * time.Millisecond
+const (
+	// rereadPause bounds how often a stream of events has the request read again.
+	rereadPause = 250 * time.Millisecond
+	// An estimate goes out of date with no event.
+	estimateLife = 3 * time.Second
+)
 
 // follower shows a request's progress. Only client.Wait decides the outcome, so an error in
 // anything else costs some lines and no more.
@@ -51,21 +55,29 @@ func (f *follower) listen(ctx context.Context, requestID string) {
 			return
 		}
 		f.hear(event)
-		select {
-		case f.stale <- struct{}{}:
-		default:
-		}
+		f.outdate()
+	}
+}
+
+func (f *follower) outdate() {
+	select {
+	case f.stale <- struct{}{}:
+	default:
 	}
 }
 
 func (f *follower) reread(ctx context.Context) {
 	var rollback string
+	expiry := time.AfterFunc(estimateLife, f.outdate)
+	defer expiry.Stop()
 	for pace := time.Tick(rereadPause); receive(ctx, f.stale) && receive(ctx, pace); {
 		request, err := f.Request(ctx, f.id)
 		if err != nil {
 			return
 		}
-		f.update(request)
+		if f.update(request); request.Estimate != nil {
+			expiry.Reset(estimateLife)
+		}
 		if request.Rollback != rollback {
 			rollback = request.Rollback
 			f.tasks.Go(func() { f.listen(ctx, request.Rollback) })

@@ -19,7 +19,7 @@ type getCommand struct {
 	State  []string `placeholder:"STATE" help:"Only those in one of these states, such as degraded,failed."`
 	Label  []string `short:"l" sep:"none" placeholder:"KEY[=VALUE]" help:"Only those with this label; repeatable."`
 	Parent string   `placeholder:"NAME" complete:"resource" help:"Only the children of this pool or environment."`
-	Search string   `placeholder:"WORDS" help:"Only those with these words in their name, description, labels or outputs."`
+	Search string   `placeholder:"WORDS" help:"Only those with these words in their name, description, labels, addresses, other outputs or cloud IDs."`
 	formatting
 	connection
 }

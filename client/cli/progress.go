@@ -31,6 +31,9 @@ type progress struct {
 	// seen has, by request, the last event that has been told.
 	seen    map[string]int64
 	trouble string
+	// readAt is when request was read. toldLeft and toldOverdue keep a pipe to one line for each.
+	readAt                time.Time
+	toldLeft, toldOverdue bool
 }
 
 func newProgress(notes *screen, request *client.Request) *progress {
@@ -46,7 +49,11 @@ func (p *progress) tell(at time.Time, text string) {
 func (p *progress) update(request *client.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.request = request
+	p.request, p.readAt = request, time.Now()
+	if e := request.Estimate; e != nil && !p.notes.live && !p.toldOverdue && (e.Overdue || !p.toldLeft) {
+		p.toldLeft, p.toldOverdue = true, e.Overdue
+		p.tell(p.readAt, timeLeft(e, 0))
+	}
 	// Waiting for the cloud, or for another step, is how work goes.
 	if w := request.Waiting; w != nil && w.Reason != "cloud" && w.Reason != "dependency" && w.Detail != p.trouble {
 		p.trouble = w.Detail
@@ -99,8 +106,12 @@ func (p *progress) footer(frame int) (lines []string) {
 	}
 	steps := p.request.Progress
 	filled := max(0, min(barWidth, barWidth*steps.Done/max(1, steps.Total)))
-	return append(lines, fmt.Sprintf("%6s  %s%s  %d of %d steps",
-		span(time.Since(p.request.CreatedAt)), strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), steps.Done, steps.Total))
+	bar := fmt.Sprintf("%6s  %s%s  %d of %d steps",
+		span(time.Since(p.request.CreatedAt)), strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), steps.Done, steps.Total)
+	if left := timeLeft(p.request.Estimate, time.Since(p.readAt)); left != "" {
+		bar += ", " + left
+	}
+	return append(lines, bar)
 }
 
 func describeWait(w *client.Waiting) string {

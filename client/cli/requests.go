@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"github.com/slipway-portal/slipway/client"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type requestsCommand struct {
-	State *string `enum:"queued,running,succeeded,failed,cancelled" placeholder:"STATE" help:"Only those that are queued, running, succeeded, failed or cancelled."`
-	Limit uint    `default:"20" help:"The most to list; 0 is all."`
+	State  *string  `enum:"queued,running,succeeded,failed,cancelled" placeholder:"STATE" help:"Only those that are queued, running, succeeded, failed or cancelled."`
+	Kind   string   `complete:"kind" help:"Only those for a resource of this kind."`
+	Label  []string `short:"l" sep:"none" placeholder:"KEY[=VALUE]" help:"Only those for a resource with this label; repeatable."`
+	Search string   `placeholder:"WORDS" help:"Only those for a resource that get --search finds, or by that person."`
+	Limit  uint     `default:"20" help:"The most to list; 0 is all."`
 	formatting
 	connection
 }
@@ -23,7 +27,8 @@ func (c *requestsCommand) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	var requests []*client.Request
-	for request, err := range team.Requests(ctx, *cmp.Or(c.State, new(""))) {
+	filter := client.RequestFilter{State: *cmp.Or(c.State, new("")), Kind: spec.Kind(c.Kind), Labels: c.Label, Search: c.Search}
+	for request, err := range team.FindRequests(ctx, filter) {
 		if err != nil {
 			return err
 		}

@@ -57,6 +57,7 @@ type eventFilter struct {
 	Last     int    `query:"last" minimum:"0" maximum:"500" doc:"Only this many, from the end, in one page"`
 	After    int64  `query:"after" minimum:"0" doc:"The seq of the last event that you have"`
 	Clouds   bool   `query:"clouds" doc:"For a stream only: also tell when what a cloud offers changes"`
+	Own      bool   `query:"own" doc:"For a stream only: also tell when a request of yours ends in another team"`
 	Paging
 }
 
@@ -70,6 +71,9 @@ func (in *eventFilter) parse(db models.Reader, actor models.Actor) (models.Event
 	}
 	if in.Clouds {
 		return filter, models.Invalid("clouds", "is only for a stream")
+	}
+	if in.Own {
+		return filter, models.Invalid("own", "is only for a stream")
 	}
 	if in.Team != "" {
 		team, err := db.Team(actor, in.Team, models.Viewer)

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -19,6 +20,7 @@ type requestView struct {
 	Deadline   time.Time           `json:"deadline"`
 	FinishedAt *time.Time          `json:"finished_at"`
 	Progress   models.Progress     `json:"progress"`
+	Estimate   *estimateView       `json:"estimate" doc:"From this cloud's own history. Null if there is none to go by, while it is held up, once it has ended, and in the answer to a change"`
 	Waiting    *waitView           `json:"waiting"`
 	Error      *failureView        `json:"error"`
 	Result     any                 `json:"result" doc:"What the action returns: output for console_log, url for console, password for rescue. It is kept for a day, and is null in lists and for viewers"`
@@ -35,6 +37,11 @@ type changeView struct {
 	Kind   *spec.Kind  `json:"kind" doc:"Null for the delete of a name that did not exist"`
 	Change models.Verb `json:"change" enum:"create,update,replace,delete,none"`
 	Along  bool        `json:"along" doc:"Set if it was not asked for and follows from another change, as a pool's server does. Such entries are added while the request runs, and may repeat a name"`
+}
+
+type estimateView struct {
+	SecondsLeft *int `json:"seconds_left" doc:"Null if it is overdue"`
+	Overdue     bool `json:"overdue" doc:"Set while a step takes longer than any of its sort has lately"`
 }
 
 type waitView struct {
@@ -58,11 +65,21 @@ func viewRequest(ctx context.Context, r *models.Request) requestView {
 	return requestView{
 		ID: r.ID, Team: r.Team, Action: r.Action, State: r.State,
 		CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt.UTC(), Deadline: r.Deadline.UTC(), FinishedAt: inUTC(r.FinishedAt),
-		Progress: r.Progress, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
+		Progress: r.Progress, Estimate: viewEstimate(r.Estimate), Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
 		Keep: r.Keep, OnFailure: onFailure, Rollback: orNull(r.RollbackID), Undoes: orNull(r.UndoesID),
 		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb, c.Along} }),
 		StatusURL: address.URL(ctx, root+"/status/"+r.StatusKey),
 	}
+}
+
+func viewEstimate(e *models.Estimate) *estimateView {
+	switch {
+	case e == nil:
+		return nil
+	case e.Overdue:
+		return &estimateView{Overdue: true}
+	}
+	return &estimateView{SecondsLeft: new(int(math.Ceil(e.Left.Seconds())))}
 }
 
 func viewWait(w models.Wait) *waitView {

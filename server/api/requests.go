@@ -49,16 +49,20 @@ type resourceBody struct {
 
 // submitParams lets a caller set a file's options, and send the file as it is.
 type submitParams struct {
-	Action       models.Action `query:"action" enum:"apply,delete,repair,rotate" doc:"This and the next five win over the body's"`
+	Action       models.Action `query:"action" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"This and the next five win over the body's"`
 	Timeout      string        `query:"timeout"`
 	OnFailure    string        `query:"on_failure" enum:"keep,rollback"`
 	AllowReplace bool          `query:"allow_replace"`
 	Cascade      bool          `query:"cascade"`
 	Keep         bool          `query:"keep"`
+	Selection
 	Conditions
 }
 
 func (a *api) submitRequest(ctx context.Context, c *call, in *submitParams) (*outcome, error) {
+	if in.given() {
+		return a.submitSelection(ctx, c, in)
+	}
 	sources, err := c.sources()
 	if err != nil {
 		return nil, err
@@ -75,17 +79,26 @@ func (a *api) submitRequest(ctx context.Context, c *call, in *submitParams) (*ou
 }
 
 type requestFilter struct {
-	State models.RequestState `query:"state"`
+	State  models.RequestState `query:"state"`
+	Kind   spec.Kind           `query:"kind" doc:"Only those for a resource of this kind"`
+	Labels []string            `query:"label,explode" doc:"Only those for a resource that has all these labels, each key or key=value"`
+	Query  string              `query:"q" doc:"Words that must each find one of its resources, or be its ID, its action or who made it"`
 	Paging
 }
 
 func (a *api) listRequests(ctx context.Context, c *call, in *requestFilter) (*answer[list[requestView]], error) {
 	var faults models.Faults
 	checkChoice(&faults, "state", in.State, models.RequestStates)
+	checkChoice(&faults, "kind", in.Kind, spec.Kinds())
+	checkLabels(&faults, in.Labels)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	page, err := a.Store.Read(ctx).Requests(models.RequestFilter{TeamID: c.team.ID, State: in.State, Paging: models.Paging(in.Paging)})
+	db, about := a.Store.Read(ctx), models.About{Kind: in.Kind, Labels: in.Labels, Query: in.Query}
+	page, err := db.Requests(models.RequestFilter{TeamID: c.team.ID, State: in.State, About: about, Paging: models.Paging(in.Paging)})
+	if err == nil {
+		err = db.EstimateRequests(page.Items...)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +113,9 @@ type polled[V any] struct {
 
 func (a *api) getRequest(ctx context.Context, c *call, _ *struct{}) (*polled[requestView], error) {
 	request, polling := a.await(ctx, c, c.request)
+	if err := a.Store.Read(ctx).EstimateRequests(request); err != nil {
+		return nil, err
+	}
 	view, err := a.withResult(ctx, c, request)
 	return &polled[requestView]{polling, view}, err
 }

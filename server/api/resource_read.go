@@ -37,7 +37,7 @@ type resourceFilter struct {
 	Kind   spec.Kind `query:"kind"`
 	States []string  `query:"state,explode" doc:"Any of these states, repeated or with commas between them"`
 	Labels []string  `query:"label,explode" doc:"Each is key or key=value, and all must match"`
-	Query  string    `query:"q" doc:"Words that must all be in the name, description, labels or outputs"`
+	Query  string    `query:"q" doc:"Words that must all be in the name, description, labels, outputs or cloud IDs"`
 	Parent string    `query:"parent" doc:"The name of the resource whose children they are"`
 	Paging
 }
@@ -51,12 +51,16 @@ func (in *resourceFilter) parse() (models.ResourceFilter, error) {
 		checkChoice(&faults, "state", state, models.ResourceStates)
 		filter.States = append(filter.States, state)
 	}
-	for _, label := range in.Labels {
+	checkLabels(&faults, in.Labels)
+	return filter, faults.Err()
+}
+
+func checkLabels(faults *models.Faults, labels []string) {
+	for _, label := range labels {
 		if key, _, _ := strings.Cut(label, "="); key == "" || strings.ContainsAny(key, ":, ") {
 			faults.Add("label", "must be key or key=value; repeat the parameter to ask for several")
 		}
 	}
-	return filter, faults.Err()
 }
 
 func (a *api) listResources(ctx context.Context, c *call, in *resourceFilter) (out *answer[list[resourceView]], err error) {

@@ -12,6 +12,8 @@ type scope struct {
 	// teamID is the one team asked for, or empty for all of the actor's.
 	teamID string
 	clouds bool
+	// own adds the ends of the actor's requests in their other teams.
+	own bool
 }
 
 // A topic is a set of events that sockets want, to send them or to check their own rights.
@@ -24,10 +26,14 @@ var (
 )
 
 func teamTopic(id string) topic       { return topic{"team", id} }
+func newsTopic(name string) topic     { return topic{"news", name} }
 func signOutsTopic(name string) topic { return topic{"sign-outs", name} }
 
 func topicsOf(event models.Event) []topic {
 	topics := []topic{everything, teamTopic(event.TeamID)}
+	if event.NewsFor != "" {
+		return append(topics, newsTopic(event.NewsFor))
+	}
 	switch event.Type {
 	case models.EventCloudChanged:
 		return append(topics, clouds)
@@ -50,6 +56,9 @@ func (s scope) topics() []topic {
 	if s.teamID == "" {
 		topics = append(topics, joins)
 	}
+	if s.own {
+		topics = append(topics, newsTopic(s.actor.Name))
+	}
 	if s.clouds {
 		topics = append(topics, clouds)
 	}
@@ -65,7 +74,11 @@ func (s scope) filter(after int64) models.EventFilter {
 	if s.clouds {
 		teamIDs = append(teamIDs, "")
 	}
-	return models.EventFilter{After: after, TeamIDs: teamIDs}
+	filter := models.EventFilter{After: after, TeamIDs: teamIDs}
+	if s.own {
+		filter.OrNewsFor = s.actor.Name
+	}
+	return filter
 }
 
 func (s scope) shows(event models.Event) bool {
@@ -75,8 +88,13 @@ func (s scope) shows(event models.Event) bool {
 	case event.TeamID == "":
 		return s.clouds && event.Type == models.EventCloudChanged
 	default:
-		return (s.teamID == "" || s.teamID == event.TeamID) && s.actor.Can(event.TeamID, models.Viewer)
+		return (s.teamID == "" || s.teamID == event.TeamID || s.hearsFromAfar(event)) && s.actor.Can(event.TeamID, models.Viewer)
 	}
+}
+
+// hearsFromAfar reports whether the event ends a request of the actor's, in a team that the scope does not follow.
+func (s scope) hearsFromAfar(event models.Event) bool {
+	return s.own && event.NewsFor == s.actor.Name && s.teamID != "" && s.teamID != event.TeamID
 }
 
 // doubts reports whether the event may have changed what the actor may see.
@@ -89,7 +107,8 @@ func (s scope) doubts(event models.Event) bool {
 	case models.EventMemberAdded:
 		return !s.actor.Admin && s.teamID == ""
 	}
-	return false
+	// It has not heard who has joined or left that team.
+	return s.hearsFromAfar(event)
 }
 
 // covers reports whether s shows all that other does.

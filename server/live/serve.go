@@ -31,7 +31,7 @@ var upgrader = websocket.Upgrader{
 }
 
 // ServeHTTP upgrades the request and sends one JSON event a message, in order, until either side
-// closes. The query may hold `team` (else all of the caller's), `after` (else from now) and `clouds`.
+// closes. The query may hold `team` (else all of the caller's), `after` (else from now), `clouds` and `own`.
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	select {
 	case <-h.started:
@@ -83,6 +83,9 @@ func (h *Hub) admit(r *http.Request) (*stream, error) {
 	var faults models.Faults
 	if s.scope.clouds, err = strconv.ParseBool(cmp.Or(query.Get("clouds"), "false")); err != nil {
 		faults.Add("clouds", "must be true or false")
+	}
+	if s.scope.own, err = strconv.ParseBool(cmp.Or(query.Get("own"), "false")); err != nil {
+		faults.Add("own", "must be true or false")
 	}
 	for _, name := range []string{"request", "resource", "last"} {
 		if query.Has(name) {

@@ -1,5 +1,7 @@
 // Copy buttons, menus and suggested values.
 
+import { announce } from "./announce.js";
+
 /** @param {HTMLElement} button */
 async function copy(button) {
   const code = button.parentElement?.querySelector("code");
@@ -11,13 +13,9 @@ async function copy(button) {
     getSelection()?.selectAllChildren(code);
     if (!document.execCommand("copy")) return;
   }
-  const announcer = document.getElementById("announcer");
   button.toggleAttribute("data-copied", true);
-  announcer?.replaceChildren("Copied");
-  setTimeout(() => {
-    button.removeAttribute("data-copied");
-    announcer?.replaceChildren();
-  }, 1500);
+  announce("Copied");
+  setTimeout(() => button.removeAttribute("data-copied"), 1500);
 }
 
 /** @param {EventTarget | null} target */

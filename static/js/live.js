@@ -7,7 +7,7 @@ const longestPause = 15000;
 
 /**
  * Calls onEvent for all that has happened since the page was rendered, and all that happens next.
- * @param {() => void} onEvent
+ * @param {(type?: string) => void} onEvent
  */
 export function watchEvents(onEvent) {
   const route = document.body.dataset.events;
@@ -28,9 +28,9 @@ export function watchEvents(onEvent) {
       report("socket", true);
     };
     socket.onmessage = ({ data }) => {
-      const { seq } = JSON.parse(data);
+      const { seq, type } = JSON.parse(data);
       if (seq) url.searchParams.set("after", seq);
-      onEvent();
+      onEvent(type);
     };
     socket.onclose = ({ code }) => {
       if (code === revoked) return show("revoked");

@@ -3,9 +3,18 @@
 import { watchClock } from "./clock.js";
 import { watchControls } from "./controls.js";
 import { watchEvents } from "./live.js";
+import { hearOfEnding, watchNotices } from "./notices.js";
 import { refresh, watchPage } from "./refresh.js";
+import { watchSearch } from "./search.js";
+import { watchSelection } from "./selection.js";
 
 watchClock();
 watchControls();
 watchPage();
-watchEvents(refresh);
+watchNotices();
+watchSearch();
+watchSelection();
+watchEvents((type) => {
+  refresh();
+  hearOfEnding(type);
+});

@@ -9,6 +9,7 @@ const visitorsOwn = new Set(["open", "data-copied"]);
  * @param {Element} fresh Its children are used up.
  */
 export function patch(current, fresh) {
+  if (current.hasAttribute("data-scripted")) return; // a script keeps it up to date
   // A control that has been typed in or clicked no longer follows its value and checked attributes.
   for (const name of new Set([...current.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);

@@ -1,13 +1,18 @@
 // Fetches the page again and patches its live regions: the elements with an id and data-live.
 
+import { announceChanges, listedStates } from "./announce.js";
 import { showTimes } from "./clock.js";
 import { patch } from "./patch.js";
+import { showSelection } from "./selection.js";
 import { report } from "./status.js";
 
 const pause = 250;
 const retryPause = 3000;
 const patience = 20000;
 const longestFile = 300000;
+
+/** The headers of a fetch whose page nobody sees, so that it uses up no notice. */
+export const background = { "Slipway-Background": "true" };
 
 // A form with data-preview is rendered from what it holds, so that its plan follows the typing.
 const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-preview]"));
@@ -47,12 +52,13 @@ function request() {
 
 async function load() {
   const editsBefore = edits;
-  const response = await fetch(request(), { signal: AbortSignal.timeout(patience) });
+  const response = await fetch(request(), { headers: background, signal: AbortSignal.timeout(patience) });
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // What was rendered from older typing is of no use, and another fetch is on its way.
   if (edits !== editsBefore) return;
   showTimes(page);
+  const states = listedStates();
   for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
     const fresh = page.getElementById(region.id);
     if (fresh) patch(region, fresh);
@@ -61,6 +67,8 @@ async function load() {
   }
   // A file that the portal has moved into a field must not win over later typing there.
   for (const upload of document.querySelectorAll("[data-taken]")) if (upload instanceof HTMLInputElement) upload.value = "";
+  showSelection();
+  announceChanges(states);
   refreshWhenAsked();
 }
 

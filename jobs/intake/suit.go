@@ -1,0 +1,25 @@
+package intake
+
+import (
+	"errors"
+
+	"github.com/slipway-portal/slipway/models"
+)
+
+// Unsuited says in a sentence why an action cannot be asked of a resource, as far as the resource
+// alone tells, or is "". With it a caller can name all that an order would be refused for.
+func Unsuited(action models.Action, resource *models.Resource) string {
+	if action == models.ActionDelete {
+		return ""
+	}
+	if refusal, ok := errors.AsType[*models.Error](checkAction(action, resource)); ok {
+		if len(refusal.Faults) > 0 {
+			return refusal.Faults[0].Message + "."
+		}
+		return refusal.Message
+	}
+	if _, powers := action.Power(); powers && resource.Parent != "" && resource.Part == "" {
+		return resource.Name + " belongs to " + resource.Parent + ", which keeps it running."
+	}
+	return ""
+}
