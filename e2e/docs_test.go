@@ -11,3 +11,8 @@ func TestTheExamplesOfServers(t *testing.T) {
 	t.Parallel()
 	runExamples(t, "servers.md", examples{})
 }
+
+func TestTheExamplesOfSnapshots(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "snapshots.md", examples{})
+}

@@ -16,9 +16,12 @@ import (
 func TestTheTeamsImageComesBeforeTheClouds(t *testing.T) {
 	t.Parallel()
 	m := tenanted(t, network(), server("old", nil))
+	m.RunFor(time.Second)
 	m.Succeed(m.Apply(image("debian-12", nil), pool(1, nil), server("vm", nil)))
 	wantEqual(t, m.Resource("debian-12").Outputs["image_id"], m.bootedImage("vm"))
-	m.wantNoChange(server("old", nil))
+	m.Succeed(m.Apply(server("old", func(s *spec.Server) { s.Power = spec.Stopped })))
+	targets, _ := m.Read(t.Context()).Targets(m.Resource("old").ID)
+	wantEqual(t, []any{1, ""}, []any{len(targets), m.Resource("old").Login})
 
 	m.Succeed(m.Submit(intake.Order{AllowReplace: true, Items: []intake.Item{image("debian-12", func(s *spec.Image) { s.URL += "?v=2" })}}))
 	m.wantNoChange(server("vm", nil))
@@ -31,7 +34,7 @@ func TestTheTeamsImageComesBeforeTheClouds(t *testing.T) {
 func TestAFailedFetchSaysWhyAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	for url, words := range map[string]string{
-		"https://images.example.org/missing.qcow2":        "could not fetch the file: HTTP Error 404",
+		"https://images.example.org/missing.qcow2":        "could not fetch the file: it does not tell why",
 		"https://images.invalid/disk.qcow2?signed=s3cr3t": "does not pass filtering: https://images.invalid/disk.qcow2?…",
 	} {
 		m := tenanted(t, network())
@@ -98,5 +101,21 @@ func TestSnapshotsStayInTheirIdentitysProject(t *testing.T) {
 	m.wantInvalid("before is in the project of lab", item("open", &spec.Network{Existing: "campus"}),
 		server("far", func(s *spec.Server) { s.Image, s.Network = "before", "open" }))
 	m.Succeed(m.Submit(intake.Order{Action: models.ActionDelete, Items: []intake.Item{{Name: "lab"}}, Cascade: true}))
+	m.wantStored(0, 0, 0)
+}
+
+func TestABlueprintsPartsAreFilledFromEachOther(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network())
+	m.Offer("appliance", `
+title: Appliance
+description: A disk with a system on it.
+resources:
+  - {kind: image, name: system, spec: {url: "https://images.example.org/disk.raw"}}
+  - {kind: volume, name: disk, spec: {size_gb: 1, image: system}}
+`)
+	m.Succeed(m.Apply(instance("box", "appliance", nil)))
+	wantEqual(t, "true", m.Resource("box-disk").Outputs["bootable"])
+	m.Succeed(m.Delete("box"))
 	m.wantStored(0, 0, 0)
 }

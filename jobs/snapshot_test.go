@@ -107,7 +107,8 @@ func TestALostSnapshotIsNotTakenAgain(t *testing.T) {
 
 func TestNothingIsMadeFromItself(t *testing.T) {
 	t.Parallel()
-	m := tenanted(t, network())
+	m := tenanted(t, network(), volume("data", 1))
+	m.wantInvalid("would itself be made from", restored("data", "nightly", 1), snapshot("nightly", "data"))
 	m.wantInvalid("would itself be made from", launched("vm", "before"), snapshot("before", "vm"))
 	m.wantInvalid("would itself be made from", bootingFrom("vm", "disk"), item("disk", &spec.Volume{SizeGB: 1, Image: "before"}), snapshot("before", "vm"))
 }
@@ -119,7 +120,8 @@ func TestAKeptSystemDisk(t *testing.T) {
 	m.wantInvalid("no system to boot", bootingFrom("next", "data"))
 	id := m.Resource("disk").Outputs["volume_id"]
 	m.Succeed(m.Delete("vm"))
-	m.Succeed(m.Apply(bootingFrom("next", "disk"), snapshot("before", "next")))
+	m.Succeed(m.Apply(bootingFrom("next", "disk")))
+	m.Succeed(m.Apply(snapshot("before", "next")))
 	wantEqual(t, []string{id, "zone-b", "ubuntu"}, []string{m.Resource("disk").Outputs["volume_id"], m.Resource("next").Outputs["zone"], m.Resource("next").Login})
 
 	rebuild := acting(models.ActionRebuild, "next")

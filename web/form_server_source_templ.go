@@ -34,7 +34,7 @@ func (e *editor) readSource(d *draft, s *spec.Server) (err error) {
 // holdsSystem reports whether a server could have the resource as its boot_volume.
 func holdsSystem(r *models.Resource) bool {
 	volume, ok := r.Spec.(*spec.Volume)
-	return ok && volume.Deferral() == nil && (volume.Image != "" || r.Outputs["bootable"] == "true")
+	return ok && volume.Deferral() == nil && (volume.Image != "" || volume.Snapshot != "" && r.Outputs["bootable"] == "true")
 }
 
 func (e *editor) bootVolumeOptions() []option {

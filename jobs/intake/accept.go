@@ -10,7 +10,6 @@ import (
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // accept plans the order, makes it the desired state, and stores its request with its event and its job.
@@ -143,7 +142,7 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 	}
 	if !e.deleting {
 		resource.Spec, resource.Description, resource.Labels, resource.Import = e.Spec, e.Description, e.Labels, e.Import
-		resource.Login = p.loginOf(e, 0)
+		resource.Login = p.loginOf(e)
 		if resource.WillUse = e.uses; change.Ended {
 			resource.Uses = e.uses
 		} else {
@@ -168,8 +167,8 @@ func (p *planner) revise(tx *models.Tx, e *entry, change *models.Change) *models
 
 func (p *planner) linksOf(e *entry, resource *models.Resource) []models.Link {
 	names := resource.Names()
-	if origin := e.resource.Origin; origin != nil && (e.kind() != spec.KindSnapshot || kinds.OfVolume(e.resource) == (origin.Spec.Kind() == spec.KindVolume)) {
-		names = append(names, origin.Name)
+	if e.comesFromItsOrigin() {
+		names = append(names, e.resource.Origin.Name)
 	}
 	var links []models.Link
 	seen := map[string]bool{resource.Name: true}

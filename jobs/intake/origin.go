@@ -84,6 +84,9 @@ func (p *planner) asOrigin(link spec.Link) (*kinds.Resource, error) {
 		now := *origin.Stored.Spec.(*spec.Server)
 		now.Power, origin.Spec = server.Power, &now
 	}
+	if server, ok := origin.Spec.(*spec.Server); ok && server.BootVolume != "" {
+		return origin, p.load([]string{server.BootVolume})
+	}
 	if target.Spec.Kind() != spec.KindSnapshot {
 		return origin, nil
 	}
@@ -119,7 +122,7 @@ func (p *planner) misfit(e *entry, origin *kinds.Resource) string {
 		return ""
 	case e.origin.Kind == spec.KindImage && kinds.OfVolume(*origin):
 		return name + " is a snapshot of a volume: restore it as a volume's snapshot, which a server can have as its boot_volume"
-	case e.origin.Kind == spec.KindSnapshot && !kinds.OfVolume(*origin):
+	case e.origin.Kind == spec.KindSnapshot && kinds.OfServer(*origin):
 		return name + " is a snapshot of a server: give it as image"
 	default:
 		return ""

@@ -35,56 +35,35 @@ func (e *entry) forebear() string {
 	return e.origin.Name
 }
 
-// comesFromItself reports whether the entry is among its own forebears, none of which has been made.
-func (p *planner) comesFromItself(e *entry) bool {
-	next := e
-	for range p.entries {
-		link := next.origin
-		if next.stored != nil && next.stored.ReadyAt != nil {
-			return false
-		}
-		if next = p.byName[next.forebear()]; next == nil || next.deleting || next.Spec == nil || link.Name != "" && !link.Accepts(next.kind()) {
-			return false
-		}
-		if next == e {
-			return true
-		}
-	}
-	return false
+// comesFromItsOrigin is false if it has none, or if that is a namesake which came after the entry was made.
+func (e *entry) comesFromItsOrigin() bool {
+	origin := e.resource.Origin
+	return origin != nil && !slices.ContainsFunc(e.objects, func(row *models.Object) bool {
+		made := row.Wanted && row.Key() == string(e.kind()) && row.ReadyAt != nil
+		return made && (origin.Stored == nil || origin.Stored.CreatedAt.After(*row.ReadyAt))
+	})
 }
 
-// loginOf hands down the user to sign in as. It is left empty for a server that boots the cloud's
-// image, which says so itself.
-func (p *planner) loginOf(e *entry, depth int) string {
-	if image, ok := e.Spec.(*spec.Image); ok {
-		return image.Login(e.Name)
-	}
-	refilled := slices.ContainsFunc(e.remade, func(key string) bool { return key == string(e.kind()) || key == "boot_volume" })
-	own := e.resource.Origin != nil || e.forebear() != e.origin.Name
-	switch {
-	case e.stored != nil && (!refilled || !own && spec.OriginOf(e.stored.Spec) == spec.OriginOf(e.Spec)) || depth > len(p.entries):
-		return cmp.Or(e.stored, new(models.Resource)).Login
-	case !own:
-		return ""
-	}
-	var login string
-	target, _ := p.target(e.forebear())
-	if stored := p.stored[target.Name]; e.kind() == spec.KindSnapshot && !kinds.OfVolume(e.resource) && stored != nil && stored.ReadyAt != nil {
-		target, login = itemOf(stored), stored.Login // as it is now, even if the order replaces it
-	} else if forebear := p.byName[target.Name]; forebear != nil {
-		login = p.loginOf(forebear, depth+1)
-	} else {
-		login = p.stored[target.Name].Login
-	}
-	if link := spec.OriginOf(target.Spec); login == "" && link.Kind == spec.KindImage {
-		image := infra.Image{Name: link.Name}
-		if inventory := p.clouds.Named(e.Cloud).Inventory(e.Region); inventory != nil {
-			listed, _ := inventory.Image(link.Name)
-			image = cmp.Or(listed, image)
+// comesFromItself reports whether the entry is among the forebears that it would wait for.
+func (p *planner) comesFromItself(e *entry) bool {
+	heir := e
+	for range p.entries {
+		next := p.byName[heir.forebear()]
+		if next == nil || next.deleting || next.Spec == nil || heir.origin.Name != "" && !heir.origin.Accepts(next.kind()) {
+			return false
 		}
-		return image.Login()
+		made := next.stored != nil && next.stored.ReadyAt != nil
+		switch {
+		case made && next.kind() == spec.KindServer: // its snapshot is of it as it is
+			return false
+		case next == e:
+			return !made || e.kind() != spec.KindSnapshot
+		case made && spec.OriginOf(next.stored.Spec) == spec.OriginOf(next.Spec):
+			return false
+		}
+		heir = next
 	}
-	return login
+	return false
 }
 
 // Outlives reports whether a resource that is linked to another stays as it is when that is deleted,

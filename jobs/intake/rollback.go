@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // RollBack starts to undo a request that has been stopped: it deletes the resources that the
@@ -127,6 +128,11 @@ func withoutUsed(db models.Reader, teamID string, items []Item) ([]Item, error) 
 		for _, user := range users {
 			for _, name := range user.Names() {
 				used[name] = used[name] || !inOrder[user.Name]
+			}
+			for _, origin := range slices.Concat(resources, descendants) {
+				if spec.OriginOf(user.Spec).Name == origin.Name && !Outlives(user, origin) && !inOrder[user.Name] {
+					used[origin.Name] = true
+				}
 			}
 		}
 		for _, child := range slices.Backward(descendants) {

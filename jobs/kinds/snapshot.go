@@ -85,6 +85,9 @@ func isTaken(rows []*models.Object) bool {
 // OfVolume reports whether a snapshot is a volume's, and not a server's. It needs its Rows or its Origin.
 func OfVolume(snapshot Resource) bool { return infra.Clings(snapshot.snapshotParams()) }
 
+// OfServer is the converse, and false too for a snapshot whose source is missing.
+func OfServer(snapshot Resource) bool { return snapshot.snapshotParams() != nil && !OfVolume(snapshot) }
+
 func snapshotOutputs(seen map[string]infra.Seen) map[string]string {
 	snapshot := seen[snapshotKey]
 	outputs := imageOutputs("snapshot_id", snapshot)
@@ -98,11 +101,12 @@ func snapshotOutputs(seen map[string]infra.Seen) map[string]string {
 
 // snapshotUses is the size that its volume had, as Cinder's quota counts it.
 func snapshotUses(r Resource) spec.Usage {
-	if !OfVolume(r) {
+	switch row := snapshotRow(r.Rows); {
+	case !OfVolume(r):
 		return nil
+	case isTaken(r.Rows) || r.Origin == nil:
+		return spec.Usage{"volume_gb": float64(row.Facts.SizeGB)}
+	default:
+		return volumeUses(*r.Origin)
 	}
-	if isTaken(r.Rows) {
-		return spec.Usage{"volume_gb": float64(snapshotRow(r.Rows).Facts.SizeGB)}
-	}
-	return volumeUses(*r.Origin)
 }

@@ -62,7 +62,9 @@ func (i glanceImage) seenFetched(ctx context.Context, r *Region, p *infra.Fetche
 	case optional(err) != nil:
 		return seen, err
 	case failed >= 0:
-		seen.Fault = "it could not fetch the file: " + cmp.Or(tidy(withoutQuery(tasks[failed].Message, p.URL)), "no reason given")
+		// These are its words for a 404 too, and would put the blame in the wrong place.
+		why := strings.TrimPrefix(tidy(withoutQuery(tasks[failed].Message, p.URL)), "Task failed due to Internal Error")
+		seen.Fault = "it could not fetch the file: " + cmp.Or(why, "it does not tell why")
 	case i.Status == "queued" && (len(tasks) > 0 || i.ImportTask != ""):
 		return seen, nil
 	default:

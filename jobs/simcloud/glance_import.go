@@ -121,7 +121,7 @@ func (s *state) importImage(c *call, i *image) (any, error) {
 func (s *state) finishImport(i *image) {
 	i.Status, i.Import.Status = imageActive, "success"
 	if strings.Contains(i.Import.URL, "missing") {
-		i.Status, i.Import.Status, i.Import.Message = imageQueued, "failure", "HTTP Error 404: Not Found"
+		i.Status, i.Import.Status, i.Import.Message = imageQueued, "failure", "Task failed due to Internal Error"
 	}
 	delete(i.Properties, importLock)
 	s.images.put(i)

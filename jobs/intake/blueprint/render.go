@@ -81,7 +81,11 @@ func (r *renderer) part(resource Resource) *Part {
 	}
 	part.decode(clone(body), resource.Kind)
 	// A name that a parameter gives is of one of the team's resources, and any other of a sibling.
-	for _, link := range part.Spec.Links() {
+	links := part.Spec.Links()
+	if origin := spec.OriginOf(part.Spec); r.Resource(origin.Name) != nil && origin.Accepts(r.Resource(origin.Name).Kind) {
+		links = append(links, origin)
+	}
+	for _, link := range links {
 		at := "spec." + link.Field
 		name, n := strings.TrimSpace(link.Name), nodeAt(body, at)
 		sibling := cmp.Or(r.Resource(name), r.Resource(strings.TrimPrefix(name, PartName(r.environment, ""))))
