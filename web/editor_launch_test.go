@@ -29,6 +29,7 @@ func TestSeveralServersEachGetAVolumeAndAnAddress(t *testing.T) {
 	form.submit("name", "web", "count", "3").is(http.StatusPreconditionFailed).says("field-name-fault", "named web-1")
 	form.submit("name", strings.Repeat("a", 61), "count", "10", "volume_gb", "1").says("field-name-fault", "shorten it by 1").omits("field-volume_gb-fault")
 	form.submit("count", "2", "volumes", "web-data-2").says("field-volumes-fault", "web-data-2 cannot be shared by 2")
+	form.submit("count", "2", "fixed_ip", "10.0.0.50").says("field-fixed_ip-fault", "only one server")
 	for _, count := range []string{"0", "101", "two"} {
 		form.submit("count", count).says("field-count-fault", "from 1 to 100")
 	}
@@ -36,7 +37,7 @@ func TestSeveralServersEachGetAVolumeAndAnAddress(t *testing.T) {
 
 func TestAnotherLikeThisLeavesOutWhatCannotBeShared(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
-	b.standUp("web-7", spec.Server{SSHKey: adasKey, UserData: "#cloud-config\n", PublicIP: true, Volumes: []string{"data"}},
+	b.standUp("web-7", spec.Server{SSHKey: adasKey, UserData: "#cloud-config\n", PublicIP: true, Volumes: []string{"data"}, FixedIP: "10.0.0.50"},
 		intake.Item{Name: "data", Spec: &spec.Volume{SizeGB: 3}, Labels: map[string]string{"env": "test"}})
 	like := func(name string) *shown {
 		t.Helper()
@@ -51,6 +52,8 @@ func TestAnotherLikeThisLeavesOutWhatCannotBeShared(t *testing.T) {
 	like("web-7").says("fold-ssh", "Not one of your saved keys").submit().is(http.StatusOK)
 	b.hasSpec("web-8", &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "net", SSHKey: adasKey, UserData: "#cloud-config\n", PublicIP: true})
 	b.get(sshKeys).says("saved-keys", "no saved key")
+	b.get(newServer).submit("name", "kept", "keep_disk", "on", "boot_disk_gb", "7").is(http.StatusOK)
+	like("kept").says("as-yaml", "boot_volume: kept-2-system", "size_gb: 7", "image: debian-12")
 	like("data").says("as-yaml", "name: data-2", "size_gb: 3", "env: test")
 	like("net").says("as-yaml", "name: net-2", "10.0.1.0/24")
 	b.get(defaultTeam+"/new/environment?blueprint=workstation").submit("name", "desk", "parameters.ssh_key", deskKey).is(http.StatusOK)

@@ -96,8 +96,13 @@ func (e *editor) imitate() error {
 	e.Set("description", model.Description)
 	e.setLabels(model.Labels)
 	kindForms[e.kind].fill(&edit)
-	if e.blueprint != nil {
+	switch s := e.model.Spec.(type) {
+	case *spec.Environment:
 		edit.followPlan()
+	case *spec.Server:
+		e.tick("keep_disk", s.BootVolume != "")
+	case *spec.Network:
+		e.Del("cidr_v6")
 	}
 	stem, next := model.Name, 2
 	if parts := endsInNumber.FindStringSubmatch(model.Name); parts != nil {
@@ -113,7 +118,15 @@ func (e *editor) shareable(s spec.Spec) spec.Spec {
 	switch s := s.(type) {
 	case *spec.Server:
 		another := *s
-		another.Volumes = nil
+		another.Volumes, another.BootVolume, another.FixedIP, another.ExtraNetworks = nil, "", "", nil
+		for _, nic := range s.ExtraNetworks {
+			another.ExtraNetworks = append(another.ExtraNetworks, spec.Interface{Network: nic.Network})
+		}
+		for _, r := range e.owned[spec.KindVolume] {
+			if disk, ok := r.Spec.(*spec.Volume); ok && r.Name == s.BootVolume {
+				another.Image, another.BootDiskGB = disk.Image, disk.SizeGB
+			}
+		}
 		return &another
 	case *spec.Network:
 		another := *s

@@ -16,7 +16,7 @@ var (
 		spec.KindServer: machineQuotas, spec.KindPool: machineQuotas, spec.KindEnvironment: machineQuotas,
 		spec.KindDatabase: {"vcpus", "ram_mb", "volume_gb"}, spec.KindVolume: {"volumes", "volume_gb"},
 		spec.KindNetwork: {"networks", "subnets", "routers"}, spec.KindSecurityGroup: {"security_groups", "security_group_rules"},
-		spec.KindEndpoint: {"public_ips"}, spec.KindIdentity: {"identities"},
+		spec.KindEndpoint: {"public_ips"}, spec.KindAddress: {"public_ips"}, spec.KindSnapshot: {"volume_gb"}, spec.KindIdentity: {"identities"},
 	}
 )
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,15 @@ func (o *Order) checkCount(item Item, counts map[string]int, uncounted map[strin
 	}
 	if item.Spec == nil || o.Action != models.ActionApply {
 		return
+	}
+	if server, ok := item.Spec.(*spec.Server); ok && item.Count > 1 {
+		const one = "can be only one server's; leave it out, or make them one at a time"
+		if server.FixedIP != "" {
+			o.Faults.Add(item.written+".spec.fixed_ip", one)
+		}
+		if i := slices.IndexFunc(server.ExtraNetworks, func(nic spec.Interface) bool { return nic.FixedIP != "" }); i >= 0 {
+			o.Faults.Add(fmt.Sprintf("%s.spec.extra_networks[%d].fixed_ip", item.written, i), "a fixed address "+one)
+		}
 	}
 	for _, link := range item.Spec.Links() {
 		if link.Exclusive && item.Count > 1 && counts[link.Name] != item.Count {

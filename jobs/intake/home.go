@@ -2,8 +2,8 @@ package intake
 
 import (
 	"cmp"
-	"slices"
 	"errors"
+	"slices"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -57,7 +57,9 @@ func (p *planner) house() error {
 
 // tiedToPortal reports whether the entry, or another that names it, is built on something in the portal's own project.
 func (p *planner) tiedToPortal(e *entry, applied []*entry) bool {
-	inPortal := func(link spec.Link) bool { return p.stored[link.Name] != nil && homeOf(itemOf(p.stored[link.Name])) == "" }
+	inPortal := func(link spec.Link) bool {
+		return p.stored[link.Name] != nil && homeOf(itemOf(p.stored[link.Name])) == ""
+	}
 	return slices.ContainsFunc(applied, func(other *entry) bool {
 		links := p.soundLinks(other)
 		return slices.ContainsFunc(links, inPortal) && (other == e || slices.ContainsFunc(links, func(l spec.Link) bool { return l.Name == e.Name }))
