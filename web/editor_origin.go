@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -31,7 +32,7 @@ func (e *editor) followOrigin(v *visit) error {
 		}
 		origin := found[0]
 		e.Set("location", location(origin.Cloud, origin.Region))
-		e.Set("identity", origin.Identity)
+		e.Set("identity", cmp.Or(origin.Identity, intake.PortalProject))
 		if e.kind == spec.KindSnapshot {
 			e.Set("name", origin.Name[:min(len(origin.Name), longestStem)]+"-"+nowIn(v.ctx).Format(time.DateOnly))
 		} else if snapshot, ok := origin.Spec.(*spec.Snapshot); ok && name == "snapshot" {

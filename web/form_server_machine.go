@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/slipway-portal/slipway/jobs/intake/reach"
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
@@ -16,7 +15,7 @@ func imageCards(offer *infra.Inventory, chosen string) (cards []choice) {
 		if image.Own != "" {
 			card.figures = append(card.figures, image.Own)
 		}
-		if user := reach.UserOf(image); user != "" {
+		if user := image.Login(); user != "" {
 			card.figures = append(card.figures, "Signs in as "+user)
 		}
 		if image.MinDiskGB > 1 {

@@ -45,12 +45,6 @@ func (v *visit) loadLineage(view *resourceView) error {
 	return err
 }
 
-// offersUse reports whether the visitor could make something from it. A team that has a default
-// identity makes nothing more in the portal's own project.
-func (v resourceView) offersUse() bool {
-	return v.can(models.Member) && v.State == models.ResourceReady && (v.Identity != "" || v.team.Identity == "")
-}
-
 // restoreRoute leads to the rebuild of a snapshot's server from it, or is "" if that cannot be.
 func (v resourceView) restoreRoute() string {
 	if source := v.origin; source != nil && source.Kind == spec.KindServer && source.RemovedAt == nil && !source.Doomed && source.Parent == "" {

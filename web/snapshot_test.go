@@ -50,6 +50,8 @@ func TestAnImageFromItsFormToAKeptSystemDisk(t *testing.T) {
 	b.get(defaultTeam+"/new/server?image=golden").submit("name", "vm", "keep_disk", "on").succeeds()
 	b.hasSpec("vm-system", &spec.Volume{SizeGB: 20, Image: "golden"})
 	b.get(editRoute("vm")).says("plan", "No change")
+	b.get(defaultTeam+"/new/server?like=vm").submit("name", "twin", "count", "2").succeeds()
+	b.hasSpec(b.Resource("twin-2").Spec.(*spec.Server).BootVolume, &spec.Volume{SizeGB: 20, Image: "golden"})
 	b.get(defaultTeam + "/resources/vm/delete").omits("destroyed").submit().succeeds()
 	b.get(defaultTeam+"/resources/vm-system").says("use", "Launch from it")
 	b.get(defaultTeam+"/new/server?boot_volume=vm-system").submit("name", "next").succeeds()

@@ -9,9 +9,6 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// UserOf is empty if the image does not say, and its name gives no hint.
-func UserOf(image infra.Image) string { return image.Login() }
-
 // Login is where and as whom to sign in to a server. No part of it needs quoting.
 type Login struct {
 	Name, Address string

@@ -1,4 +1,4 @@
-package reach
+package infra_test
 
 import (
 	"testing"
@@ -6,7 +6,7 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-func TestUserOf(t *testing.T) {
+func TestAnImagesLogin(t *testing.T) {
 	for _, test := range []struct {
 		why   string
 		image infra.Image
@@ -18,7 +18,7 @@ func TestUserOf(t *testing.T) {
 		{"a word's middle is no hint", infra.Image{Name: "elasticsearch"}, ""},
 		{"it goes into a shell", infra.Image{User: "two words", Name: "Ubuntu 24.04"}, "ubuntu"},
 	} {
-		if got := UserOf(test.image); got != test.want {
+		if got := test.image.Login(); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.why, got, test.want)
 		}
 	}
