@@ -71,6 +71,7 @@ func TestAServersLife(t *testing.T) {
 		})
 		c.neutron.get(port.path).has(obj{"port": obj{"device_id": server.id(), "device_owner": "compute:zone-b", "status": "ACTIVE"}})
 		create(nil).fault(http.StatusConflict, "still in use")
+		c.plugAndUnplug(server)
 
 		c.nova.remove(server.path)
 		c.nova.delete(server.path).fault(http.StatusNotFound, "could not be found")
