@@ -16,3 +16,8 @@ func TestTheExamplesOfSnapshots(t *testing.T) {
 	t.Parallel()
 	runExamples(t, "snapshots.md", examples{})
 }
+
+func TestTheExamplesOfNetworking(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "networking.md", examples{})
+}

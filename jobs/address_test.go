@@ -82,6 +82,7 @@ func TestAServerHasOnePublicAddress(t *testing.T) {
 	m.refusal(models.System, applying(server("blue", public)), models.CodeInvalid, "spec.public_ip: blue has the address front")
 	m.refusal(models.System, applying(second("blue")), models.CodeInvalid, "spec.server: blue has the address front")
 	m.refusal(models.System, applying(item("net", &spec.Network{CIDR: "10.42.0.0/24", Routed: new(false)})), models.CodeInvalid, "needs a router")
+	m.refusal(models.System, applying(item("front", &spec.Address{ExternalNetwork: "publik"})), models.CodeInvalid, "spec.external_network: the cloud has no")
 	m.Succeed(m.Apply(server("green", public)))
 	m.refusal(models.System, applying(second("green")), models.CodeInvalid, "spec.server: green has a public address of its own")
 

@@ -43,7 +43,7 @@ func TestAServerJoinsAndLeavesNetworksInPlace(t *testing.T) {
 	wantEqual(t, []string(nil), audit(t, m.Portal, nil))
 
 	shelved := server("vm", func(s *spec.Server) { s.Power = spec.Shelved })
-	m.refusal(models.System, applying(shelved), models.CodeInvalid, "spec.power: a shelved server cannot join or leave")
+	m.refusal(models.System, applying(shelved), models.CodeInvalid, "spec.extra_networks: a shelved server cannot join or leave")
 	wantEqual(t, "DELETE servers/os-interface, DELETE ports", m.callsOf(server("vm", nil)))
 	wantEqual(t, "", m.Resource("vm").Outputs["extra_ips"])
 }

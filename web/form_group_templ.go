@@ -299,7 +299,7 @@ func ruleRow(e *editor, i int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = input(e.form, field{name: ruleField(i, "description"), label: "Description", attrs: templ.Attributes{"placeholder": "What it is for"}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = input(e.form, field{name: ruleField(i, "description"), label: "Description", attrs: templ.Attributes{"placeholder": "Description: what it is for"}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

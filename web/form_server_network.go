@@ -62,7 +62,19 @@ func (e *editor) networkingSummary() string {
 	if extra := e.extraNetworks(); len(extra) > 0 {
 		more = "also on " + strings.Join(extra, ", ")
 	}
-	return dotted(e.networkSummary(), e.or("fixed_ip", ""), more)
+	first := e.networkSummary()
+	if held := e.heldAddress(); held != "" {
+		first = dotted(e.Get("network"), "address "+held)
+	}
+	return dotted(first, e.or("fixed_ip", ""), more)
+}
+
+// heldAddress names the address that leads to the server that is being edited, if any.
+func (e *editor) heldAddress() string {
+	if e.stored == nil {
+		return ""
+	}
+	return e.addressAt(e.stored.Name)
 }
 
 func (e *editor) spreadOptions() []option {

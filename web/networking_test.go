@@ -23,6 +23,7 @@ func TestAnAddressIsMadeMovedAndKept(t *testing.T) {
 	ip := b.Resource("front").Outputs["public_ip"]
 	b.get(at+"vm").says("ssh", "ssh debian@"+ip).press("check").settled().says("check-address", ip, "keeps as front")
 
+	b.get(at+"vm/edit").says("fold-network", "Its public address is front").omits("no public address")
 	page := b.get(at+"front").says("leads", "To vm")
 	page.press("move", "server", "nobody").is(http.StatusUnprocessableEntity).says("refusal", `no server named "nobody"`)
 	page.press("move", "server", "spare").settled().says("leads", "To spare")
@@ -31,7 +32,8 @@ func TestAnAddressIsMadeMovedAndKept(t *testing.T) {
 		t.Errorf("the inventory is:\n%s", file)
 	}
 	b.get(at+"spare/delete").lists("delete", "data-resource", "spare").says("delete", "keeps the address "+ip).submit().succeeds()
-	b.get(at+"front").says("leads", "To no server").says("details", ip)
+	b.get(at+"front").says("leads", "To no server").says("details", ip).press("move", "server", "vm").settled().
+		press("move", "server", "none:").settled().says("leads", "To no server")
 }
 
 func TestTheLaunchFormJoinsNetworksAndMakesASpread(t *testing.T) {

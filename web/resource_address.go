@@ -3,22 +3,34 @@ package web
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+// nowhere is the choice of no server, where an empty value is no choice. No name holds a colon.
+const nowhere = "none:"
+
+// addressAt names the address that leads to a server, if any.
+func (s *surroundings) addressAt(server string) string {
+	for _, r := range s.owned[spec.KindAddress] {
+		if held, ok := r.Spec.(*spec.Address); ok && held.Server == server {
+			return r.Name
+		}
+	}
+	return ""
+}
+
 // destinationsOf lists where an address can lead that now leads to `current`: nowhere, or to a server that has no other.
 func (s *surroundings) destinationsOf(current string) []option {
 	options := []option{{"", "No server: only keep it"}}
 	for _, r := range s.owned[spec.KindServer] {
 		server, ok := r.Spec.(*spec.Server)
-		taken := r.Name != current && slices.ContainsFunc(s.owned[spec.KindAddress], func(held *models.Resource) bool {
-			return slices.Contains(linkedNames(held), r.Name)
-		})
+		unfit := r.Name != current && (s.addressAt(r.Name) != "" || r.State == models.ResourceFailed)
 		switch {
-		case !ok || taken || isReplica(r) || server.PublicIP && r.Parent != "":
+		case !ok || unfit || isReplica(r) || server.PublicIP && r.Parent != "":
 		case server.PublicIP:
 			options = append(options, option{r.Name, r.Name + " (gives up " + cmp.Or(r.Outputs["public_ip"], "its own") + ")"})
 		default:
@@ -47,14 +59,14 @@ func (v *visit) loadDestinations(view *resourceView) error {
 		return nil
 	}
 	around, err := survey(v, location(view.Cloud, view.Region), view.Identity, view.policy)
-	if err == nil {
-		view.destinations = slices.DeleteFunc(around.destinationsOf(held.Server), func(o option) bool { return o.value == held.Server })
+	if err != nil {
+		return err
 	}
-	// Letting go is the rarer wish, so it comes last.
-	if len(view.destinations) > 0 && view.destinations[0].value == "" {
-		view.destinations = append(view.destinations[1:], view.destinations[0])
+	all := around.destinationsOf(held.Server)
+	if view.destinations = slices.DeleteFunc(all[1:], func(o option) bool { return o.value == held.Server }); held.Server != "" {
+		view.destinations = append(view.destinations, option{nowhere, all[0].label})
 	}
-	return err
+	return nil
 }
 
 // moveAddress has an address lead to another server, or to none.
@@ -68,7 +80,7 @@ func (s *site) moveAddress(v *visit) error {
 		return err
 	}
 	stored, ok := r.Spec.(*spec.Address)
-	if !ok || !f.Has("server") {
+	if !ok || f.Get("server") == "" {
 		return errNoIntent
 	}
 	servers, err := v.db.ResourcesNamed(v.team.ID, []string{f.Get("server")})
@@ -76,7 +88,7 @@ func (s *site) moveAddress(v *visit) error {
 		return err
 	}
 	moved := *stored
-	moved.Server = f.Get("server")
+	moved.Server = strings.TrimPrefix(f.Get("server"), nowhere)
 	item := intake.Item{Name: r.Name, Spec: &moved, Description: r.Description, Labels: r.Labels, IfMatch: cmp.Or(f.Get("etag"), `""`)}
 	_, err = s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{
 		Items: append([]intake.Item{item}, givingWay(servers, moved.Server)...), Idempotency: f.idempotency(v.Request.URL.Path),

@@ -149,7 +149,7 @@ func diagnosisPage(v diagnosisView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = heading("Why can't I connect?", "From the cloud's state. Nothing is sent to "+s.Name+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = heading("Why can't I connect?", "From the cloud's state, whose rules are read within 10 seconds of a check. Nothing is sent to "+s.Name+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

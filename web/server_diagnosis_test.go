@@ -74,7 +74,7 @@ func TestTheDiagnosisSoonFindsWhatWasDeletedOutside(t *testing.T) {
 	page := b.get(vmPage).press("check")
 	b.RunFor(15 * time.Second)
 	b.get(page.route).says("verdict", "public address of vm is no longer in the cloud", "Repair vm").
-		press("fix").settled().says("verdict", "Nothing in the cloud is in the way")
+		press("fix").settled().says("verdict", "Nothing in the cloud is in the way").says("check-rules", "has been put back")
 	if sshRule() == deleted {
 		t.Error("the rule was never deleted")
 	}

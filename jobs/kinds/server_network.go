@@ -78,8 +78,8 @@ func checkInterfaces(r Resource, report Report) {
 	}
 	replugs := !slices.Equal(s.ExtraNetworks, was.ExtraNetworks) ||
 		slices.ContainsFunc(s.ExtraNetworks, func(nic spec.Interface) bool { return r.remakes("interface:" + nic.Network) })
-	if s.Power == spec.Shelved && r.Was != nil && replugs && !r.remakes("server") {
-		report("power", errors.New("a shelved server cannot join or leave a network: make this change while it is running or stopped, and then shelve it"))
+	if shelved := s.Power == spec.Shelved || was.Power == spec.Shelved; shelved && r.Was != nil && replugs && !r.remakes("server") {
+		report("extra_networks", errors.New("a shelved server cannot join or leave a network: make this change by itself, while it is running or stopped"))
 	}
 }
 

@@ -15,7 +15,7 @@ resource "slipway_security_group" "ssh" {
     { ports = 22, from = "192.0.2.77/24" },
     { ports = "80-80", protocol = "TCP" },
     { from = "ssh" },
-    { preset = "ping", description = "For the monitor" },
+    { protocol = "icmp", description = " For the monitor" },
   ]
 }
 
@@ -98,8 +98,7 @@ resource "slipway_snapshot" "nightly" {
 }
 
 resource "slipway_address" "front" {
-  name   = "front"
-  server = slipway_server.web.name
+  name = "front"
 }
 
 resource "slipway_spread" "apart" {

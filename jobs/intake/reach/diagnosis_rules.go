@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
@@ -24,6 +25,14 @@ type opening struct {
 }
 
 func (o opening) serves() bool { return o.row == nil || o.row.Serves() }
+
+// news tells of a rule that a sweep has lately made again, which is likely why someone asks.
+func (o opening) news(now time.Time) string {
+	if o.row == nil || o.row.SentAt == nil || !o.row.SentAt.After(*o.row.ReadyAt) || now.Sub(*o.row.SentAt) > time.Hour {
+		return ""
+	}
+	return " That rule had been deleted outside Slipway, and has been put back: try again."
+}
 
 func (e *Evidence) foundOpenings() (all []opening) {
 	for _, port := range e.Objects {
@@ -75,9 +84,9 @@ func (e *Evidence) rules() Check {
 		switch ranges = append(ranges, o.from.String()); {
 		case o.from.Bits() > 0 && !o.from.Contains(e.From.Address):
 		case o.serves() && o.from.Bits() == 0:
-			return found(Fine, "%s lets SSH in from anywhere.", o.by)
+			return found(Fine, "%s lets SSH in from anywhere.%s", o.by, o.news(e.Now))
 		case o.serves() && e.From.Sure():
-			return found(Fine, "%s lets SSH in from %s, which covers %s.", o.by, o.from, e.From.Address)
+			return found(Fine, "%s lets SSH in from %s, which covers %s.%s", o.by, o.from, e.From.Address, o.news(e.Now))
 		case o.serves():
 			ailing = new(found(Unsure, "%s lets SSH in from %s, but the cloud may not see you as %s.", o.by, o.from, e.From.Address))
 		case ailing == nil:
@@ -112,7 +121,7 @@ func (e *Evidence) allowing() *Fix {
 	if !e.From.Sure() {
 		return nil
 	}
-	rule := spec.Rule{Direction: spec.Ingress, Protocol: "tcp", Ports: "22", From: netip.PrefixFrom(e.From.Address, e.From.Address.BitLen()).String()}
+	rule := spec.PresetRule("ssh", netip.PrefixFrom(e.From.Address, e.From.Address.BitLen()).String())
 	summary := "Allow SSH from " + e.From.Address.String()
 	for _, group := range e.Groups {
 		if s := specOf[spec.SecurityGroup](group); group.Parent == "" && !slices.Contains(e.Shared, group.Name) && len(s.Rules) < spec.MaxRules {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
@@ -50,6 +51,7 @@ type Evidence struct {
 	Shared    []string
 	SpareName string
 	From      Origin
+	Now       time.Time
 	// Keys are the SSH keys that the person has saved.
 	Keys []*models.SSHKey
 	Log  ConsoleLog
@@ -61,7 +63,7 @@ func Gather(db models.Reader, actor models.Actor, server *models.Resource, from 
 	if !ok {
 		return e, models.Errorf(models.CodeNotFound, "%s is %s, and only a server has a diagnosis.", server.Name, server.Kind.WithArticle())
 	}
-	e = Evidence{Server: server, From: from}
+	e = Evidence{Server: server, From: from, Now: db.Time()}
 	if e.Network, err = db.Resource(server.TeamID, s.Network); err != nil {
 		return e, err
 	}
