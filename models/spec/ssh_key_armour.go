@@ -14,7 +14,7 @@ import (
 var (
 	// armoured is wider than encoding/pem, which takes neither RFC 4716's dashes nor a block that has been indented or joined.
 	armoured    = regexp.MustCompile(`(?s)-{4,5} ?BEGIN ([A-Z0-9 ]+?) ?-{4,5}(.*?)(-{4,5} ?END [A-Z0-9 ]+-{4,5}|\z)`)
-	armourField = regexp.MustCompile(`([\w-]+): *("(?:.*\\\n)*.*"|(?:.*\\\n)*.*)`)
+	armourField = regexp.MustCompile(`([\w-]+): *((?:.*\\\n)*.*)`)
 	mailQuote   = regexp.MustCompile(`(?m)^[> \t]+`)
 )
 
@@ -34,9 +34,13 @@ func withoutArmour(text string) (string, error) {
 }
 
 func armouredKey(label, body string) (k PublicKey, err error) {
+	// A block that has been joined into one line has only the quotes to show where its comment ends.
+	if !strings.Contains(strings.TrimSpace(body), "\n") {
+		body = strings.Replace(body, `" `, "\"\n", 1)
+	}
 	for _, field := range armourField.FindAllStringSubmatch(body, -1) {
 		if strings.EqualFold(field[1], "Comment") {
-			k.Comment = strings.Trim(strings.ReplaceAll(field[2], "\\\n", ""), `" `)
+			k.Comment = strings.TrimSpace(strings.NewReplacer("\\\n", "", `"`, "").Replace(field[2]))
 		}
 	}
 	blob, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(armourField.ReplaceAllString(body, "")), "")) // a part is no key

@@ -69,6 +69,7 @@ func TestPublicKeysAreReadAsPeopleHoldThem(t *testing.T) {
 		"UTF-16":                 {utf16(unicode.LittleEndian, unicode.UseBOM, edKey+" zoë\r\n"), edKey + " zoë"},
 		"UTF-16 with no BOM":     {utf16(unicode.BigEndian, unicode.IgnoreBOM, edKey+" a\r\n"), edKey + " a"},
 		"PuTTY":                  {strings.ReplaceAll(putty("Comment: \"rsa-key-2026\"\n"), "\n", "\r\n"), rsaKey + " rsa-key-2026"},
+		"PuTTY, edited":          {putty("Comment: \"a\" zoë\n"), rsaKey + " a zoë"},
 		"PuTTY on one line":      {strings.ReplaceAll(putty("Comment: \"a b\"\n"), "\n", " "), rsaKey + " a b"},
 		"RFC 4716's long header": {putty("Subject: ada\nComment: made by \\\nada: 2026\nx-command: /bin/true\n"), rsaKey + " made by ada: 2026"},
 		"PEM":                    {pkix, rsaKey},

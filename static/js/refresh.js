@@ -42,17 +42,17 @@ export async function refresh() {
 }
 
 function request() {
-  if (!form) return new Request(document.body.dataset.source ?? location.href);
+  if (!form) return new Request(document.body.dataset.source ?? location.href, { headers: background });
   const body = new FormData(form);
   // The start of a file that is too long is enough for the portal to say so.
   for (const [name, value] of [...body]) if (value instanceof File && value.size > longestFile) body.set(name, value.slice(0, longestFile));
   body.set("intent", "preview");
-  return new Request(form.action, { method: "POST", body });
+  return new Request(form.action, { method: "POST", headers: background, body });
 }
 
 async function load() {
   const editsBefore = edits;
-  const response = await fetch(request(), { headers: background, signal: AbortSignal.timeout(patience) });
+  const response = await fetch(request(), { signal: AbortSignal.timeout(patience) });
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // What was rendered from older typing is of no use, and another fetch is on its way.
