@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 const (
@@ -61,6 +62,9 @@ func (p *pass) noteActionLog(server *models.Object, revision string, log []infra
 		}
 		at := p.tx.Now.Add(-entry.Age)
 		ours, err := p.tx.AtWorkOn(server.ResourceID, at.Add(-logSlack), at.Add(logSlack))
+		if entry.Name == "createImage" { // which is asked of a snapshot, and not of the server
+			ours, err = p.tx.AtWorkOnA(spec.KindSnapshot, server.TeamID, at.Add(-logSlack), at.Add(logSlack))
+		}
 		if err != nil {
 			return err
 		}

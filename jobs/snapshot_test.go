@@ -137,3 +137,17 @@ func TestAKeptSystemDisk(t *testing.T) {
 	wantEqual(t, "ubuntu", m.Resource("next").Login)
 	m.wantStored(1, 0, 2)
 }
+
+func TestOnlyAStrangersSnapshotIsFromOutside(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), server("vm", nil))
+	m.RunFor(time.Minute)
+	m.Succeed(m.Apply(snapshot("before", "vm")))
+	m.RunFor(time.Minute)
+	m.Outside(http.MethodPost, "/compute/v2.1/servers/"+m.Resource("vm").Outputs["server_id"]+"/action", `{"createImage": {"name": "theirs"}}`)
+	m.RunFor(5 * time.Minute)
+	db := m.Read(t.Context())
+	_, row, _ := db.ServerOf(m.Resource("vm").ID)
+	log, _ := db.ActionLog(row.ID)
+	wantEqual(t, []bool{true, false}, []bool{log[0].Outside, log[1].Outside})
+}

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // ActionLog is the latest of Nova's log of one server, newest first.
@@ -42,8 +43,17 @@ func (tx *Tx) SaveActionLog(log *ActionLog) error {
 
 // AtWorkOn reports whether a request that may change a resource was under way at any time in between.
 func (r Reader) AtWorkOn(resourceID string, from, to time.Time) (bool, error) {
+	return r.atWork(from, to, "id IN (SELECT request_id FROM changes WHERE resource_id = ?)", resourceID)
+}
+
+// AtWorkOnA is AtWorkOn for any of a team's resources of a kind.
+func (r Reader) AtWorkOnA(kind spec.Kind, teamID string, from, to time.Time) (bool, error) {
+	return r.atWork(from, to, "team_id = ? AND EXISTS (SELECT 1 FROM changes WHERE request_id = requests.id AND kind = ?)", teamID, kind)
+}
+
+func (r Reader) atWork(from, to time.Time, which string, args ...any) (bool, error) {
 	var count int64
-	err := r.db.Model(&Request{}).Where("id IN (SELECT request_id FROM changes WHERE resource_id = ?)", resourceID).
+	err := r.db.Model(&Request{}).Where(which, args...).
 		Where("action NOT IN ? AND created_at <= ? AND (finished_at IS NULL OR finished_at >= ?)",
 			[]string{infra.ConsoleLog, infra.Console, infra.Refresh}, to, from).Count(&count).Error
 	return count > 0, err

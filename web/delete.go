@@ -127,7 +127,11 @@ func (s *site) listDoomed(v *visit, view *deleteView, items []intake.Item) error
 			}
 		}
 	}
-	filled, err := v.db.Dependants(view.doomed[0].ID)
+	var ids []string
+	for _, r := range resources {
+		ids = append(ids, r.ID)
+	}
+	filled, err := v.db.Dependants(ids...)
 	for _, r := range filled {
 		if all[r.Name] == nil && !slices.Contains(view.kept, r.Name) {
 			view.kept = append(view.kept, r.Name)

@@ -52,9 +52,9 @@ func (r doomedResource) loss() string {
 	case *spec.Volume:
 		return "All data on this volume of " + storage(s.SizeGB) + " is destroyed."
 	case *spec.Snapshot:
-		return "There is then no going back to how " + s.Source + " was. What was made from it is not touched, but cannot be made from it again."
+		return "There is then no going back to how " + s.Source + " was."
 	case *spec.Image:
-		return "What was made from it is not touched, but cannot be rebuilt from it."
+		return "Nothing can then be launched or rebuilt from it."
 	case *spec.Database:
 		return "All data in this database is destroyed."
 	case *spec.Bucket:
@@ -85,7 +85,7 @@ func (v deleteView) onlyForgets() bool {
 // snapshots names those that go because their volume does.
 func (v deleteView) snapshots() []string {
 	return doomedNames(slices.DeleteFunc(slices.Clone(v.doomed), func(r *doomedResource) bool {
-		return r.Kind != spec.KindSnapshot || v.doomed[0].Kind != spec.KindVolume
+		return r.Kind != spec.KindSnapshot || v.doomed[0].Kind != spec.KindVolume || spec.OriginOf(r.Spec).Name != v.doomed[0].Name
 	}))
 }
 
