@@ -84,9 +84,20 @@ function refreshIn(delay) {
   timer = setTimeout(refresh, delay);
 }
 
+/**
+ * A browser has no control that takes a chosen file back, so giving a key in another way does.
+ * @param {EventTarget | null} control
+ */
+function dropUploadBeside(control) {
+  if (!(control instanceof HTMLTextAreaElement || control instanceof HTMLInputElement)) return;
+  const upload = control.form?.elements.namedItem(`${control.name.replace(/\.saved$/, "")}.file`);
+  if (upload instanceof HTMLInputElement) upload.value = "";
+}
+
 export function watchPage() {
   document.addEventListener("visibilitychange", () => stale && refresh());
-  form?.addEventListener("input", () => {
+  form?.addEventListener("input", ({ target }) => {
+    dropUploadBeside(target);
     edits++;
     refreshIn(pause);
   });
