@@ -71,6 +71,7 @@ func (s *site) actOnSelection(v *visit) error {
 			return err
 		}
 	}
+	v.place = teamRoute(v.team.Name, "resources")
 	f.Set("key", rand.Text())
 	return v.show(f.status(), view.title(), bulkPage(view))
 }

@@ -46,7 +46,7 @@ func TestALargeMapIsFoldedAndItsPagesMissNothing(t *testing.T) {
 
 	seen := map[string]bool{}
 	for route := defaultTeam + "/map?network=a-net"; route != ""; {
-		page := b.get(route).omits("also db", "also disk")
+		page := b.get(route).omits("also uses")
 		shapes := slices.Compact(slices.Sorted(slices.Values(page.each("map", "data-shape"))))
 		if len(shapes) > 61 {
 			t.Errorf("%s has %d shapes", route, len(shapes))

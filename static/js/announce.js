@@ -41,8 +41,11 @@ export function announceChanges(before) {
 }
 
 function tell() {
-  const changes = [...untold];
+  // A notice may just have said the same.
+  const said = ` ${document.getElementById("announcer")?.innerText.replace(/[,:\s]+/g, " ")} `;
+  const changes = [...untold].filter(([name]) => !said.includes(` ${name.replaceAll(",", "")} `) || !said.includes(" Request "));
   untold.clear();
+  if (changes.length === 0) return;
   if (changes.length <= mostNamed) return announce(changes.map(([name, state]) => `${name}: ${state}.`).join(" "));
   const counts = [...new Set(changes.map(([, state]) => state))].map((state) => `${changes.filter(([, s]) => s === state).length} ${state}`);
   announce(`In this list: ${counts.join(", ")}.`);

@@ -70,6 +70,5 @@ export function watchNotices() {
     else if (stale || box.firstElementChild) update();
   });
   // What ended between two pages is told once. A failure that has stayed is not read out on each.
-  const { since, spoken } = box.dataset;
-  if (since && spoken) setTimeout(announce, pause, spoken);
+  if (box.hasAttribute("data-fresh")) setTimeout(announce, pause, box.dataset.spoken);
 }

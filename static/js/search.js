@@ -7,6 +7,7 @@ const words = /** @type {HTMLInputElement} */ (document.getElementById("search-w
 const results = /** @type {HTMLElement} */ (document.getElementById("search-results"));
 const summary = /** @type {HTMLElement} */ (document.getElementById("search-summary"));
 const opener = /** @type {HTMLAnchorElement} */ (document.getElementById("open-search"));
+const slashOpens = /** @type {HTMLInputElement} */ (document.getElementById("slash-opens"));
 
 let asking = new AbortController();
 /** Settles when the options are those for what has been typed. */
@@ -77,7 +78,7 @@ function open(event) {
 function opens({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
   if (ctrlKey || metaKey) return key?.toLowerCase() === "k" && !altKey && !shiftKey;
   const typing = target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
-  return key === "/" && !typing;
+  return key === "/" && !typing && slashOpens.checked;
 }
 
 export function watchSearch() {
@@ -90,4 +91,10 @@ export function watchSearch() {
     if (target === dialog || (target instanceof Element && target.closest("#close-search"))) dialog.close();
   });
   addEventListener("pagehide", () => dialog.close());
+  try {
+    slashOpens.checked = localStorage.getItem(slashOpens.id) !== "false";
+    slashOpens.addEventListener("change", () => localStorage.setItem(slashOpens.id, String(slashOpens.checked)));
+  } catch {
+    // The browser keeps nothing for this site, so the choice lasts for the page.
+  }
 }
