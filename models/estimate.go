@@ -6,6 +6,9 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+// With more steps to go than this, the time depends on the workers and not on the graph.
+const mostStepsEstimated = 500
+
 // Estimate is how long unfinished work has to go, by its cloud's own history.
 type Estimate struct {
 	// Left means nothing once it is Overdue: a step has run for longer than any of its sort lately.
@@ -82,4 +85,22 @@ func (r Reader) estimates(requestIDs []string) (byRequest, byResource map[string
 		delete(byRequest, pool.RequestID)
 	}
 	return byRequest, byResource, err
+}
+
+// smallest returns those of the requests that have the fewest steps left, up to mostStepsEstimated in
+// all, which bounds what a list costs.
+func (r Reader) smallest(requestIDs []string) (ids []string, err error) {
+	type tally struct {
+		RequestID string
+		Steps     int
+	}
+	tallies, err := among[tally](r.db.Table("steps").Select("request_id, count(*) AS steps").Where("outcome = ''").
+		Group("request_id").Order("count(*), request_id"), "request_id IN ?", requestIDs)
+	room := mostStepsEstimated
+	for _, tally := range tallies {
+		if room -= tally.Steps; room >= 0 {
+			ids = append(ids, tally.RequestID)
+		}
+	}
+	return ids, err
 }

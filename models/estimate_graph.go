@@ -8,9 +8,6 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// With more steps to go than this, a request's time depends on the workers and not on its graph.
-const mostStepsEstimated = 500
-
 // stepLeft is an unfinished step, with as much of its object and its request as an estimate needs.
 type stepLeft struct {
 	RequestID, ObjectID, ResourceID string
@@ -32,8 +29,7 @@ type stepLeft struct {
 
 // stepsLeft returns the requests' unfinished steps, each with those that it comes after.
 func (r Reader) stepsLeft(requestIDs []string) ([]*stepLeft, error) {
-	requestIDs, err := among[string](r.db.Table("steps").Select("request_id").Where("outcome = ''").
-		Group("request_id").Having("count(*) <= ?", mostStepsEstimated), "request_id IN ?", requestIDs)
+	requestIDs, err := r.smallest(requestIDs)
 	if err != nil {
 		return nil, err
 	}
