@@ -113,7 +113,7 @@ func (e *editor) chosenKeySummary(field string) string {
 }
 
 func keyFigures(line string) []string {
-	const shown = len("SHA256:") + 10
+	const shown = len("SHA256:") + 6
 	keys, _ := spec.ParseSSHKeys(line)
 	if len(keys) == 0 {
 		return nil
