@@ -26,12 +26,17 @@ func TestAPersonFindsSelectsAndIsTold(t *testing.T) {
 		b.awaitText("#notice", "2 requests succeeded")
 	})
 
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("disk"))
-	b.awaitText("#search-summary", "3 results")
+	search := func(words, summary string) {
+		b.do(chromedp.KeyEvent("/"))
+		b.await("#search[open]")
+		b.eval("document.activeElement.select()") // unlike a keyboard, chromedp types a key whose keydown was cancelled
+		b.do(chromedp.KeyEvent(words))
+		b.awaitText("#search-summary", summary)
+	}
+	search("far", "1 result")
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.await("#search:not([open])")
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("disk-b"), chromedp.KeyEvent(kb.Backspace))
-	b.awaitText("#search-summary", "3 results")
+	search("disk", "3 results")
 	b.do(chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Enter))
 	b.awaitText("h1", "disk-b")
 	if told := b.text("#notice"); told != "" {

@@ -45,6 +45,7 @@ func TestManyServersAreStoppedStartedAndRebooted(t *testing.T) {
 	stopping.succeeds().says("request", "Stop a and b")
 
 	asked := b.press("start", b.ticking("a", "b", "c", "net")).lists("suited", "data-resource", "a", "b")
+	asked.omits("data-live") // an event would fetch it again, and be led back to the list
 	asked.says("left-out", "c is already running.", "net is a network, which has nothing to start.")
 	if power := b.Resource("a").Outputs["power"]; power != spec.Stopped {
 		t.Errorf("before it was confirmed, a is %s", power)
@@ -73,7 +74,7 @@ func TestManyAreDeletedWithWhatUsesThem(t *testing.T) {
 	ticked := b.ticking("data", "net", child)
 	b.Succeed(b.Delete("data"))
 	b.Succeed(b.Apply(data))
-	asked := b.press("delete", ticked).lists("left-out", "data-resource", "data").says("selection", "This also deletes pool and web")
+	asked := b.press("delete", ticked).lists("left-out", "data-resource", "data").says("selection", "This also deletes pool and web").omits("data-live")
 
 	b.Succeed(b.Apply(smallServer("late")))
 	asked = asked.submit().is(http.StatusConflict).says("selection", "Things changed", "This also deletes late, pool and web")

@@ -86,8 +86,9 @@ func (v *mapView) turnTo(skipped int) {
 		total += a.size
 	}
 	if v.folded = total > shapesPerPage; v.folded {
+		const row = 8 // four servers, each with a volume
 		for _, a := range v.areas {
-			a.clusters = within(a.clusters, max(8, shapesPerPage/len(v.areas)))
+			a.clusters = within(a.clusters, max(1, shapesPerPage/len(v.areas)/row)*row)
 		}
 	}
 }
