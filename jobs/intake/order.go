@@ -19,7 +19,7 @@ const (
 	maxWithParts = 2 * MaxItems
 )
 
-// PortalProject, as an Identity, is the portal's own project, whatever the team's default. No name can be spelt so.
+// PortalProject is the Identity that stands for the portal's own project, whatever the team's default. No name can be spelt so.
 const PortalProject = "@portal"
 
 var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)

@@ -93,7 +93,7 @@ func TestRefusals(t *testing.T) {
 		"a huge number":          {"{kind: volume, spec: {size_gb: 99999999999999999999}}", "out of range"},
 		"an endless list":        {"{kind: server, spec: {volumes: [" + strings.Repeat("a,", 1001) + "]}}", "volumes: has 1001 entries"},
 		"a field of Nova's":      {"{kind: server, spec: {key_name: mine}}", "spec.key_name: is not a known field"},
-		"a kind not built":       {"kind: snapshot", "is not a known kind"},
+		"a kind not built":       {"kind: teapot", "is not a known kind"},
 		"an unknown null":        {"{kind: volume, colour: null}", "colour: is not a known field"},
 		"a delete of no list":    {"action: delete", "resources: is required"},
 		"cascade with apply":     {"{cascade: true, resources: []}", "cascade: has no use"},
