@@ -20,7 +20,8 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		path := paths.Replace(route.Path)
 		try := func(as portal) reply { return as.call(route.Method, path+"?wrong=1", "{wrong") }
 		try(p.anonymous()).refused(401, "unauthorized").hasHeader("WWW-Authenticate", `Bearer realm="Slipway"`)
-		if strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
+		changesKeys := strings.HasPrefix(path, "/ssh-keys") && route.Method != http.MethodGet
+		if changesKeys || strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
 			try(p.as(models.Owner)).refused(403, "forbidden")
 			try(p).refused(422, "invalid", "wrong")
 			continue

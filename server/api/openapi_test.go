@@ -44,7 +44,7 @@ func TestOpenAPIHasEachKindsSpec(t *testing.T) {
 	for _, name := range []string{"Resource", "ResourceBody", "PutBody"} {
 		document.has("components.schemas."+name+".anyOf.*.properties.kind.enum.0", kinds)
 	}
-	document.has("components.schemas.ServerSpec.required", []any{"flavor", "image", "network"}).
+	document.has("components.schemas.ServerSpec.required", []any{"flavor", "network"}).
 		has("components.schemas.Request.properties.error.anyOf.1.type", "null").
 		has("paths./teams/{team}/requests.post.requestBody.content.application/yaml.schema.$ref", "#/components/schemas/RequestBody").
 		has("paths./teams/{team}/requests.post.responses.202.content.application/json.schema.$ref", "#/components/schemas/Request")
