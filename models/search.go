@@ -50,7 +50,7 @@ func (r *Resource) FoundBy(query string) string {
 		texts = append(texts, value)
 	}
 	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	for _, word := range strings.Fields(fold(query)) {
+	for word := range strings.FieldsSeq(fold(query)) {
 		i := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(fold(text), word) })
 		if i >= 0 && !strings.Contains(r.Name, word) {
 			return texts[i]
