@@ -89,6 +89,7 @@ func TestAVolumesSnapshotIsRestoredAndGoesWithIt(t *testing.T) {
 	wantEqual(t, spec.Usage{"volume_gb": 2}, m.Resource("nightly").Uses)
 
 	m.Succeed(m.Delete("vm"))
+	m.wantStored(0, 1, 2)
 	m.wantRefusal(models.DefaultTeam, acting(models.ActionDelete, "data"), models.CodeInUse, "Cannot delete data: it has snapshots (nightly)")
 	m.Succeed(m.Submit(intake.Order{Action: models.ActionDelete, Items: []intake.Item{{Name: "data"}}, Cascade: true}))
 	m.wantNoChange(restored("again", "nightly", 3))

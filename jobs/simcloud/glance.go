@@ -29,7 +29,7 @@ type image struct {
 }
 
 func (i *image) key() string               { return i.ID }
-func (i *image) charge() (string, amounts) { return i.Owner, nil }
+func (i *image) charge() (string, amounts) { return i.Owner, amounts{} }
 func (i *image) terms() []term             { return []term{{"shelves", i.Shelves}} }
 func (i *image) public() bool              { return i.Owner == operatorProject.ID }
 
