@@ -10,22 +10,22 @@ import (
 )
 
 func TestKilledMidwayItEndsWithOneOfEach(t *testing.T) {
-	onBothClouds(t, func(t *testing.T, c *cloud) {
-		p := startPortal(t, c, "--resend-after", "5s")
-		interrupt := func(r request, afterSteps ...int) {
-			t.Helper()
-			for _, steps := range afterSteps {
-				eventually(t, "there is progress", func() bool { return p.reread(r).Progress.Done >= steps })
-				p.signal(syscall.SIGKILL)
-				p.start(t)
-			}
-			p.succeed(r)
+	t.Parallel()
+	c, _ := simulator(t, simcloud.Options{Instant: true})
+	p := startPortal(t, c, "--resend-after", "5s")
+	interrupt := func(r request, afterSteps ...int) {
+		t.Helper()
+		for _, steps := range afterSteps {
+			eventually(t, "there is progress", func() bool { return p.reread(r).Progress.Done >= steps })
+			p.signal(syscall.SIGKILL)
+			p.start(t)
 		}
-		interrupt(p.applyEnvironment(), 1, 7, 12, 18)
-		c.wantCensus(wholeEnvironment)
-		interrupt(p.deleteAll(), 1, 10)
-		c.wantCensus(census{})
-	})
+		p.succeed(r)
+	}
+	interrupt(p.applyEnvironment(), 1, 7, 12, 18)
+	c.wantCensus(wholeEnvironment)
+	interrupt(p.deleteAll(), 1, 10)
+	c.wantCensus(census{})
 }
 
 // The worst moment is after the cloud has made a server and before it has said so.

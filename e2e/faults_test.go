@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -132,22 +133,24 @@ func TestKilledAtRandomMomentsOnTheLab(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(*killSeed, run))
 			c := lab(t)
-			p := startPortal(t, c)
-			interrupt := func(r request, want census) {
+			p := startPortal(t, c, "--resend-after", "5s")
+			interrupt := func(r request, kills int, want census) {
 				t.Helper()
 				// By progress and then by time, so that it is in the middle however slow the lab is.
-				steps, delay := random.IntN(r.Progress.Total-3), time.Duration(random.IntN(500))*time.Millisecond
-				eventually(t, "there is progress", func() bool { r = p.reread(r); return r.Progress.Done >= steps || r.ended() })
-				<-time.After(delay)
-				r = p.reread(r)
-				p.signal(syscall.SIGKILL)
-				t.Logf("killed while %s, after %d of %d steps", r.State, r.Progress.Done, r.Progress.Total)
-				p.start(t)
+				for _, steps := range slices.Sorted(slices.Values(random.Perm(r.Progress.Total - 3)[:kills])) {
+					delay := time.Duration(random.IntN(500)) * time.Millisecond
+					eventually(t, "there is progress", func() bool { r = p.reread(r); return r.Progress.Done >= steps || r.ended() })
+					<-time.After(delay)
+					r = p.reread(r)
+					p.signal(syscall.SIGKILL)
+					t.Logf("killed while %s, after %d of %d steps", r.State, r.Progress.Done, r.Progress.Total)
+					p.start(t)
+				}
 				p.succeed(r)
 				c.wantCensus(want)
 			}
-			interrupt(p.applyEnvironment(), wholeEnvironment)
-			interrupt(p.deleteAll(), census{})
+			interrupt(p.applyEnvironment(), 4, wholeEnvironment)
+			interrupt(p.deleteAll(), 2, census{})
 		})
 	}
 }
