@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+const horizon = "http://127.0.0.1:8099"
+
+// BenchmarkAListAgainstHorizon times the last byte of each portal's list of the same 20 servers on
+// the lab. The two take turns, signed in and warm, and both compress.
+func BenchmarkAListAgainstHorizon(b *testing.B) {
+	const servers, warmUps, turns = 20, 6, 21
+	c := lab(b)
+	probe, err := new(net.Dialer).DialContext(b.Context(), "tcp", strings.TrimPrefix(horizon, "http://"))
+	if err != nil {
+		b.Skip("needs Horizon: run `e2e/lab/lab up horizon`")
+	}
+	must(b, probe.Close())
+	c.admin.call(http.MethodPut, "compute", "/os-quota-sets/"+c.project, object{"quota_set": object{"instances": servers}}, nil)
+	p := startPortal(b, c)
+	file := "- {name: net, kind: network, spec: {cidr: 10.0.0.0/24}}\n"
+	for i := range servers {
+		file += fmt.Sprintf("- {name: vm-%02d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}\n", i)
+	}
+	defer func() { p.succeed(p.deleteAll()) }()
+	p.succeed(p.apply(file))
+
+	load := func(client *http.Client, address string) time.Duration {
+		began := time.Now()
+		page := fetch(b, client, address, nil)
+		took := time.Since(began)
+		for i := range servers {
+			if !strings.Contains(page, fmt.Sprintf("vm-%02d", i)) {
+				b.Fatalf("%s lacks server %d", address, i)
+			}
+		}
+		return took
+	}
+	atHorizon, atSlipway := signedInToHorizon(b, c), signedIn(b, p)
+	var theirs, ours []time.Duration
+	for b.Loop() {
+		for range warmUps + turns {
+			theirs = append(theirs, load(atHorizon, horizon+"/project/instances/"))
+			ours = append(ours, load(atSlipway, p.url+"/teams/default/resources?kind=server"))
+		}
+	}
+	slow, fast := percentile(theirs[warmUps:], 50), percentile(ours[warmUps:], 50)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(slow, "horizon-ms")
+	b.ReportMetric(fast, "slipway-ms")
+	b.ReportMetric(slow/fast, "horizon/slipway")
+}
+
+func signedInToHorizon(tb testing.TB, c *cloud) *http.Client {
+	tb.Helper()
+	jar, err := cookiejar.New(nil)
+	must(tb, err)
+	client, form := &http.Client{Jar: jar}, url.Values{"username": {c.user}, "password": {c.password}}
+	hidden := regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
+	for _, field := range hidden.FindAllStringSubmatch(fetch(tb, client, horizon+"/auth/login/", nil), -1) {
+		form.Set(field[1], field[2])
+	}
+	fetch(tb, client, horizon+"/auth/login/", form)
+	return client
+}
+
+// fetch gets a page, or posts a form to it.
+func fetch(tb testing.TB, client *http.Client, address string, form url.Values) string {
+	tb.Helper()
+	method := http.MethodGet
+	if form != nil {
+		method = http.MethodPost
+	}
+	sent, err := http.NewRequestWithContext(context.Background(), method, address, strings.NewReader(form.Encode()))
+	must(tb, err)
+	sent.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	answer, err := client.Do(sent)
+	must(tb, err)
+	defer answer.Body.Close()
+	page, err := io.ReadAll(answer.Body)
+	must(tb, err)
+	return string(page)
+}
