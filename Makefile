@@ -9,7 +9,7 @@ NPM_BIN := .ci/node_modules/.bin
 # The Terraform provider is a module of its own.
 PROVIDER := client/terraform
 
-.PHONY: build provider generate test test-portal test-provider race matrix soak bench lab image image-check
+.PHONY: build provider generate test test-portal test-provider race matrix soak bench screenshots lab npm image image-check
 .PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
 
 build:
@@ -49,6 +49,9 @@ soak:
 bench:
 	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
 
+screenshots:
+	go test ./e2e -count=1 -run TestTheGuidesPictures -guide-pictures "$(CURDIR)/docs/pictures"
+
 lab:
 	e2e/lab/lab up trove
 
@@ -72,7 +75,7 @@ lint-go:
 	go vet -C $(PROVIDER) ./...
 	cd $(PROVIDER) && GOLANGCI_LINT_CACHE="$(CURDIR)/.ci/.cache/golangci-lint" golangci-lint run
 
-lint-js: .ci/node_modules/.package-lock.json
+lint-js: npm
 	$(NPM_BIN)/eslint --config .ci/eslint.config.js --max-warnings 0 .
 	$(NPM_BIN)/tsc --project static/js --checkJs --strict
 
@@ -82,6 +85,8 @@ lint-python:
 
 lint-shell:
 	shellcheck .ci/run e2e/image/check
+
+npm: .ci/node_modules/.package-lock.json
 
 .ci/node_modules/.package-lock.json: .ci/package.json .ci/package-lock.json
 	npm ci --prefix .ci --ignore-scripts --no-audit --no-fund

@@ -10,15 +10,22 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
+
+const wide = 1360
 
 // browser is one tab of Chromium. A script's exception or a breach of the CSP fails the test.
 type browser struct {
 	tb  testing.TB
 	ctx context.Context
+	// byKeyboard has it do with Tab, the arrows and Enter what it would do with the mouse.
+	byKeyboard bool
+	clicks     int
 }
 
 func openBrowser(tb testing.TB) *browser {
@@ -28,7 +35,8 @@ func openBrowser(tb testing.TB) *browser {
 	if found < 0 {
 		lacking(tb, "Chromium on the PATH")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.WindowSize(1360, 900), chromedp.DisableGPU,
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.WindowSize(wide, 900), chromedp.DisableGPU,
+		chromedp.IgnoreCertErrors,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
@@ -48,7 +56,7 @@ func openBrowser(tb testing.TB) *browser {
 			}
 		}
 	}))
-	b := &browser{tb, ctx}
+	b := &browser{tb: tb, ctx: ctx}
 	must(tb, chromedp.Do(ctx)) // starts it, for as long as ctx lasts
 	tb.Cleanup(func() {
 		if tb.Failed() {
@@ -97,7 +105,40 @@ func (b *browser) awaitText(selector, words string) {
 func (b *browser) click(selector string) {
 	b.tb.Helper()
 	b.await(selector)
+	b.clicks++
+	if b.byKeyboard {
+		b.press(selector)
+		return
+	}
 	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// press tabs to a control, or to a label's, and works it.
+func (b *browser) press(selector string) {
+	b.tb.Helper()
+	next := fmt.Sprintf(`(found => {
+		const target = found.control ?? found, focus = document.activeElement;
+		if (target != focus) return target.type == "radio" && target.name == focus.name ? "arrow" : "tab";
+		return target.matches("a, button, summary") ? "enter" : target.matches("[type=radio], [type=checkbox]") ? "space" : "none";
+	})(document.querySelector(%q))`, selector)
+	keys := map[string]string{"tab": kb.Tab, "arrow": kb.ArrowDown, "enter": kb.Enter, "space": " "}
+	for range 200 {
+		key := b.eval(next)
+		b.do(chromedp.KeyEvent(keys[key]))
+		if key != "tab" && key != "arrow" {
+			return
+		}
+	}
+	b.tb.Fatalf("the keyboard does not reach %s", selector)
+}
+
+// follow clicks, and waits for the page that this leads to.
+func (b *browser) follow(selector string) {
+	b.tb.Helper()
+	b.await(selector)
+	b.eval("window.left = true")
+	b.click(selector)
+	eventually(b.tb, selector+" has led to a page", func() bool { return b.eval("!window.left && document.readyState") == "complete" })
 }
 
 // fill replaces the text of a field, key by key.
@@ -124,4 +165,21 @@ func (b *browser) signIn(p *portal) {
 	b.do(chromedp.Navigate(p.signInLink()))
 	b.click("form button")
 	b.await("#connection")
+}
+
+// view sets the window's width, and the colours that the visitor prefers.
+func (b *browser) view(width int64, colours string) {
+	b.tb.Helper()
+	b.do(chromedp.EmulateViewport(width, 900))
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+		{Name: "prefers-color-scheme", Value: colours}, {Name: "prefers-reduced-motion", Value: "reduce"},
+	}})
+	must(b.tb, err)
+}
+
+func (b *browser) save(path string, picture chromedp.Action[[]byte]) {
+	b.tb.Helper()
+	png, err := chromedp.Run(b.ctx, picture)
+	must(b.tb, err)
+	must(b.tb, os.WriteFile(path, png, 0o600))
 }

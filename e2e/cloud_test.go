@@ -25,6 +25,7 @@ type cloud struct {
 	tb               testing.TB
 	configFile, name string
 	token, project   string
+	user, password   string
 	endpoints        map[string]string
 	// admin is the cloud's operator, on the lab only.
 	admin *cloud
@@ -39,7 +40,8 @@ func signIn(tb testing.TB, configFile, name string) *cloud {
 	}
 	must(tb, yaml.Unmarshal(text, &file))
 	auth, domain := file.Clouds[name].Auth, object{"name": "Default"}
-	c := &cloud{tb: tb, configFile: configFile, name: name, endpoints: map[string]string{"identity": auth["auth_url"]}}
+	c := &cloud{tb: tb, configFile: configFile, name: name, user: auth["username"], password: auth["password"],
+		endpoints: map[string]string{"identity": auth["auth_url"]}}
 	var reply struct {
 		Token struct {
 			Project struct{ ID string }

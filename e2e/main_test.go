@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,12 +14,16 @@ import (
 	_ "github.com/slipway-portal/slipway/server" // so that a cached result goes stale with the binary
 )
 
-// How long anything may take before a test gives up. The lab is slow on a busy machine.
-const patience = 6 * time.Minute
+var (
+	binary   string
+	patience time.Duration
+)
 
-var binary string
-
-func TestMain(m *testing.M) { os.Exit(buildAndRun(m)) }
+func TestMain(m *testing.M) {
+	// The lab is slow on a busy machine.
+	flag.DurationVar(&patience, "patience", 6*time.Minute, "how long anything may take before a test gives up")
+	os.Exit(buildAndRun(m))
+}
 
 func buildAndRun(m *testing.M) int {
 	dir, err := os.MkdirTemp("", "slipway-e2e")
@@ -28,7 +33,7 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "slipway")
-	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "..").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", binary, "..").CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "cannot build: %v\n%s", err, output)
 		return 1
 	}

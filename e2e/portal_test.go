@@ -36,7 +36,8 @@ func startPortal(tb testing.TB, on *cloud, flags ...string) *portal {
 func (p *portal) start(tb testing.TB) {
 	tb.Helper()
 	p.process = run(tb, p.dir, p.env, p.args...)
-	p.url = p.printed(`Slipway is at (\S+),`)
+	p.printed(`(Slipway is at) `)
+	p.url = "http://" + p.printed(`listening\W+address\W+([\d.:]+)`)
 }
 
 func (p *portal) signInLink() string { return p.printed(`(http\S+/sign-in/link\S+)\n`) }

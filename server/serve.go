@@ -117,6 +117,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	group.Go(func() error { watchRing(ctx, holder, log); return nil })
 	group.Go(func() error {
 		awaitFirstReading(ctx, store)
+		log.Info("listening", "address", listener.Addr().String())
 		greet(out, settings.baseURL(listener.Addr().String()), configs, simulated, signInRoute)
 		return serveHTTP(ctx, listener, site, log)
 	})

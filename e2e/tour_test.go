@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/slipway-portal/slipway/jobs/simcloud"
+)
+
+// tour leads a browser through one page of each sort, on a portal that has something to show on all.
+type tour struct {
+	*browser
+	p *portal
+	// sorts names each resource and request by what decides the look of its pages.
+	sorts map[string]string
+	look  func(sort string)
+}
+
+func newTour(t *testing.T) *tour {
+	t.Helper()
+	b := openBrowser(t)
+	c, sim := simulator(t, simcloud.Options{Instant: true})
+	p := startPortal(t, c, "--dns-zones", "sim.test", "--vlan-range", "physnet1:100-199", "--stuck-after", "1s")
+	file, err := os.ReadFile("testdata/tour.yaml")
+	must(t, err)
+	p.succeed(p.apply(string(file)))
+	p.finish(p.apply("{name: too-big, kind: server, spec: {flavor: unplaceable, image: debian-12, network: net}}"))
+	sim.SetQuota(simcloud.Volume, "gigabytes", 1)
+	waiting := p.apply("{name: one-too-many, kind: volume, spec: {size_gb: 500}}")
+	eventually(t, "a request waits for quota", func() bool { return p.reread(waiting).Waiting.Reason == "quota" })
+	return &tour{browser: b, p: p, sorts: map[string]string{}}
+}
+
+// take calls look on each page: those that links lead to, and those that only a form does.
+func (t *tour) take(look func(sort string)) {
+	t.look = look
+	t.show("/sign-in", "sign-in")
+	t.submit("main form button", "sign-in-refused")
+	t.do(chromedp.Navigate(t.p.signInLink()))
+	look("sign-in-link")
+	t.signIn(t.p)
+	t.show("/teams/default/resources/nothing", "not-found")
+
+	server := "/teams/default/resources/a-server-with-the-longest-name-that-a-label-of-the-dns-can-have"
+	t.open(server)
+	t.follow("#controls [value=console_log]")
+	t.await("#lines")
+	look("resource-log")
+	t.open(server)
+	t.submit(`form[action$="/diagnosis"] button`, "resource-diagnosis")
+	t.open("/teams/default/new/server")
+	t.fill("name", "Not a name")
+	t.submit("#confirm", "form-refused")
+	t.open("/teams/default/settings")
+	t.submit(`form[action$="#invitations"] button.primary`, "settings-secret")
+	t.show(strings.TrimPrefix(t.text(".copyable code"), t.p.url), "invitation")
+
+	t.followLinks(server, "/teams/default")
+}
+
+func (t *tour) open(route string) { t.do(chromedp.Navigate(t.p.url + route)) }
+
+func (t *tour) show(route, sort string) {
+	t.open(route)
+	t.look(sort)
+}
+
+// submit presses a button, whatever the browser thinks of its form, and looks at the page that comes.
+func (t *tour) submit(button, sort string) {
+	t.eval("[...document.forms].map(form => form.noValidate = true)")
+	t.follow(button)
+	t.look(sort)
+}
+
+func (t *tour) followLinks(routes ...string) {
+	t.readSorts()
+	seen := map[string]bool{"resource-log": true}
+	for ; len(routes) > 0; routes = routes[1:] {
+		sort := t.sortOf(routes[0])
+		if seen[sort] || strings.HasPrefix(sort, "api-") || sort == "inventory" {
+			continue
+		}
+		seen[sort] = true
+		t.open(routes[0])
+		var links []string
+		must(t.tb, json.Unmarshal([]byte(t.eval(`JSON.stringify([...document.querySelectorAll("a[href^='/']")].map(a => a.getAttribute("href")))`)), &links))
+		routes = append(routes, links...)
+		if status := t.eval("performance.getEntriesByType('navigation')[0].responseStatus"); status != "200" {
+			t.tb.Errorf("a link leads to %s, which answers %s", routes[0], status)
+		}
+		t.look(sort)
+	}
+	for _, sort := range []string{"overview", "new-server", "server-failed", "request-running", "admin-stuck", "account"} {
+		if !seen[sort] {
+			t.tb.Errorf("no link led to %s, only to %v", sort, slices.Sorted(maps.Keys(seen)))
+		}
+	}
+}
+
+func (t *tour) readSorts() {
+	var resources, requests struct {
+		Items []struct{ ID, Name, Kind, State string }
+	}
+	t.p.api(http.MethodGet, "/teams/default/resources?limit=100", "", &resources)
+	for _, r := range resources.Items {
+		t.sorts[r.Name] = strings.TrimSuffix(r.Kind+"-"+r.State, "-ready")
+	}
+	t.p.api(http.MethodGet, "/teams/default/requests", "", &requests)
+	for _, r := range requests.Items {
+		t.sorts[r.ID] = "request-" + r.State
+	}
+}
+
+func (t *tour) sortOf(route string) string {
+	link, err := url.Parse(route)
+	must(t.tb, err)
+	switch path := strings.Split(strings.Trim(strings.TrimPrefix(link.Path, "/teams/default"), "/"), "/"); {
+	case path[0] == "":
+		return "overview"
+	case len(path) == 2 && (path[0] == "resources" || path[0] == "requests"):
+		return t.sorts[path[1]]
+	case len(path) > 2 && path[0] == "resources":
+		return "resource-" + path[2] // alike for all kinds
+	default:
+		return strings.Trim(strings.Join(path, "-")+"-"+link.Query().Get("blueprint"), "-")
+	}
+}
