@@ -2,6 +2,7 @@ CREATE TABLE users (
     id            TEXT PRIMARY KEY,
     name          TEXT NOT NULL UNIQUE,
     admin         BOOLEAN NOT NULL,
+    email         TEXT NOT NULL DEFAULT '',
     password_hash TEXT NOT NULL,
     last_address  TEXT NOT NULL,
     created_at    $TIME NOT NULL

@@ -22,6 +22,8 @@ type User struct {
 	ID    string
 	Name  string
 	Admin bool
+	// Email is where their mail goes, if anywhere. It never tells who someone is.
+	Email string
 	// PasswordHash is empty for someone who has only ever come in by a link.
 	PasswordHash string `json:"-"`
 	// LastAddress is where they last signed in from.
