@@ -18,6 +18,10 @@ type Team struct {
 	Name string
 	// Limits bounds what its resources add up to.
 	Limits spec.Amounts `gorm:"serializer:json"`
+	// Allowed is the clouds, regions, flavors and images that it may use.
+	Allowed Allowed `gorm:"serializer:json"`
+	// Approval says which of its requests wait for an admin.
+	Approval ApprovalRule `gorm:"serializer:json"`
 	// Identity names the identity whose project its new resources go in, unless they say.
 	Identity  string
 	CreatedAt time.Time

@@ -15,6 +15,9 @@ import (
 type TeamChange struct {
 	// Limits has nil for a limit that is removed.
 	Limits map[string]*int
+	// Allowed has nil for a list that is removed.
+	Allowed  Allowed
+	Approval ApprovalChange
 	// Identity is the new default identity, or "" for none.
 	Identity *string
 }
@@ -29,8 +32,12 @@ func (tx *Tx) ChangeTeam(actor Actor, name string, change TeamChange, policy spe
 	if err != nil {
 		return nil, err
 	}
+	clouds, err := tx.Clouds()
+	if err != nil {
+		return nil, err
+	}
 	var faults Faults
-	done := team.setLimits(change.Limits, &faults)
+	done := slices.Concat(team.setLimits(change.Limits, &faults), team.setAllowed(change.Allowed, clouds, &faults), team.setApproval(change.Approval, &faults))
 	if change.Identity != nil && *change.Identity != team.Identity {
 		if team.Identity = *change.Identity; team.Identity != "" {
 			if err := tx.checkDefault(team, policy, &faults); err != nil {
@@ -43,7 +50,7 @@ func (tx *Tx) ChangeTeam(actor Actor, name string, change TeamChange, policy spe
 		return team, err
 	}
 	tx.Emit(Event{Type: "team.changed", TeamID: team.ID, Actor: actor.Name, Message: "Changed the team " + name + ": " + strings.Join(done, ", ")})
-	return team, tx.db.Select("limits", "identity").Updates(team).Error
+	return team, tx.db.Select("limits", "allowed", "approval", "identity").Updates(team).Error
 }
 
 // setLimits returns a few words for each limit that has changed.

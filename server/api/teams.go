@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -26,7 +27,7 @@ func (a *api) teamRoutes() {
 		method: http.MethodGet, path: "/teams/{team}", gate: gate{team: models.Viewer},
 	}, a.getTeam)
 	register(a, route{
-		id: "change-team", summary: "Change a team's limits or its default identity",
+		id: "change-team", summary: "Change a team's limits, what it may use, its approvals or its default identity",
 		method: http.MethodPatch, path: "/teams/{team}", gate: gate{admin: true, team: models.Owner}, body: teamPatch{},
 	}, a.patchTeam)
 }
@@ -36,13 +37,15 @@ type teamBody struct {
 }
 
 type teamView struct {
-	ID        string       `json:"id"`
-	Name      string       `json:"name"`
-	Role      models.Role  `json:"role" doc:"Yours. An admin is an owner of every team"`
-	CreatedAt time.Time    `json:"created_at"`
-	Limits    spec.Amounts `json:"limits" doc:"What is not named has no limit"`
-	Usage     spec.Usage   `json:"usage" doc:"What its resources add up to, under every key that a limit may have"`
-	Identity  *string      `json:"identity" doc:"The identity whose project new resources go in unless they say"`
+	ID        string              `json:"id"`
+	Name      string              `json:"name"`
+	Role      models.Role         `json:"role" doc:"Yours. An admin is an owner of every team"`
+	CreatedAt time.Time           `json:"created_at"`
+	Limits    spec.Amounts        `json:"limits" doc:"What is not named has no limit"`
+	Usage     spec.Usage          `json:"usage" doc:"What its resources add up to, under every key that a limit may have"`
+	Identity  *string             `json:"identity" doc:"The identity whose project new resources go in unless they say"`
+	Allowed   models.Allowed      `json:"allowed" doc:"The clouds, regions, flavors and images that it may use. Without a list, it may use all of that sort"`
+	Approval  models.ApprovalRule `json:"approval" doc:"Which of its requests wait for an admin: mode is never, always or above"`
 }
 
 type createdTeam struct {
@@ -51,7 +54,13 @@ type createdTeam struct {
 }
 
 func (c *call) viewTeam(db models.Reader, team *models.Team) (teamView, error) {
-	view := teamView{team.ID, team.Name, c.actor.Roles[team.ID], team.CreatedAt.UTC(), spec.Amounts{}, spec.Usage{}, orNull(team.Identity)}
+	view := teamView{
+		ID: team.ID, Name: team.Name, Role: c.actor.Roles[team.ID], CreatedAt: team.CreatedAt.UTC(), Identity: orNull(team.Identity),
+		Limits: spec.Amounts{}, Usage: spec.Usage{}, Allowed: models.Allowed{},
+		Approval: models.ApprovalRule{Mode: cmp.Or(team.Approval.Mode, models.ApproveNever), Thresholds: spec.Amounts{}},
+	}
+	maps.Copy(view.Allowed, team.Allowed)
+	maps.Copy(view.Approval.Thresholds, team.Approval.Thresholds)
 	if c.actor.Admin {
 		view.Role = models.Owner
 	}

@@ -1,0 +1,2 @@
+ALTER TABLE teams ADD COLUMN allowed TEXT;
+ALTER TABLE teams ADD COLUMN approval TEXT;
