@@ -23,12 +23,9 @@ const (
 	// At shutdown, calls under way get this long. What is cut off is found again by its marker.
 	drainTime     = 10 * time.Second
 	portalWorkers = 2
-	// A lane is told of each new job, and polls only for the odd one that it missed. That costs CPU
-	// while idle, so only the lanes of busyServices do it at every tick.
-	quietLanePoll = time.Second
+	// A lane is told of this process's jobs. It polls for those of another, and after a fetch has failed.
+	lanePoll = 2 * time.Second
 )
-
-var busyServices = []infra.Service{infra.Identity, infra.Compute, infra.Networking, infra.Storage}
 
 // Run works jobs until ctx ends, and then drains. It begins by taking over the work of dead processes.
 func (e *Engine) Run(ctx context.Context) error {
@@ -47,11 +44,12 @@ func (e *Engine) Run(ctx context.Context) error {
 	ticks, beats := time.NewTicker(tickInterval), time.NewTicker(beatInterval)
 	defer ticks.Stop()
 	defer beats.Stop()
+	var rest lull
 	for failing := false; ctx.Err() == nil; failing = err != nil {
 		select {
 		case <-ctx.Done():
 		case <-ticks.C:
-			_, err = e.Tick(lasting)
+			err = e.tickUnless(lasting, &rest)
 		case <-beats.C:
 			err = e.reclaim(lasting, client)
 		}
@@ -67,11 +65,7 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 	lanes := map[string]river.QueueConfig{queue.Portal: {MaxWorkers: portalWorkers}}
 	for name := range e.clouds {
 		for _, service := range append([]infra.Service{infra.Identity}, infra.Services...) {
-			lane := river.QueueConfig{MaxWorkers: e.options.CallsPerService}
-			if !slices.Contains(busyServices, service) {
-				lane.FetchPollInterval = quietLanePoll
-			}
-			lanes[queue.Lane(name, service)] = lane
+			lanes[queue.Lane(name, service)] = river.QueueConfig{MaxWorkers: e.options.CallsPerService}
 		}
 	}
 	workers := river.NewWorkers()
@@ -83,7 +77,7 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 		Queues:                      lanes,
 		Workers:                     workers,
 		FetchCooldown:               river.FetchCooldownMin,
-		FetchPollInterval:           tickInterval,
+		FetchPollInterval:           lanePoll,
 		JobTimeout:                  -1, // each call has its own
 		SoftStopTimeout:             drainTime,
 		CompletedJobRetentionPeriod: time.Minute,

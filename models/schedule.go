@@ -29,6 +29,22 @@ func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
 	return all[*T](r.db.Where("due_at <= ? AND job_id IS NULL", now).Order("due_at").Limit(dueBatch))
 }
 
+// NextWake returns when the next row of any table is due, or nil if none will be. An idle portal does not tick before then.
+func NextWake(r Reader) (next *time.Time, err error) {
+	for _, nextDue := range []func(Reader) (*time.Time, error){
+		NextDue[Request], NextDue[Object], NextDue[Chore], NextUpkeep,
+	} {
+		due, err := nextDue(r)
+		if err != nil {
+			return nil, err
+		}
+		if due != nil && (next == nil || due.Before(*next)) {
+			next = due
+		}
+	}
+	return next, nil
+}
+
 // NextDue returns when the next row without a job is due, or nil if none will be.
 func NextDue[T Scheduled](r Reader) (*time.Time, error) {
 	return earliest(r.db.Model(new(T)).Where("job_id IS NULL"))

@@ -41,6 +41,7 @@ type Store struct {
 	regions        sync.Map // cloud name → cachedRegions
 	paces          sync.Map // paceKey → cachedPace
 	outage         atomic.Pointer[Outage]
+	writes         atomic.Uint64
 
 	mu        sync.Mutex
 	committed chan struct{}
@@ -59,6 +60,7 @@ type Tx struct {
 	Now    time.Time
 	events []Event
 	chores map[ChoreKey]time.Time
+	after  []func()
 }
 
 // Read returns a Reader whose queries end with ctx.
@@ -75,9 +77,9 @@ func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
 
 // Write commits what change does, with the events that it emits, or nothing if it fails.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
-	var emitted bool
+	var tx *Tx
 	err := s.writer.WithContext(s.withSealer(ctx)).Transaction(func(db *gorm.DB) error {
-		tx := &Tx{Reader: Reader{db: db, store: s}, Now: s.Now()}
+		tx = &Tx{Reader: Reader{db: db, store: s}, Now: s.Now()}
 		if err := change(tx); err != nil {
 			return err
 		}
@@ -85,14 +87,25 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		if err := tx.flushChores(); err != nil {
 			return err
 		}
-		emitted = len(tx.events) > 0
 		return tx.flushEvents()
 	})
-	if err == nil && emitted {
-		s.announce()
+	s.writes.Add(1)
+	if err == nil {
+		for _, do := range tx.after {
+			do()
+		}
+		if len(tx.events) > 0 {
+			s.announce()
+		}
 	}
 	return s.diagnose(ctx, err)
 }
+
+// AfterCommit has do called once the transaction has committed. It must not block.
+func (tx *Tx) AfterCommit(do func()) { tx.after = append(tx.after, do) }
+
+// Writes counts the write transactions of this process that have ended.
+func (s *Store) Writes() uint64 { return s.writes.Load() }
 
 // WriteTeam is Write, one transaction at a time for the team. Every change to a team's resources,
 // requests and objects goes through it, so none of them can miss another's.

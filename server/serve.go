@@ -67,7 +67,6 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if err != nil {
 		return err
 	}
-	defer jobQueue.Close()
 
 	simulated := len(configs) == 0
 	var simulator *simcloud.Cloud

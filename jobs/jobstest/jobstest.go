@@ -86,7 +86,6 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}, DNSZones: []string{"sim.test"}}})
 	p.boot()
 	tb.Cleanup(func() {
-		p.queue.Close()
 		p.client.Close()
 		p.must(p.Cloud.Close())
 		server.Close()

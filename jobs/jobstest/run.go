@@ -119,14 +119,10 @@ func (p *Portal) Settle() {
 // jump steps the clock to when something is next due, but not beyond limit.
 func (p *Portal) jump(limit time.Time) {
 	p.tb.Helper()
-	for _, nextDue := range []func(models.Reader) (*time.Time, error){
-		models.NextDue[models.Request], models.NextDue[models.Object], models.NextDue[models.Chore], models.NextUpkeep,
-	} {
-		due, err := nextDue(p.Read(p.ctx))
-		p.must(err)
-		if due != nil && due.Before(limit) {
-			limit = *due
-		}
+	due, err := models.NextWake(p.Read(p.ctx))
+	p.must(err)
+	if due != nil && due.Before(limit) {
+		limit = *due
 	}
 	p.Clock.Step(max(0, limit.Sub(p.Now())))
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -41,31 +40,26 @@ func priority(backlog int) int {
 
 // Queue enqueues jobs.
 type Queue struct {
-	driver   riverdriver.Driver[*sql.Tx]
-	client   *river.Client[*sql.Tx]
-	listener *pgxpool.Pool
+	driver belled
+	client *river.Client[*sql.Tx]
 }
 
 // Open sets up River's tables in the store's database.
 func Open(ctx context.Context, store *models.Store) (*Queue, error) {
 	q := new(Queue)
 	if err := q.connect(ctx, store); err != nil {
-		q.Close()
 		return nil, fmt.Errorf("cannot set up the job queue: %w", err)
 	}
 	return q, nil
 }
 
 func (q *Queue) connect(ctx context.Context, store *models.Store) (err error) {
-	q.driver = riversqlite.New(store.Pool())
+	q.driver = belled{riversqlite.New(store.Pool()), newBell()}
 	if store.Postgres() {
-		if q.listener, err = pgxpool.New(ctx, store.URL()); err != nil {
-			return err
-		}
-		q.driver = riverdatabasesql.NewWithPgxListener(store.Pool(), q.listener)
+		q.driver.Driver = riverdatabasesql.New(store.Pool())
 	}
 	quiet := slog.New(slog.DiscardHandler)
-	migrator, err := rivermigrate.New(q.driver, &rivermigrate.Config{Logger: quiet})
+	migrator, err := rivermigrate.New(q.Driver(), &rivermigrate.Config{Logger: quiet})
 	if err != nil {
 		return err
 	}
@@ -75,19 +69,12 @@ func (q *Queue) connect(ctx context.Context, store *models.Store) (err error) {
 	}); err != nil {
 		return err
 	}
-	q.client, err = river.NewClient(q.driver, &river.Config{Logger: quiet, FetchCooldown: river.FetchCooldownMin})
+	q.client, err = river.NewClient(q.Driver(), &river.Config{Logger: quiet})
 	return err
 }
 
 // Driver is for the pool that works the jobs.
 func (q *Queue) Driver() riverdriver.Driver[*sql.Tx] { return q.driver }
-
-// Close lets go of the queue's own connections.
-func (q *Queue) Close() {
-	if q.listener != nil {
-		q.listener.Close()
-	}
-}
 
 // Request gives the request a job. The caller stores the request.
 func (q *Queue) Request(ctx context.Context, tx *models.Tx, request *models.Request) error {
@@ -134,5 +121,6 @@ func (q *Queue) insert(ctx context.Context, tx *models.Tx, job river.JobArgs, la
 	if err != nil {
 		return 0, err
 	}
+	tx.AfterCommit(func() { q.driver.bell.ring(lane) })
 	return result.Job.ID, nil
 }
