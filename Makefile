@@ -50,7 +50,7 @@ bench:
 	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
 
 screenshots:
-	go test ./e2e -count=1 -run TestTheGuidesPictures -guide-pictures "$(CURDIR)/docs/pictures"
+	go test ./e2e -count=1 -run TestADaysWork -guide-pictures "$(CURDIR)/docs/pictures"
 
 lab:
 	e2e/lab/lab up trove

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -41,15 +42,15 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 		lacking(t, "axe-core: run `make npm`")
 	}
 	b := newTour(t)
-	b.take(func(sort string) {
+	faultsOf := func(sort string) (faults []string) {
 		check := func(view, rules string) {
 			b.picture(sort + "." + view)
 			b.eval(`document.querySelectorAll("details:not(.menu)").forEach(fold => fold.open = true)`)
 			for _, expression := range []string{fmt.Sprintf(violations, rules), overflowing} {
-				faults, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](expression, chromedp.EvalAwaitPromise))
+				found, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](expression, chromedp.EvalAwaitPromise))
 				must(t, err)
-				for _, fault := range faults {
-					t.Errorf("%s, %s: %s", sort, view, fault)
+				for _, fault := range found {
+					faults = append(faults, view+": "+fault)
 				}
 			}
 		}
@@ -59,6 +60,18 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 		b.view(360, "dark")
 		check("narrow-dark", darkAndNarrowRules)
 		b.view(wide, "light")
+		return faults
+	}
+
+	b.open("/sign-in")
+	b.eval(`document.querySelector("main").appendChild(document.createElement("input")).style.minWidth = "500px"`)
+	if faults := strings.Join(faultsOf("spoilt"), "\n"); !strings.Contains(faults, "wide-light: label") || !strings.Contains(faults, "narrow-dark: it overflows") {
+		t.Errorf("a wide field with no label is not found out:\n%s", faults)
+	}
+	b.take(func(sort string) {
+		for _, fault := range faultsOf(sort) {
+			t.Errorf("%s, %s", sort, fault)
+		}
 	})
 }
 

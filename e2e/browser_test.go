@@ -144,7 +144,7 @@ func (b *browser) follow(selector string) {
 // fill replaces the text of a field, key by key.
 func (b *browser) fill(name, text string) {
 	b.tb.Helper()
-	selector := fmt.Sprintf("[name=%s]", name)
+	selector := fmt.Sprintf("[name=%s]:not([type=hidden])", name)
 	b.click(selector)
 	b.eval("document.activeElement.select()")
 	b.do(chromedp.KeyEvent(text))

@@ -1,13 +1,21 @@
 package e2e
 
 import (
+	"flag"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"github.com/slipway-portal/slipway/jobs/simcloud"
 )
+
+var guidePictures = flag.String("guide-pictures", "", "a folder for the pictures of the user's guide")
 
 // day is a person at work on the server "first", behind nginx and under a sub-path.
 type day struct {
@@ -18,19 +26,52 @@ type day struct {
 
 // On the lab it is done with the mouse, and on the simulator with the keyboard alone.
 func TestADaysWork(t *testing.T) {
-	onBothClouds(t, func(t *testing.T, c *cloud) {
-		d := day{browser: openBrowser(t), c: c}
-		d.p, d.byKeyboard = startBehindNginx(t, c), c.admin == nil
-		d.signIn(d.p)
-		d.weighFirstVisit()
-		d.launch()
-		d.breakAndMendSSH()
-		d.attachAndResize()
-		d.snapshot()
-		d.shelveAndUnshelve()
-		d.readLog()
-		d.deleteAll()
-	})
+	if *guidePictures != "" {
+		unhurried, _ := simulator(t, simcloud.Options{})
+		workADay(t, unhurried, false)
+		return
+	}
+	onBothClouds(t, func(t *testing.T, c *cloud) { workADay(t, c, c.admin == nil) })
+}
+
+func workADay(t *testing.T, c *cloud, byKeyboard bool) {
+	d := day{browser: openBrowser(t), c: c}
+	d.p, d.byKeyboard = startBehindNginx(t, c), byKeyboard
+	d.signIn(d.p)
+	d.weighFirstVisit()
+	d.launch()
+	d.readTimesInKathmandu()
+	d.breakAndMendSSH()
+	d.attachAndResize()
+	d.snapshot()
+	d.shelveAndUnshelve()
+	d.readLog()
+	d.deleteAll()
+}
+
+func (d day) picture(name string) {
+	if *guidePictures != "" {
+		d.eval("document.activeElement.blur(), scrollTo(0, 0)")
+		d.view(wide, "light")
+		d.save(filepath.Join(*guidePictures, name+".png"), chromedp.CaptureScreenshot())
+	}
+}
+
+// Its offset, 5:45, is one that no machine that runs the tests is likely to have.
+func (d day) readTimesInKathmandu() {
+	zone := func(name string) {
+		_, err := chromedp.Call(d.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: name})
+		must(d.tb, err)
+		d.do(chromedp.Reload())
+	}
+	zone("Asia/Kathmandu")
+	defer zone("")
+	d.await("time[title]")
+	sent, err := time.Parse(time.RFC3339, d.eval("document.querySelector('time').dateTime"))
+	must(d.tb, err)
+	if shown, want := d.eval("document.querySelector('time').title"), sent.Add(345*time.Minute).Format("3:04:05"); !strings.Contains(shown, want) {
+		d.tb.Errorf("%v is shown as %q, and not with %s", sent, shown, want)
+	}
 }
 
 func (d day) weighFirstVisit() {
@@ -50,7 +91,10 @@ func (d day) launch() {
 	d.await("[name=image]:checked") // a portal that has just started may still be reading the cloud
 	d.fill("name", "first")
 	d.fill("ssh_key", publicKey)
+	d.await("#plan [data-resource=first]")
+	d.picture("launch")
 	d.confirm()
+	d.picture("request")
 	if d.tb.Logf("a first server takes %d clicks, those into fields included", d.clicks); d.clicks > 5 {
 		d.tb.Error("that is more than 5")
 	}
@@ -62,7 +106,7 @@ func (d day) launch() {
 }
 
 func (d day) breakAndMendSSH() {
-	d.visit("ssh")
+	d.visit("allow-ssh")
 	d.follow(`#resource a[href$="/edit"]`)
 	d.follow(`button[value="remove:0"]`)
 	d.confirm()
@@ -81,6 +125,7 @@ func (d day) breakAndMendSSH() {
 	}
 	d.fill("from", "203.0.113.7")
 	d.follow("#origin button")
+	d.picture("diagnosis")
 	d.follow(`#verdict button[value=fix]`)
 	d.withoutReload(func() { d.await(`#check-rules[data-verdict=fine]`) })
 	d.rest()
@@ -111,6 +156,7 @@ func (d day) attachAndResize() {
 
 func (d day) snapshot() {
 	d.visit("first")
+	d.picture("server")
 	d.follow(`#resource a[href*="/new/snapshot"]`)
 	d.fill("name", "evening")
 	d.confirm()
@@ -142,8 +188,12 @@ func (d day) readLog() {
 }
 
 func (d day) deleteAll() {
+	d.follow(`nav a[href$="/map"]`)
+	d.await("[data-shape=first]")
+	d.picture("map")
 	d.follow(`nav a[href$="/resources"]`)
 	d.click("#select-all")
+	d.picture("resources")
 	d.follow("#bulk button[value=delete]")
 	d.confirm()
 	d.c.wantCensus(census{})

@@ -67,7 +67,7 @@ func planPanel(e *editor) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if e.plan != nil {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<ul class=\"items\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<ul class=\"items\" tabindex=\"0\" aria-label=\"What changes\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

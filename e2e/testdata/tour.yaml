@@ -23,3 +23,7 @@
 - {name: fleet, kind: pool, spec: {replicas: 2, server: {flavor: m1.tiny, image: debian-12, network: net}}}
 - {name: www, kind: endpoint, spec: {targets: [fleet], port: 80, public: {}, hosts: [www.sim.test]}}
 - {name: desk, kind: environment, spec: {blueprint: workstation, plan: small, parameters: {image: debian-12}}}
+- {name: front-door, kind: address, spec: {}}
+- {name: monday, kind: snapshot, spec: {source: data}}
+- {name: apart, kind: spread, spec: {}}
+- {name: own-image, kind: image, spec: {url: "https://images.sim.test/a/rather/long/path/to/debian-12-genericcloud-amd64.qcow2"}}
