@@ -22,6 +22,8 @@ const (
 // Roles lists the roles, weakest first.
 var Roles = []Role{Viewer, Member, Owner}
 
+func (r Role) below(other Role) bool { return slices.Index(Roles, r) < slices.Index(Roles, other) }
+
 // Actor is who is asking: a person, a team's token, or Slipway itself.
 type Actor struct {
 	// ID is that of the user or the token.
@@ -40,7 +42,7 @@ var System = Actor{ID: "system", Name: "system", Admin: true}
 // Can reports whether the actor has at least this role in the team.
 func (a Actor) Can(teamID string, role Role) bool {
 	held, member := a.Roles[teamID]
-	return a.Admin || member && slices.Index(Roles, held) >= slices.Index(Roles, role)
+	return a.Admin || member && !held.below(role)
 }
 
 // TeamIDs lists the teams that the actor has a role of their own in.

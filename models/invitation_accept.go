@@ -75,7 +75,7 @@ func (s *Store) Register(ctx context.Context, invitation string, with Login) (te
 		if team, err = tx.AcceptInvitation(user.Name, invitation); err != nil {
 			return err
 		}
-		secret, err = tx.startSignIn(user, ByPassword, with.Address)
+		secret, err = tx.startSignIn(user, ByPassword, with.Address, SignInLife)
 		return err
 	})
 	return team, secret, err

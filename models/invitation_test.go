@@ -75,7 +75,7 @@ func TestAnInvitationLetsOneIn(t *testing.T) {
 			})
 		}
 		all.Wait()
-		users, err := store.Read(t.Context()).Users(models.System, models.Paging{})
+		users, err := store.Read(t.Context()).Users(models.System, "", models.Paging{})
 		if joined.Load() != 1 || len(users.Items) != 1 {
 			t.Errorf("%d joined and %d accounts were made: %v", joined.Load(), len(users.Items), err)
 		}

@@ -74,8 +74,11 @@ func TestOnlyOwnersManageATeam(t *testing.T) {
 				"remove a member":      removeMember(actor, team, "bo"),
 				"revoke a token":       func(tx *models.Tx) error { return tx.RevokeToken(actor, team, token.ID) },
 				"revoke an invitation": func(tx *models.Tx) error { return tx.RevokeInvitation(actor, team, invitation.ID) },
-				"make a token":         func(tx *models.Tx) error { _, _, err := tx.CreateToken(actor, team, "x", models.Viewer); return err },
-				"invite":               func(tx *models.Tx) error { _, _, err := tx.Invite(actor, team, models.Viewer, ""); return err },
+				"make a token": func(tx *models.Tx) error {
+					_, _, err := tx.CreateToken(actor, team, "x", models.Viewer, "")
+					return err
+				},
+				"invite": func(tx *models.Tx) error { _, _, err := tx.Invite(actor, team, models.Viewer, ""); return err },
 			} {
 				wantOutcome(t, actor.Name+": "+what, store.Write(t.Context(), change), code)
 			}

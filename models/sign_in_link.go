@@ -24,8 +24,15 @@ func (tx *Tx) CreateSignInLink(actor Actor, userName string) (string, error) {
 		return "", err
 	}
 	user, err := tx.User(userName)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
+	case user.Disabled():
+		return "", Errorf(CodeConflict, "%s is disabled. Enable them first.", user.Name)
+	case user.Provider != "": // a link would get round what the provider says of them
+		return "", Errorf(CodeConflict, "%s signs in with %s, and only there can their password be reset.", user.Name, user.Provider.Label())
+	case user.Admin && actor.ID != user.ID && actor.ID != System.ID: // one admin could pass for two
+		return "", Errorf(CodeForbidden, "Only the operator can make a link for another admin, with `slipway sign-in-link %s`.", user.Name)
 	}
 	if err := tx.db.Delete(&signInLink{}, "user_id = ? AND expires_at <= ?", user.ID, tx.Now).Error; err != nil {
 		return "", err
@@ -52,7 +59,7 @@ func (tx *Tx) SignInWithLink(link, address string) (string, error) {
 		return "", err
 	}
 	// This locks the user's row, so two of their links cannot each wait for the other.
-	secret, err := tx.startSignIn(user, ByLink, address)
+	secret, err := tx.startSignIn(user, ByLink, address, SignInLife)
 	if err != nil {
 		return "", err
 	}

@@ -29,7 +29,7 @@ func (s *Store) SignInWithPassword(ctx context.Context, login Login) (secret str
 		return "", err
 	}
 	err = s.withPassword(ctx, user, login, errWrongPassword, func(tx *Tx) (err error) {
-		secret, err = tx.startSignIn(user, ByPassword, login.Address)
+		secret, err = tx.startSignIn(user, ByPassword, login.Address, SignInLife)
 		return err
 	})
 	return secret, err
@@ -43,6 +43,9 @@ func (s *SignIn) NeedsPassword(now time.Time) bool {
 // SetPassword gives a signed-in person a new password, and ends their other sign-ins and their
 // links. Guesses at the current one are throttled as at sign-in.
 func (s *Store) SetPassword(ctx context.Context, signIn *SignIn, current Login, next string) error {
+	if provider := signIn.User.Provider; provider != "" {
+		return Errorf(CodeConflict, "You sign in with %s, and have no password here.", provider.Label())
+	}
 	if err := password.Check(next); err != nil {
 		return Invalid("password", "%v", err)
 	}

@@ -12,13 +12,20 @@ import (
 type ThrottledError struct {
 	// RetryAfter is in whole seconds, rounded up.
 	RetryAfter int
+	// What there have been too many of.
+	What string
+}
+
+// Throttled returns the refusal of one who must wait.
+func Throttled(what string, wait time.Duration) *ThrottledError {
+	return &ThrottledError{int((wait + time.Second - 1) / time.Second), what}
 }
 
 func (t *ThrottledError) Error() string { return t.Unwrap().Error() }
 
 // Unwrap returns the refusal to show.
 func (t *ThrottledError) Unwrap() error {
-	return Errorf(CodeRateLimited, "Too many wrong passwords. Try again in %d s.", t.RetryAfter)
+	return Errorf(CodeRateLimited, "Too many %s. Try again in %d s.", t.What, t.RetryAfter)
 }
 
 // A guessLimit allows `burst` wrong passwords at once, and then one in each `every`.
@@ -40,14 +47,15 @@ type throttle struct {
 func guessLimits(user *User, address string) []guessLimit {
 	from := networkOf(address)
 	name := hashSecret(user.Name) // people type passwords into the wrong field
-	limits := []guessLimit{
-		{"address " + from, 30, 10 * time.Second},
-		{"pair " + from + " " + name, 5, time.Minute},
-	}
+	limits := []guessLimit{addressLimit(address), {"pair " + from + " " + name, 5, time.Minute}}
 	if from != networkOf(user.LastAddress) {
 		limits = append(limits, guessLimit{"account " + name, 15, 30 * time.Second})
 	}
 	return limits
+}
+
+func addressLimit(address string) guessLimit {
+	return guessLimit{"address " + networkOf(address), 30, 10 * time.Second}
 }
 
 // networkOf counts an IPv6 /64, which one machine may hold, as one address.
@@ -70,7 +78,7 @@ func (s *Store) charge(ctx context.Context, limits []guessLimit) error {
 			wait = max(wait, debt-time.Duration(limit.burst)*limit.every)
 		}
 		if wait > 0 {
-			return &ThrottledError{int((wait + time.Second - 1) / time.Second)}
+			return Throttled("failed sign-ins", wait)
 		}
 		return nil
 	})

@@ -17,7 +17,7 @@ func TestATokenOutlivesItsMakerUntilRevoked(t *testing.T) {
 		var token *models.Token
 		var secret string
 		store.MustWrite(t, func(tx *models.Tx) (err error) {
-			token, secret, err = tx.CreateToken(ann, team, " ann ", models.Member)
+			token, secret, err = tx.CreateToken(ann, team, " ann ", models.Member, "")
 			return err
 		})
 		store.MustWrite(t, removeMember(models.System, team, "ann"))

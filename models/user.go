@@ -28,8 +28,19 @@ type User struct {
 	PasswordHash string `json:"-"`
 	// LastAddress is where they last signed in from.
 	LastAddress string
-	CreatedAt   time.Time
+	// Provider is empty for a local account. Any other is found by its Issuer and Subject, and by nothing else.
+	Provider        Provider
+	Issuer, Subject string
+	// KnownAs is what the provider called them last.
+	KnownAs string
+	// GroupAdmin is set while they are an admin only through a group at the provider.
+	GroupAdmin bool
+	DisabledAt *time.Time
+	CreatedAt  time.Time
 }
+
+// Disabled reports whether an admin has shut the user out.
+func (u *User) Disabled() bool { return u.DisabledAt != nil }
 
 // HasPassword reports whether the user can sign in without a link.
 func (u *User) HasPassword() bool { return u.PasswordHash != "" }
@@ -53,19 +64,23 @@ func (tx *Tx) CreateUser(name string, admin bool) (*User, error) {
 
 // User returns the named user.
 func (r Reader) User(name string) (*User, error) {
-	missing := Errorf(CodeNotFound, "Nobody named %q has an account here. People get one by accepting an invitation.", infra.Clip(name))
+	missing := Errorf(CodeNotFound, "Nobody named %q has an account here. People get one at their first sign-in, or by accepting an invitation.", infra.Clip(name))
 	if name = foldName(name); !validUserName.MatchString(name) {
 		return nil, missing
 	}
 	return one[User](r.db.Where("name = ?", name), missing)
 }
 
-// Users lists everyone, by name. Only admins may.
-func (r Reader) Users(actor Actor, paging Paging) (Page[*User], error) {
+// Users lists, by name, everyone who has the text in their name or their e-mail address. Only admins may.
+func (r Reader) Users(actor Actor, text string, paging Paging) (Page[*User], error) {
 	if err := actor.MustBeAdmin(); err != nil {
 		return Page[*User]{}, err
 	}
-	return paged(r.db, paging, "name", false, func(u *User) string { return u.Name })
+	query := r.db
+	if text = foldName(text); text != "" {
+		query = query.Where("replace(lower(name || ' ' || email), ?, '') <> lower(name || ' ' || email)", text)
+	}
+	return paged(query, paging, "name", false, func(u *User) string { return u.Name })
 }
 
 // UserActor returns the named user with the roles that they hold now.
@@ -95,6 +110,11 @@ func actorOf(user *gorm.DB, missing error) (Actor, error) {
 		}
 	}
 	return actor, nil
+}
+
+// lockUser makes changes to what a person may do take turns. It belongs after any team's lock.
+func (tx *Tx) lockUser(id string) (*User, error) {
+	return one[User](tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ?", id), gorm.ErrRecordNotFound)
 }
 
 // foldName forgives the capital and the space that a phone adds.

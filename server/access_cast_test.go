@@ -64,7 +64,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	enlist(member, c.team, "secret-member", models.Member)
 	enlist(owner, c.team, "secret-owner", models.Owner)
 	user := enlist(viewer, c.team, "secret-viewer", models.Viewer)
-	token, _ := portal.Token(t, c.team, models.Viewer)
+	token, teamLink := c.tokenAndLink(t)
 
 	var invitation *models.Invitation
 	var invitationKey, link string
@@ -92,6 +92,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 
 	c.values = strings.NewReplacer(
 		":name/credentials", "secret-identity/credentials", ":name?pool", "secret-pool", ":name/move", "secret-address/move",
+		":teamlink", teamLink, "links/:id", "links/"+teamLink,
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
@@ -137,6 +138,25 @@ func (c *cast) identity(t *testing.T) string {
 		return errors.Join(tx.AddResources([]*models.Resource{resource}), tx.AddObjects(rows))
 	})
 	return secret.Reveal()
+}
+
+// tokenAndLink makes a token that the user admin keeps, and so that others can adopt, and a link to a group.
+func (c *cast) tokenAndLink(t *testing.T) (token *models.Token, linkID string) {
+	t.Helper()
+	c.portal.MustWrite(t, func(tx *models.Tx) error {
+		keeper, err := tx.UserActor(models.FirstAdmin)
+		if err != nil {
+			return err
+		}
+		link, err := tx.LinkTeam(keeper, c.team, models.LinkOrder{Group: "secret-group", Role: models.Member})
+		if err != nil {
+			return err
+		}
+		linkID = link.ID
+		token, _, err = tx.CreateToken(keeper, c.team, "ci", models.Viewer, "")
+		return err
+	})
+	return token, linkID
 }
 
 // sshKey returns the ID of a key that it saves for the user.

@@ -36,6 +36,27 @@ var accessRules = map[string]accessRule{
 	"GET /invitation":          {least: anyone, query: "?key=$INVITATION", invited: true},
 	"POST /invitation":         {least: anyone, body: "key=$INVITATION&name=newcomer&password=" + castPassword, invited: true},
 
+	// These lead to the sign-in page while their provider is off.
+	"GET /sign-in/keystone":      {least: anyone},
+	"POST /sign-in/keystone":     {least: anyone, idle: true},
+	"GET /sign-in/oidc":          {least: anyone},
+	"GET /sign-in/oidc/callback": {least: anyone},
+
+	"GET /account/sign-ins/end":                         {least: outsider},
+	"POST /account/sign-ins/end":                        {least: outsider, idle: true},
+	"GET /admin/people/:user":                           {least: admin},
+	"POST /admin/people/:user":                          {least: admin, query: "?intent=disable"},
+	"GET /api/v1/admin/users":                           {least: admin},
+	"PATCH /api/v1/admin/users/:user":                   {least: admin, body: `{"disabled": true}`},
+	"GET /api/v1/admin/users/:user/tokens":              {least: admin},
+	"GET /api/v1/teams/:team/links":                     {least: owner},
+	"POST /api/v1/teams/:team/links":                    {least: admin, body: `{"group": "staff", "role": "owner"}`},
+	"DELETE /api/v1/teams/:team/links/:id":              {least: admin},
+	"POST /api/v1/teams/:team/tokens/:id/adopt":         {least: owner},
+	"POST /teams/:team/settings/tokens/:token/adopt":    {least: owner},
+	"POST /teams/:team/settings/links":                  {least: admin, body: "project=demo&role=member"},
+	"POST /teams/:team/settings/links/:teamlink/remove": {least: admin},
+
 	"GET /api/v1/blueprints":                           {least: outsider},
 	"GET /api/v1/clouds":                               {least: outsider},
 	"GET /api/v1/events":                               {least: outsider, query: "?after=0"},

@@ -81,7 +81,7 @@ func checkRefusals(t *testing.T, c *cast, route string, rule accessRule) {
 		forged.Header.Set("Sec-Fetch-Site", "cross-site")
 		refused("another site, in an admin's browser", anyone, forged, http.StatusForbidden)
 	}
-	if takesAnID.MatchString(route) {
+	if takesAnID.MatchString(route) && rule.least < admin {
 		through := strings.Replace(route, ":team", c.elsewhere.Name, 1)
 		refused("an outsider, through their own team", outsider, c.request(t, through, rule, c.credentials(outsider, api)), http.StatusNotFound)
 	}

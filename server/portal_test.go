@@ -10,6 +10,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/slipway-portal/slipway/jobs/jobstest"
+	"github.com/slipway-portal/slipway/jobs/openstack"
 )
 
 const adminToken = "the-admin-token-of-the-tests"
@@ -23,9 +24,20 @@ type testPortal struct {
 
 func startPortal(t *testing.T) *testPortal {
 	t.Helper()
-	portal := jobstest.New(t)
+	return servePortal(t, jobstest.New(t), &Settings{})
+}
+
+// servePortal takes the clouds that people sign in to.
+func servePortal(t *testing.T, portal *jobstest.Portal, settings *Settings, clouds ...*openstack.Cloud) *testPortal {
+	t.Helper()
+	settings.AdminToken = adminToken
+	log := slog.New(slog.NewTextHandler(t.Output(), nil))
+	ways, err := settings.ways(portal.Store.Store, clouds, log)
+	if err != nil {
+		t.Fatal(err)
+	}
 	ctx, stop := context.WithCancel(t.Context())
-	site := newSite(portal.Store.Store, portal.Intake, newConsole(time.Minute, nil, portal.Cloud), &Settings{AdminToken: adminToken}, ctx.Done(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	site := newSite(portal.Store.Store, portal.Intake, newConsole(time.Minute, nil, portal.Cloud), ways, settings, ctx.Done(), log)
 	if _, err := site.auth.Bootstrap(ctx); err != nil {
 		t.Fatal(err)
 	}

@@ -91,6 +91,11 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		}
 	}()
 
+	ways, err := settings.ways(store, clouds, log)
+	if err != nil {
+		return err
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	policy := settings.policy
 	if simulated && policy.VLANs == nil {
@@ -100,7 +105,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		policy.DNSZones = []string{simulatedZone}
 	}
 	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog})
-	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), settings, ctx.Done(), log)
+	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), ways, settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {
 		return err
@@ -112,6 +117,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	})
 	group.Go(func() error { return engine.Run(ctx) })
 	group.Go(func() error { return site.hub.Run(ctx) })
+	group.Go(func() error { site.auth.Run(ctx); return nil })
 	group.Go(func() error { return watch.run(ctx) })
 	group.Go(func() error { watchRing(ctx, holder, log); return nil })
 	group.Go(func() error {

@@ -23,6 +23,8 @@ type Settings struct {
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 	AdminToken     string   `placeholder:"TOKEN" help:"A bearer token of the user admin, for unattended set-up."`
 
+	SignInSettings
+
 	Data        string `default:"./slipway-data" help:"Folder for the SQLite file, the key ring and the simulator's state."`
 	DatabaseURL string `placeholder:"URL" help:"postgres://… in place of SQLite."`
 
@@ -53,7 +55,7 @@ type Settings struct {
 
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
-	errs := []error{s.parseKeySchedule()}
+	errs := []error{s.SignInSettings.check(), s.parseKeySchedule()}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}

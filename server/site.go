@@ -32,10 +32,13 @@ type site struct {
 
 func init() { gin.SetMode(gin.ReleaseMode) }
 
-func newSite(store *models.Store, door *intake.Intake, admin console, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
+func newSite(store *models.Store, door *intake.Intake, admin console, ways web.Ways, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
 	admin.monitor.RotateKeysEvery = settings.rotateKeysEvery
-	s.auth = auth.New(store, auth.Options{AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log})
+	s.auth = auth.New(store, auth.Options{
+		AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log,
+		Ways: ways, Rate: auth.Rate{PerSecond: settings.RateLimit, Burst: settings.RateBurst},
+	})
 	s.hub = live.New(store, s.auth.Identify, api.EncodeEvent, log)
 
 	s.router.RedirectTrailingSlash = false // its redirects would lose a sub-path
@@ -50,7 +53,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, settings *
 	s.router.GET("/readyz", readiness(store))
 	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Stream: s.hub, Stopping: stopping, Log: log})
 	broker.Mount(s.router, broker.Deps{Store: store, Intake: door, Stopping: stopping, Log: log})
-	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator})
+	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator, Ways: ways})
 	s.router.NoRoute(func(c *gin.Context) {
 		if strings.HasPrefix(c.Request.URL.Path, "/api/") {
 			api.NotFound(c)

@@ -13,6 +13,8 @@ type adminTeamsView struct {
 	// owners is keyed by team ID.
 	owners map[string][]string
 	people models.Page[*models.User]
+	// find is what the people are filtered by.
+	find string
 	answer
 	// linkFor is whom the answer's secret signs in.
 	linkFor string
@@ -59,7 +61,8 @@ func (s *site) createSignInLink(v *visit) error {
 
 func (v *visit) showAdminTeams(a answer) (err error) {
 	v.allTeams = true
-	view := adminTeamsView{lists: v.lists("/admin/teams"), answer: a, linkFor: v.Request.PostForm.Get("user")}
+	view := adminTeamsView{lists: v.lists(withQuery("/admin/teams", "q", v.Query("q"))), find: v.Query("q"), answer: a, linkFor: v.Request.PostForm.Get("user")}
+	v.place = "/admin/teams"
 	if view.teams, err = v.db.Teams(v.actor, view.paging("teams")); err != nil {
 		return err
 	}
@@ -70,7 +73,7 @@ func (v *visit) showAdminTeams(a answer) (err error) {
 	if view.owners, err = v.db.Owners(ids); err != nil {
 		return err
 	}
-	if view.people, err = v.db.Users(v.actor, view.paging("people")); err != nil {
+	if view.people, err = v.db.Users(v.actor, view.find, view.paging("people")); err != nil {
 		return err
 	}
 	return v.show(a.formOf(a.topic).status(), "Teams", adminTeamsPage(view))

@@ -16,6 +16,7 @@ type settingsView struct {
 	members     models.Page[*models.Membership]
 	invitations models.Page[*models.Invitation]
 	tokens      models.Page[*models.Token]
+	linked      linksView
 	used        spec.Usage
 	// identities names those that can be the default.
 	identities []string
@@ -36,7 +37,7 @@ func (a answer) formOf(topic string) *form {
 	if topic == a.topic && a.sent != nil {
 		return a.sent
 	}
-	return newForm(url.Values{"role": {string(models.Member)}})
+	return newForm(url.Values{"role": {string(models.Member)}, "expires_in": {models.DefaultTokenLife}})
 }
 
 func (a answer) secretOf(topic string) string {
@@ -76,7 +77,7 @@ func (s *site) revokeInvitation(v *visit) error {
 
 func (s *site) createToken(v *visit) error {
 	return s.changeSettings(v, "tokens", func(tx *models.Tx, f *form) (string, error) {
-		_, secret, err := tx.CreateToken(v.actor, v.team, f.Get("name"), models.Role(f.Get("role")))
+		_, secret, err := tx.CreateToken(v.actor, v.team, f.Get("name"), models.Role(f.Get("role")), f.Get("expires_in"))
 		return secret, err
 	})
 }
@@ -84,6 +85,13 @@ func (s *site) createToken(v *visit) error {
 func (s *site) revokeToken(v *visit) error {
 	return s.changeSettings(v, "tokens", func(tx *models.Tx, _ *form) (string, error) {
 		return "", tx.RevokeToken(v.actor, v.team, v.Param("token"))
+	})
+}
+
+func (s *site) adoptToken(v *visit) error {
+	return s.changeSettings(v, "tokens", func(tx *models.Tx, _ *form) (string, error) {
+		_, err := tx.AdoptToken(v.actor, v.team, v.Param("token"))
+		return "", err
 	})
 }
 
@@ -101,8 +109,10 @@ func (s *site) changeSettings(v *visit, topic string, change func(*models.Tx, *f
 	})
 	switch {
 	case f.refuse(err):
-		if !f.Has("role") {
-			f.Set("role", string(models.Member))
+		for name, blank := range (answer{}).formOf(topic).Values {
+			if !f.Has(name) {
+				f.Values[name] = blank
+			}
 		}
 		return s.showSettings(v, answer{topic: topic, sent: f})
 	case err != nil:
@@ -132,6 +142,9 @@ func (s *site) showSettings(v *visit, a answer) (err error) {
 	}
 	if view.owner {
 		if view.invitations, err = v.db.Invitations(v.team.ID, view.paging("invitations")); err != nil {
+			return err
+		}
+		if view.linked, err = s.linksOf(v, view.paging("links")); err != nil {
 			return err
 		}
 		if view.tokens, err = v.db.Tokens(v.team.ID, view.paging("tokens")); err != nil {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"strconv"
@@ -10,12 +11,12 @@ import (
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
-func (*site) signInForm(v *visit) error {
+func (s *site) signInForm(v *visit) error {
 	next := localRoute(v.Query("next"))
 	if v.known {
 		return v.redirect(next)
 	}
-	return v.showSignIn(newForm(url.Values{"next": {next}}))
+	return s.showSignIn(v, newForm(url.Values{"next": {next}, "with": {v.Query("with")}}))
 }
 
 func (s *site) signIn(v *visit) error {
@@ -23,13 +24,21 @@ func (s *site) signIn(v *visit) error {
 	if err != nil {
 		return err
 	}
-	login := v.login(f.Get("name"), f.Get("password"))
-	secret, err := s.Store.SignInWithPassword(v.ctx, login)
+	if s.Ways.NoPasswords {
+		return s.answerSignIn(v, f, "", errNoPasswords)
+	}
+	f.Set("with", string(models.ByPassword))
+	secret, err := s.Store.SignInWithPassword(v.ctx, v.login(f.Get("name"), f.Get("password")))
+	return s.answerSignIn(v, f, secret, err)
+}
+
+// answerSignIn lets the visitor in, or shows the sign-in page again with the refusal.
+func (s *site) answerSignIn(v *visit, f *form, secret string, err error) error {
 	if f.refuse(err) {
 		// Not the name: people type passwords into it.
-		s.Log.WarnContext(v.ctx, "sign-in refused", "address", login.Address, "code", f.refusal.Code)
+		s.Log.WarnContext(v.ctx, "sign-in refused", "address", visitor.Address(v.ctx), "code", f.refusal.Code)
 		v.tellWhenToRetry(err)
-		return v.showSignIn(f)
+		return s.showSignIn(v, f)
 	} else if err != nil {
 		return err
 	}
@@ -49,6 +58,9 @@ func (s *site) letIn(v *visit, secret, next string) error {
 	if err := s.endSignIn(v); err != nil {
 		return err
 	}
+	if err := s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.NameBrowser(secret, visitor.Browser(v.Request)) }); err != nil {
+		return err
+	}
 	visitor.Remember(v.Writer, v.Request, secret)
 	return v.redirect(localRoute(next))
 }
@@ -60,7 +72,18 @@ func (s *site) endSignIn(v *visit) error {
 	return s.Store.Write(v.ctx, func(tx *models.Tx) error { return tx.SignOut(visitor.Secret(v.Request)) })
 }
 
-func (v *visit) showSignIn(f *form) error { return v.showCentred(f.status(), "Sign in", signInPage(f)) }
+func (s *site) showSignIn(v *visit, f *form) error {
+	// The page has one form at most, so that no password goes to the wrong place.
+	var asks models.SignInMethod
+	switch {
+	case !s.Ways.NoPasswords && (!s.Ways.provided() || f.Get("with") == string(models.ByPassword)):
+		asks = models.ByPassword
+	case s.Ways.Keystone != nil:
+		asks = models.ByKeystone
+		f.Set("domain", cmp.Or(f.Get("domain"), s.Ways.Keystone.Domain()))
+	}
+	return v.showCentred(f.status(), "Sign in", signInPage(f, s.Ways, asks))
+}
 
 func (v *visit) login(name, password string) models.Login {
 	return models.Login{Name: name, Password: password, Address: visitor.Address(v.ctx)}

@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import "net/http"
 
 // home leads to the visitor's team.
-func (*site) home(v *visit) error {
+func (s *site) home(v *visit) error {
 	if v.team != nil {
 		return v.redirect(teamRoute(v.team.Name))
 	}
-	return v.show(http.StatusOK, "Welcome", noTeamPage(v.actor.Name, v.actor.Admin))
+	return v.show(http.StatusOK, "Welcome", noTeamPage(v.actor.Name, v.actor.Admin, s.Ways.provided()))
 }
 
-func noTeamPage(name string, admin bool) templ.Component {
+func noTeamPage(name string, admin, provided bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -97,6 +97,12 @@ func noTeamPage(name string, admin bool) templ.Component {
 				templ_7745c5c3_Err = empty("people", "You are not in a team yet", "Servers, networks and volumes belong to a team. Ask a team's owner for an invitation link, or to add you by your user name, "+name+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
+				}
+				if provided {
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"topic-none\">If an admin links one of your projects or groups to a team, you join it the next time that you sign in.</p>")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 				}
 			}
 			return nil

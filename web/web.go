@@ -24,6 +24,7 @@ type Deps struct {
 	// Monitor is for the admins' pages, and so is Simulator, which is nil on a real cloud.
 	Monitor   models.Monitor
 	Simulator Simulator
+	Ways      Ways
 }
 
 // site is the receiver of the pages' handlers.

@@ -8,7 +8,10 @@ import (
 )
 
 type adminCommand struct {
-	Stuck stuckCommand `cmd:"" help:"Say why requests are stuck, by cause, and what to do."`
+	Stuck   stuckCommand   `cmd:"" help:"Say why requests are stuck, by cause, and what to do."`
+	Users   usersCommand   `cmd:"" help:"List the people who have an account."`
+	Disable disableCommand `cmd:"" help:"End a person's access, and list the tokens that stop with it."`
+	Enable  enableCommand  `cmd:"" help:"Let a disabled person sign in again."`
 }
 
 type stuckCommand struct {

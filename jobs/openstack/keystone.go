@@ -31,12 +31,21 @@ func (c *Cloud) signIn(ctx context.Context, auth cloudconfig.Auth) (*session, er
 	if err != nil {
 		return nil, &Error{Class: Credentials, Message: "the sign-in settings are incomplete: " + err.Error()}
 	}
+	asked := c.now()
+	id, token, root, err := c.issue(ctx, body)
+	if err != nil {
+		return nil, signInFailure(auth, Classify(err))
+	}
+	return c.newSession(id, token, root, asked)
+}
+
+// issue returns a new token, and the root of the API that issued it.
+func (c *Cloud) issue(ctx context.Context, body any) (id string, token issuedToken, root string, err error) {
 	var answer struct{ Token issuedToken }
 	post := func(root string) (*reply, error) {
 		return c.send(ctx, request{method: http.MethodPost, url: root + "auth/tokens", body: body}, &answer)
 	}
-	asked := c.now()
-	root := parseAddress(c.cfg.Auth.URL).base + "v3/"
+	root = parseAddress(c.cfg.Auth.URL).base + "v3/"
 	got, err := post(root)
 	if e := Classify(err); e != nil && e.Class == Unknown && e.Status >= 300 && e.Status < 500 {
 		// Keystone is not where it nearly always is, but auth_url may know the way.
@@ -46,9 +55,9 @@ func (c *Cloud) signIn(ctx context.Context, auth cloudconfig.Auth) (*session, er
 		}
 	}
 	if err != nil {
-		return nil, signInFailure(auth, Classify(err))
+		return "", token, root, err
 	}
-	return c.newSession(got.header.Get("X-Subject-Token"), answer.Token, root, asked)
+	return got.header.Get("X-Subject-Token"), answer.Token, root, nil
 }
 
 func (c *Cloud) newSession(id string, token issuedToken, root string, asked time.Time) (*session, error) {

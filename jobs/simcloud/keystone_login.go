@@ -1,7 +1,9 @@
 package simcloud
 
 import (
+	"bytes"
 	"crypto/rand"
+	"encoding/json"
 	"net/http"
 	"strings"
 )
@@ -20,11 +22,25 @@ type loginInput struct {
 		Token      struct{ ID string } `json:"token"`
 		Credential credentialLogin     `json:"application_credential"`
 	} `json:"identity"`
-	Scope *struct {
-		Project *reference `json:"project"`
-		Domain  *named     `json:"domain"`
-		System  object     `json:"system"`
-	} `json:"scope"`
+	Scope *loginScope `json:"scope"`
+}
+
+type loginScope struct {
+	Project *reference `json:"project"`
+	Domain  *named     `json:"domain"`
+	System  object     `json:"system"`
+	// unscoped is the word that may stand in place of all this.
+	unscoped bool
+}
+
+func (s *loginScope) UnmarshalJSON(data []byte) error {
+	if s.unscoped = string(data) == `"unscoped"`; s.unscoped {
+		return nil
+	}
+	type fields loginScope
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode((*fields)(s))
 }
 
 type credentialLogin struct {
@@ -88,6 +104,8 @@ func (s *state) scope(t *token, in loginInput) error {
 	case t.Credential != "":
 		return refuse(http.StatusUnauthorized,
 			"Error authenticating with application credential: Application credentials cannot request a scope.")
+	case in.Scope.unscoped:
+		return nil
 	case in.Scope.Project == nil:
 		return errUnauthorized // nobody has a role on a domain or the system
 	}

@@ -18,6 +18,7 @@ var userOptions = []string{
 type user struct {
 	named
 	Description, DefaultProject string
+	Email                       string
 	Password                    digest
 	Disabled                    bool
 	Revoked                     time.Time // no token issued up to then is valid
@@ -35,7 +36,7 @@ func (u *user) view(c *call) object {
 		"id": u.ID, "name": u.Name, "domain_id": defaultDomain.ID, "enabled": !u.Disabled, "password_expires_at": nil,
 		"options": dict(u.Options), "links": keystoneLinks(c, "/users/"+u.ID),
 	}
-	for field, value := range map[string]string{"description": u.Description, "default_project_id": u.DefaultProject} {
+	for field, value := range map[string]string{"description": u.Description, "default_project_id": u.DefaultProject, "email": u.Email} {
 		if value != "" {
 			view[field] = value
 		}
@@ -47,6 +48,7 @@ func (u *user) view(c *call) object {
 type userSettings struct {
 	Description    optional[string] `json:"description"`
 	DefaultProject optional[string] `json:"default_project_id"`
+	Email          optional[string] `json:"email"`
 	Password       *string          `json:"password"`
 	Enabled        *bool            `json:"enabled"`
 }
@@ -54,6 +56,7 @@ type userSettings struct {
 func (in *userSettings) set(c *call, u *user) {
 	in.Description.assign(&u.Description)
 	in.DefaultProject.assign(&u.DefaultProject)
+	in.Email.assign(&u.Email)
 	if in.Password != nil {
 		u.Password = c.digest(*in.Password)
 	}

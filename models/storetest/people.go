@@ -43,7 +43,7 @@ func (s Store) SignIn(tb testing.TB, name string) (secret string) {
 func (s Store) Token(tb testing.TB, team *models.Team, role models.Role) (token *models.Token, secret string) {
 	tb.Helper()
 	s.MustWrite(tb, func(tx *models.Tx) (err error) {
-		token, secret, err = tx.CreateToken(models.System, team, "ci", role)
+		token, secret, err = tx.CreateToken(models.System, team, "ci", role, models.NeverExpires)
 		return err
 	})
 	return token, secret

@@ -53,6 +53,8 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.blueprintRoutes()
 	a.teamRoutes()
 	a.memberRoutes()
+	a.linkRoutes()
+	a.userRoutes()
 	a.tokenRoutes()
 	a.sshKeyRoutes()
 	a.invitationRoutes()

@@ -37,10 +37,12 @@ type memberView struct {
 	User      string      `json:"user"`
 	Role      models.Role `json:"role"`
 	CreatedAt time.Time   `json:"created_at"`
+	Link      *string     `json:"link" doc:"The ID of the link that the role follows; null if it was given by hand"`
+	Disabled  bool        `json:"disabled"`
 }
 
 func viewMember(m *models.Membership) memberView {
-	return memberView{m.User, m.Role, m.CreatedAt.UTC()}
+	return memberView{m.User, m.Role, m.CreatedAt.UTC(), orNull(m.LinkID), m.Disabled}
 }
 
 func (a *api) listMembers(ctx context.Context, c *call, in *Paging) (*answer[list[memberView]], error) {

@@ -13,9 +13,11 @@ import (
 	"strings"
 
 	"github.com/gorilla/websocket"
+	"golang.org/x/time/rate"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/server/broker"
+	"github.com/slipway-portal/slipway/web"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -31,12 +33,16 @@ type Options struct {
 	Log        *slog.Logger
 	// TrustedProxies are the peers whose X-Forwarded-For counts.
 	TrustedProxies []netip.Prefix
+	Ways           web.Ways
+	Rate           Rate
 }
 
 // Auth authenticates requests.
 type Auth struct {
 	store   *models.Store
 	options Options
+	meter   meter
+	uses    tokenUses
 }
 
 // New returns an Auth over the store's users and tokens.
@@ -44,7 +50,10 @@ func New(store *models.Store, options Options) *Auth {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	// A token read from a file ends in a newline, which no header can carry.
 	options.AdminToken = strings.TrimSpace(options.AdminToken)
-	return &Auth{store, options}
+	return &Auth{
+		store: store, options: options, meter: meter{Rate: options.Rate, buckets: map[string]*rate.Limiter{}},
+		uses: tokenUses{pending: map[string]models.TokenUse{}, noted: make(chan struct{}, 1)},
+	}
 }
 
 var errAnonymous = models.Errorf(models.CodeUnauthorized, "Sign in, or send a token as \"Authorization: Bearer TOKEN\".")
@@ -82,7 +91,16 @@ func (a *Auth) bearer(r *http.Request, token string) (models.Actor, error) {
 	if subtle.ConstantTimeCompare(got[:], admin[:]) == 1 {
 		return a.store.Read(r.Context()).UserActor(models.FirstAdmin)
 	}
-	return a.store.Read(r.Context()).TokenActor(token)
+	return a.teamToken(r, token)
+}
+
+func (a *Auth) teamToken(r *http.Request, secret string) (models.Actor, error) {
+	token, err := a.store.Read(r.Context()).OpenToken(secret)
+	if err != nil {
+		return models.Actor{}, err
+	}
+	a.uses.note(token, models.TokenUse{At: a.store.Now(), From: visitor.Address(r.Context())})
+	return token.Actor(), nil
 }
 
 // basic takes a team's name with one of that team's own tokens. The admin's is none, since a platform stores what it is given.
@@ -91,12 +109,11 @@ func (a *Auth) basic(r *http.Request) (models.Actor, error) {
 	if !sent {
 		return models.Actor{}, errAnonymous
 	}
-	db := a.store.Read(r.Context())
-	actor, err := db.TokenActor(strings.TrimSpace(token))
+	actor, err := a.teamToken(r, strings.TrimSpace(token))
 	if err != nil {
 		return models.Actor{}, err
 	}
-	teams, err := db.TeamNames(actor.TeamIDs())
+	teams, err := a.store.Read(r.Context()).TeamNames(actor.TeamIDs())
 	if err == nil && teams[actor.TeamIDs()[0]] != name {
 		return models.Actor{}, errAnonymous
 	}

@@ -6,16 +6,20 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// Bootstrap makes the user admin and the team default, unless they exist. For as long as admin has
-// no password, it returns the route of a fresh one-time sign-in link; after that, "".
+// Bootstrap makes the user admin and the team default, unless they exist, and ends the sign-ins by
+// any way that is now off. It returns the route of a fresh one-time sign-in link until admin has a
+// password or, where there are none, has signed in; after that, "".
 func (a *Auth) Bootstrap(ctx context.Context) (route string, err error) {
 	err = a.store.Exclusively(ctx, func(ctx context.Context) error {
 		return a.store.Write(ctx, func(tx *models.Tx) error {
+			if err := tx.KeepSignInsBy(a.options.Ways.Methods()); err != nil {
+				return err
+			}
 			admin, err := tx.User(models.FirstAdmin)
 			if models.CodeOf(err) == models.CodeNotFound {
 				admin, err = createAdmin(tx)
 			}
-			if err != nil || admin.HasPassword() {
+			if err != nil || admin.HasPassword() || a.options.Ways.NoPasswords && admin.LastAddress != "" {
 				return err
 			}
 			route, err = link(tx, admin.Name)

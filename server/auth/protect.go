@@ -2,7 +2,9 @@ package auth
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/slipway-portal/slipway/models"
@@ -25,8 +27,9 @@ var securityHeaders = map[string]string{
 	"Cache-Control": "no-store",
 }
 
-// Protect sets the security headers, refuses forms sent from other sites, and puts the sender in
-// the context for models.ActorFrom. It lets anonymous requests through: each route decides. It
+// Protect sets the security headers, refuses forms sent from other sites and senders who call too
+// fast, and puts the sender in the context for models.ActorFrom.
+// It lets anonymous requests through: each route decides. It
 // belongs inside address.Serve.
 func (a *Auth) Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -42,11 +45,20 @@ func (a *Auth) Protect(next http.Handler) http.Handler {
 			return
 		}
 		ctx := visitor.Locate(r, a.options.TrustedProxies)
-		switch actor, err := a.Identify(r); {
+		switch actor, err := a.Identify(r.WithContext(ctx)); {
 		case err == nil:
+			if wait := a.meter.take(actor.ID, a.store.Now()); wait > 0 {
+				throttled := models.Throttled("calls by "+actor.Name, wait)
+				w.Header().Set("Retry-After", strconv.Itoa(throttled.RetryAfter))
+				Refuse(w, r, throttled)
+				return
+			}
 			ctx = models.WithActor(ctx, actor)
 		case ctx.Err() != nil:
 			return // the sender has gone
+		case errors.Is(err, models.ErrTokenLapsed):
+			Refuse(w, r, err) // a route could only say that it needs a token
+			return
 		case models.CodeOf(err) != models.CodeUnauthorized:
 			// Going on as anonymous would tell a client that its good token is bad.
 			if models.Public(err) == nil {

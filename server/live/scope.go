@@ -23,6 +23,7 @@ var (
 	everything = topic{sort: "everything"}
 	clouds     = topic{sort: "clouds"}
 	joins      = topic{sort: "joins"}
+	standings  = topic{sort: "standings"}
 )
 
 func teamTopic(id string) topic       { return topic{"team", id} }
@@ -39,6 +40,8 @@ func topicsOf(event models.Event) []topic {
 		return append(topics, clouds)
 	case models.EventMemberAdded:
 		return append(topics, joins)
+	case models.EventUserDisabled, models.EventAdminChanged:
+		return append(topics, standings)
 	case models.EventSignedOut, models.EventPasswordSet:
 		return append(topics, signOutsTopic(event.Actor))
 	}
@@ -49,7 +52,7 @@ func (s scope) topics() []topic {
 	if s.unlimited() {
 		return []topic{everything}
 	}
-	topics := []topic{signOutsTopic(s.actor.Name)}
+	topics := []topic{standings, signOutsTopic(s.actor.Name)}
 	for _, id := range s.teamIDs() {
 		topics = append(topics, teamTopic(id))
 	}
@@ -102,6 +105,8 @@ func (s scope) doubts(event models.Event) bool {
 	switch event.Type {
 	case models.EventSignedOut, models.EventPasswordSet:
 		return event.Actor == s.actor.Name
+	case models.EventUserDisabled, models.EventAdminChanged:
+		return true
 	case models.EventMemberRemoved, models.EventTokenRevoked:
 		return !s.actor.Admin
 	case models.EventMemberAdded:

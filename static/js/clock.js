@@ -27,6 +27,7 @@ function span(seconds) {
 const wordings = {
   elapsed: (_, age) => span(age),
   moment: (time) => inBrief.format(time),
+  day: (time) => asDate.format(time),
   instant: (time) => toTheSecond.format(time),
   ago(time, age) {
     if (age < 60) return "just now";

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/slipway-portal/slipway/client"
+)
+
+type usersCommand struct {
+	Text string `arg:"" optional:"" help:"A part of the name or of the e-mail address."`
+	formatting
+	connection
+}
+
+func (c *usersCommand) Run(ctx context.Context, s *session) error {
+	users, err := client.Collect(s.Users(ctx, c.Text))
+	if err != nil {
+		return err
+	} else if !c.asText() {
+		return s.out.data(c.Output, items(users))
+	}
+	s.list("Nobody has such an account.", []string{"NAME", "PROVIDER", "STANDING", "E-MAIL"}, each(users, func(u *client.User) []string {
+		standing := "enabled"
+		if u.DisabledAt != nil {
+			standing = "disabled"
+		} else if u.Admin {
+			standing = "admin"
+		}
+		return []string{u.Name, u.Provider, standing, u.Email}
+	}))
+	return nil
+}
+
+type disableCommand struct {
+	User string `arg:"" help:"Their name."`
+	connection
+}
+
+func (c *disableCommand) Run(ctx context.Context, s *session) error {
+	user, err := s.SetDisabled(ctx, c.User, true)
+	if err != nil {
+		return err
+	}
+	s.notes.line("Disabled %s. What they made goes on working.", user.Name)
+	tokens, err := client.Collect(s.KeptTokens(ctx, user.Name))
+	if err != nil {
+		return err
+	}
+	s.list("They keep no tokens.", []string{"TEAM", "TOKEN", "ROLE", "LAST USED", "REVOKED UNLESS ADOPTED BY"}, each(tokens, func(t *client.Token) []string {
+		used, end := "never", t.State
+		if t.LastUsedAt != nil {
+			used = span(time.Since(*t.LastUsedAt)) + " ago"
+		}
+		if t.State == "suspended" && t.AdoptBy != nil {
+			end = timestamp(*t.AdoptBy)
+		}
+		return []string{t.Team, t.Name, t.Role, used, end}
+	}))
+	return nil
+}
+
+type enableCommand struct {
+	User string `arg:"" help:"Their name."`
+	connection
+}
+
+func (c *enableCommand) Run(ctx context.Context, s *session) error {
+	user, err := s.SetDisabled(ctx, c.User, false)
+	if err == nil {
+		s.notes.line("Enabled %s. Their tokens stay suspended until an owner adopts them.", user.Name)
+	}
+	return err
+}
