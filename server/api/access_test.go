@@ -21,7 +21,8 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		try := func(as portal) reply { return as.call(route.Method, path+"?wrong=1", "{wrong") }
 		try(p.anonymous()).refused(401, "unauthorized").hasHeader("WWW-Authenticate", `Bearer realm="Slipway"`)
 		changesKeys := strings.HasPrefix(path, "/ssh-keys") && route.Method != http.MethodGet
-		if changesKeys || strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
+		changesLinks := strings.Contains(path, "/links") && route.Method != http.MethodGet
+		if changesKeys || changesLinks || strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
 			try(p.as(models.Owner)).refused(403, "forbidden")
 			try(p).refused(422, "invalid", "wrong")
 			continue
@@ -30,7 +31,8 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 			try(p.outsider()).refused(404, "not_found")
 		}
 		allowed := 0
-		switch manages := strings.Contains(path, "/members/") || strings.Contains(path, "/tokens") || strings.Contains(path, "/invitations"); {
+		switch manages := strings.Contains(path, "/members/") || strings.Contains(path, "/tokens") || strings.Contains(path, "/invitations") ||
+			strings.HasSuffix(path, "/links"); {
 		case path == "/teams" && route.Method == http.MethodPost:
 			allowed = len(models.Roles)
 		case manages:
