@@ -56,7 +56,7 @@ func (l *latencies) measure(b *testing.B, hang bool) {
 			sim.SetQuota(service, quota, -1)
 		}
 	}
-	p := startPortal(b, c)
+	p := startPortal(b, c, "--rate-limit", "0")
 	defer p.signal(syscall.SIGKILL)
 	p.succeed(p.apply("{name: net, kind: network, spec: {cidr: 10.0.0.0/16}}"))
 	person := signedIn(b, p)

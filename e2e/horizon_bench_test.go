@@ -27,7 +27,7 @@ func BenchmarkAListAgainstHorizon(b *testing.B) {
 	}
 	must(b, probe.Close())
 	c.admin.call(http.MethodPut, "compute", "/os-quota-sets/"+c.project, object{"quota_set": object{"instances": servers}}, nil)
-	p := startPortal(b, c)
+	p := startPortal(b, c, "--rate-limit", "0")
 	file := "- {name: net, kind: network, spec: {cidr: 10.0.0.0/24}}\n"
 	for i := range servers {
 		file += fmt.Sprintf("- {name: vm-%02d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}\n", i)
