@@ -111,6 +111,26 @@ func TestAResizeIsInPlaceAndConfirmsItself(t *testing.T) {
 	m.refusal(models.System, applying(sizedAs("m1.small")), models.CodeDestructiveChange, "the server vm would be replaced")
 }
 
+func TestAServerThatAResizeHasMovedFromItsVolumesZoneCanStillBeChanged(t *testing.T) {
+	t.Parallel()
+	medium := func(volumes ...string) intake.Item {
+		return lived(func(s *spec.Server) { s.Flavor, s.Volumes = "m1.medium", volumes })
+	}
+	m := tenanted(t, network(), lived(func(s *spec.Server) { s.Volumes = nil }))
+	left := m.Resource("vm").Outputs["zone"]
+	m.Succeed(m.Apply(volume("data", 1), volume("spare", 1), lived(func(s *spec.Server) { s.Volumes = []string{"data", "spare"} })))
+	m.Cloud.SetZoneFull(left, true)
+	m.Succeed(m.Apply(medium("data")))
+	if zone := m.Resource("vm").Outputs["zone"]; zone == left {
+		t.Fatalf("it is still in %s", zone)
+	}
+	m.Succeed(m.act(models.ActionShelve))
+	m.Succeed(m.act(models.ActionStart))
+	m.Succeed(m.Apply(volume("more", 1), medium("data", "more")))
+	wantEqual(t, m.Resource("vm").Outputs["zone"], m.Resource("more").Outputs["zone"])
+	m.refusal(models.System, applying(medium("data", "spare")), models.CodeInvalid, "attaches only in its own zone")
+}
+
 func TestAResizeThatFindsNoHostFailsOnceAndCanBeTakenBack(t *testing.T) {
 	t.Parallel()
 	m := withServer(t)

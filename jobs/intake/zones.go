@@ -93,12 +93,20 @@ func (p *planner) anchorOf(n *node, group []*models.Object) (anchor *models.Obje
 		case !common(zone):
 		case anchor == nil:
 			anchor = row
-		case zone != p.zoneOf(anchor) && !p.options.CrossZoneVolumes && n.entry.newGeneration() && !n.entry.importing():
+		case zone != p.zoneOf(anchor) && !p.options.CrossZoneVolumes && n.entry.newGeneration() && !n.entry.importing() && !p.joined(n, row):
 			p.faults.Add(n.entry.location("spec.zone"), "%s is in %s and %s is in %s, and a volume attaches only in its own zone",
 				anchor.Title(), p.zoneOf(anchor), row.Title(), zone)
 		}
 	}
 	return anchor
+}
+
+// joined reports whether a server has a volume already. Their zones may differ even so: Nova is free to
+// move a server that asked for none, when it resizes, unshelves or evacuates it.
+func (p *planner) joined(server *node, volume *models.Object) bool {
+	attachment := p.graph.nodes[infra.NewRef(server.entry.Name, "attachment:"+volume.Ref.Resource())]
+	return server.row.State != models.ObjectPending && volume.State != models.ObjectPending &&
+		(attachment == nil || attachment.row.State != models.ObjectPending)
 }
 
 // zoneOf is where an object is or, failing that, where it is to go.

@@ -144,8 +144,12 @@ func (s *state) finishAction(v *server) {
 	if v.Task != t.task {
 		return // it is being deleted
 	}
+	moves, open := v.Change.Action == "resize" || v.Change.Action == "unshelve", s.zonesWithRoom(v.AskedZone)
+	if moves && s.full[v.Zone] && len(open) > 0 {
+		v.Zone = open[0] // whatever zone its volumes are in
+	}
 	switch action := v.Change.Action; {
-	case (action == "resize" || action == "unshelve") && len(s.zonesWithRoom(v.Zone)) == 0, action == "resize" && v.Change.Other.Disk > hostDiskGB && v.Image != "":
+	case moves && len(open) == 0, action == "resize" && v.Change.Other.Disk > hostDiskGB && v.Image != "":
 		v.Log[0].Failed, t.to = true, v.Change.Was
 	case action == "resize":
 		v.Flavor, v.Change.Other = v.Change.Other, v.Flavor

@@ -75,7 +75,7 @@ func (s *state) createServer(c *call) (any, error) {
 	}
 	v := &server{
 		ID: uuid.NewString(), Project: c.project, Name: in.Name, Description: in.Description, Flavor: *f, Image: in.Image,
-		User: c.token.User, Group: group, KeyName: in.KeyName, Zone: in.Zone, Tags: in.Tags, Metadata: in.Metadata,
+		User: c.token.User, Group: group, KeyName: in.KeyName, Zone: in.Zone, AskedZone: in.Zone, Tags: in.Tags, Metadata: in.Metadata,
 		Status: serverBuild, Task: "scheduling", Created: s.now, Updated: s.now,
 	}
 	if err := cmp.Or(

@@ -23,6 +23,7 @@ type server struct {
 	Inherited         inheritance `json:",omitzero"`
 	KeyName           string
 	Zone, Group       string
+	AskedZone         string
 	Tags              []string
 	Metadata          map[string]string
 	NICs              []nic    // as asked for; the ports that it has carry its ID
