@@ -205,3 +205,15 @@ func onBothClouds(t *testing.T, test func(*testing.T, *cloud), roles ...string) 
 	})
 	t.Run("lab", func(t *testing.T) { test(t, lab(t, roles...)) })
 }
+
+func liftQuotas(sim *simcloud.Cloud) {
+	for service, quotas := range map[string][]string{
+		simcloud.Compute: {"instances", "cores", "ram"},
+		simcloud.Network: {"port", "network", "subnet", "router"},
+		simcloud.Volume:  {"volumes", "gigabytes"},
+	} {
+		for _, quota := range quotas {
+			sim.SetQuota(service, quota, -1)
+		}
+	}
+}

@@ -51,11 +51,7 @@ func (l *latencies) measure(b *testing.B, hang bool) {
 	b.Helper()
 	const clients, turns, pace = 5, 40, 500 * time.Millisecond
 	c, sim := simulator(b, simcloud.Options{})
-	for service, quotas := range map[string][]string{simcloud.Compute: {"instances", "cores", "ram"}, simcloud.Network: {"port"}} {
-		for _, quota := range quotas {
-			sim.SetQuota(service, quota, -1)
-		}
-	}
+	liftQuotas(sim)
 	p := startPortal(b, c, "--rate-limit", "0")
 	defer p.signal(syscall.SIGKILL)
 	p.succeed(p.apply("{name: net, kind: network, spec: {cidr: 10.0.0.0/16}}"))

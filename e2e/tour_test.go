@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -14,6 +16,8 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 )
+
+var tourCrowd = flag.Int("tour-crowd", 0, "hundreds of resources more, for the pages that are checked to show")
 
 // tour leads a browser through one page of each sort, on a portal that has something to show on all.
 type tour struct {
@@ -32,11 +36,27 @@ func newTour(t *testing.T) *tour {
 	file, err := os.ReadFile("testdata/tour.yaml")
 	must(t, err)
 	p.succeed(p.apply(string(file)))
+	crowd(p, sim, *tourCrowd)
 	p.finish(p.apply("{name: too-big, kind: server, spec: {flavor: unplaceable, image: debian-12, network: net}}"))
 	sim.SetQuota(simcloud.Volume, "gigabytes", 1)
 	waiting := p.apply("{name: one-too-many, kind: volume, spec: {size_gb: 500}}")
 	eventually(t, "a request waits for quota", func() bool { return p.reread(waiting).Waiting.Reason == "quota" })
 	return &tour{browser: b, p: p, sorts: map[string]string{}}
+}
+
+// crowd adds networks, each with 66 servers and 33 volumes.
+func crowd(p *portal, sim *simcloud.Cloud, networks int) {
+	for n := range networks {
+		liftQuotas(sim)
+		file := fmt.Sprintf("- {name: site-%d, kind: network, spec: {cidr: 10.%d.0.0/24}}\n", n, 100+n)
+		for i := range 33 {
+			file += fmt.Sprintf(`- {name: s%[1]d-web-%[2]d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: site-%[1]d}}
+- {name: s%[1]d-db-%[2]d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: site-%[1]d, volumes: [s%[1]d-disk-%[2]d]}}
+- {name: s%[1]d-disk-%[2]d, kind: volume, spec: {size_gb: 1}}
+`, n, i)
+		}
+		p.succeed(p.apply(file))
+	}
 }
 
 // take calls look on each page: those that links lead to, and those that only a form does.
@@ -59,7 +79,7 @@ func (t *tour) take(look func(sort string)) {
 	t.open("/teams/default/new/server")
 	t.fill("name", "Not a name")
 	t.submit("#confirm", "form-refused")
-	t.show("/search?q=e", "search")
+	t.show("/search?q=e", "search-results")
 	t.open("/teams/default/resources")
 	t.click("#select-all")
 	look("resources-selected")
@@ -113,10 +133,15 @@ func (t *tour) followLinks(routes ...string) {
 func (t *tour) readSorts() {
 	var resources, requests struct {
 		Items []struct{ ID, Name, Kind, State string }
+		Next  string
 	}
-	t.p.api(http.MethodGet, "/teams/default/resources?limit=100", "", &resources)
-	for _, r := range resources.Items {
-		t.sorts[r.Name] = strings.TrimSuffix(r.Kind+"-"+r.State, "-ready")
+	for more := true; more; more = resources.Next != "" {
+		cursor := resources.Next
+		resources.Next = ""
+		t.p.api(http.MethodGet, "/teams/default/resources?limit=100&cursor="+cursor, "", &resources)
+		for _, r := range resources.Items {
+			t.sorts[r.Name] = strings.TrimSuffix(r.Kind+"-"+r.State, "-ready")
+		}
 	}
 	t.p.api(http.MethodGet, "/teams/default/requests", "", &requests)
 	for _, r := range requests.Items {

@@ -191,7 +191,7 @@ func (e *editor) name() string {
 	if e.stored != nil {
 		return e.stored.Name
 	}
-	return strings.TrimSpace(e.Get("name"))
+	return e.stem(strings.TrimSpace(e.Get("name")))
 }
 
 // or returns a field's value, or what stands for it when it is empty.

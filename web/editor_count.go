@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -17,6 +18,14 @@ func (e *editor) several() int {
 		return n
 	}
 	return 0
+}
+
+// stem is what the form's name is numbered from. The suggested server-1 makes server-1 and server-2.
+func (e *editor) stem(name string) string {
+	if e.several() > 0 {
+		return strings.TrimSuffix(name, "-1")
+	}
+	return name
 }
 
 // readCount gives the count to the form's resource, and to each made on the way that only one of them can have.

@@ -14,7 +14,7 @@ import (
 func TestSeveralServersEachGetAVolumeAndAnAddress(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	b.Succeed(b.Apply(intake.Item{Name: "web-data-2", Spec: &spec.Volume{SizeGB: 1}}))
-	form := b.get(newServer).submit("name", "web", "count", "4", "volume_gb", "1", "intent", "preview").says("confirm", "Create 4 servers").
+	form := b.get(newServer).submit("name", "web-1", "count", "4", "volume_gb", "1", "intent", "preview").says("confirm", "Create 4 servers").
 		lists("plan", "data-resource", "web-1 to web-4", "private-net", "allow-ssh", "web-data-3-1 to web-data-3-4")
 	form.submit("count", "2").succeeds()
 	first, second := b.Resource("web-1"), b.Resource("web-2")
