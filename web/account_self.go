@@ -63,6 +63,14 @@ func (s *site) endSignIns(v *visit) error {
 	return v.redirect("/account?saved=sign-ins")
 }
 
+func signedInAs(user *models.User) string {
+	text := "You are signed in as " + user.Name + "."
+	if user.Provider != "" {
+		text += " Your password is kept by " + user.Provider.Label() + ", which knows you as " + user.KnownAs + "."
+	}
+	return text
+}
+
 func (s *site) showAccount(v *visit, password *form) error {
 	signIn, err := v.db.SignIn(visitor.Secret(v.Request))
 	if err != nil {
