@@ -88,6 +88,9 @@ func (p *pass) advance(ctx context.Context, resourceID string) error {
 	if err := p.judge(s); err != nil {
 		return err
 	}
+	if err := p.meter(s); err != nil {
+		return err
+	}
 	// If this took a delete back, another resource's part is still waiting to go with it.
 	if was.State == models.ResourceUpdating && s.resource.State.Built() {
 		for _, o := range s.own {

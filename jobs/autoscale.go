@@ -68,6 +68,9 @@ func (p *pass) rescale(sample models.Sample) error {
 		return err
 	}
 	pool := found[0]
+	if holder, err := p.tx.Leaseholder(pool); err != nil || holder.Lease.Expired() {
+		return err // it comes back at the size that it had
+	}
 	s, _ := pool.Spec.(*spec.Pool)
 	children, err := intake.ChildrenOf(p.tx.Reader, pool.ID)
 	if err != nil {

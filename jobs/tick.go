@@ -9,7 +9,7 @@ import (
 // Tick wakes the rows whose time has come, and reports whether there were any. Any number of
 // processes may tick at once.
 func (e *Engine) Tick(ctx context.Context) (woke bool, err error) {
-	for _, wake := range []func(context.Context) (int, error){e.wakeChores, e.wakeRequests, e.wakeObjects, e.wakeResources} {
+	for _, wake := range []func(context.Context) (int, error){e.wakeChores, e.wakeRequests, e.wakeObjects, e.wakeResources, e.wakeLeases} {
 		count, err := wake(ctx)
 		if err != nil {
 			return false, err

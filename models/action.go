@@ -31,13 +31,23 @@ const (
 	ActionUnshelve Action = "unshelve"
 	// ActionRebuild makes a server anew from an image, with the addresses and data volumes that it has.
 	ActionRebuild Action = "rebuild"
+	// These change a resource's lease or its lock, and nothing else of it.
+	ActionExtend Action = "extend"
+	ActionLock   Action = "lock"
+	ActionUnlock Action = "unlock"
+	// ActionExpire shelves the servers of an expired resource, and ActionResume brings them back.
+	ActionExpire Action = "expire"
+	ActionResume Action = "resume"
 )
 
 // Tends reports whether the action works on a resource as it is: it changes no generation, and
 // supersedes nothing.
 func (a Action) Tends() bool { return slices.Contains(tending, a) }
 
-var tending = []Action{ActionRotate, ActionRetire, ActionHeal, ActionScale}
+var tending = []Action{ActionRotate, ActionRetire, ActionHeal, ActionScale, ActionExtend, ActionLock, ActionUnlock, ActionExpire, ActionResume}
+
+// OnLease reports whether the action changes only a lease or a lock.
+func (a Action) OnLease() bool { return a == ActionExtend || a == ActionLock || a == ActionUnlock }
 
 // ServerActions are what can be asked of a server, besides a repair. Those that are not named above are deeds.
 var ServerActions = []Action{
@@ -46,7 +56,7 @@ var ServerActions = []Action{
 }
 
 // AskedActions are those that can be asked of a stored resource, by its name alone.
-var AskedActions = append([]Action{ActionRepair, ActionRotate}, ServerActions...)
+var AskedActions = slices.Concat([]Action{ActionRepair, ActionRotate}, ServerActions, []Action{ActionExtend, ActionLock, ActionUnlock})
 
 // IsDeed reports whether the action is one of infra.Deeds.
 func (a Action) IsDeed() bool { return slices.Contains(infra.Deeds, string(a)) }
@@ -62,7 +72,7 @@ func (a Action) Words() string {
 	words, special := map[Action]string{
 		ActionRotate: "rotate the credential of", ActionRetire: "retire the old credential of", ActionRollback: "roll back",
 		infra.Unrescue: "end the rescue of", infra.ConsoleLog: "read the console log of", infra.Console: "open the console of",
-		infra.Refresh: "look at",
+		infra.Refresh: "look at", ActionExtend: "extend the lease of", ActionExpire: "shelve the expired", ActionResume: "bring back",
 	}[a]
 	if !special {
 		return string(a)

@@ -21,6 +21,8 @@ const (
 	CodeConflict           Code = "conflict"
 	CodeInUse              Code = "in_use"
 	CodeDestructiveChange  Code = "destructive_change"
+	CodeLocked             Code = "locked"
+	CodeExpired            Code = "expired"
 	CodeLimitExceeded      Code = "limit_exceeded"
 	CodePreconditionFailed Code = "precondition_failed"
 	CodeTooLarge           Code = "too_large"
@@ -39,6 +41,8 @@ var statuses = map[Code]int{
 	CodeConflict:           http.StatusConflict,
 	CodeInUse:              http.StatusConflict,
 	CodeDestructiveChange:  http.StatusConflict,
+	CodeLocked:             http.StatusConflict,
+	CodeExpired:            http.StatusConflict,
 	CodeLimitExceeded:      http.StatusConflict,
 	CodePreconditionFailed: http.StatusPreconditionFailed,
 	CodeTooLarge:           http.StatusRequestEntityTooLarge,

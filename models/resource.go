@@ -96,6 +96,9 @@ type Resource struct {
 	ReadyAt *time.Time
 	// DueAt is when its kind is next asked whether it needs upkeep.
 	DueAt *time.Time
+	Lease Lease `gorm:"embedded;embeddedPrefix:lease_"`
+	// Metered is what it has in the cloud, as its open stretch records.
+	Metered spec.Usage `gorm:"serializer:json"`
 	// RemovedAt makes the row a tombstone, which frees the name.
 	RemovedAt *time.Time
 
@@ -150,6 +153,9 @@ func (tx *Tx) AddResources(resources []*Resource) error {
 // SaveResource stores a changed resource.
 func (tx *Tx) SaveResource(resource *Resource) error {
 	if resource.RemovedAt != nil {
+		if err := tx.releaseExpired(resource); err != nil {
+			return err
+		}
 		if err := errors.Join(tx.ReplaceLinks([]string{resource.ID}, nil), tx.unsetDefault(resource), tx.ReleaseClaims(resource), tx.dropSamples(resource)); err != nil {
 			return err
 		}

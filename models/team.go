@@ -22,6 +22,7 @@ type Team struct {
 	Allowed Allowed `gorm:"serializer:json"`
 	// Approval says which of its requests wait for an admin.
 	Approval ApprovalRule `gorm:"serializer:json"`
+	Leases   LeaseRule    `gorm:"embedded;embeddedPrefix:lease_"`
 	// Identity names the identity whose project its new resources go in, unless they say.
 	Identity  string
 	CreatedAt time.Time

@@ -20,6 +20,7 @@ type TeamChange struct {
 	Approval ApprovalChange
 	// Identity is the new default identity, or "" for none.
 	Identity *string
+	Leases   LeaseChange
 }
 
 // ChangeTeam belongs in WriteTeam, so that the identity cannot go meanwhile. A limit may be set below
@@ -45,6 +46,10 @@ func (tx *Tx) ChangeTeam(actor Actor, name string, change TeamChange, policy spe
 			}
 		}
 		done = append(done, "default identity "+cmp.Or(team.Identity, "unset"))
+	}
+	leases, err := tx.setLeases(team, change.Leases, &faults)
+	if done = append(done, leases...); err != nil {
+		return nil, err
 	}
 	if err := faults.Err(); err != nil || len(done) == 0 {
 		return team, err

@@ -76,6 +76,8 @@ var accessRules = map[string]accessRule{
 	"POST /api/v1/requests/:request/cancel":            {least: member},
 	"POST /api/v1/requests/:request/retry":             {least: member},
 	"GET /api/v1/teams/:team/members":                  {least: viewer},
+	"GET /api/v1/teams/:team/usage":                    {least: viewer, query: "?by=resource"},
+	"GET /api/v1/admin/usage":                          {least: admin, query: "?by=resource&format=csv"},
 	"PUT /api/v1/teams/:team/members/:user":            {least: owner, body: `{"role": "owner"}`},
 	"DELETE /api/v1/teams/:team/members/:user":         {least: owner},
 	"GET /api/v1/teams/:team/tokens":                   {least: owner},

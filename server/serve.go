@@ -104,7 +104,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	if simulated && policy.DNSZones == nil {
 		policy.DNSZones = []string{simulatedZone}
 	}
-	door := intake.New(store, jobQueue, intake.Options{CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog})
+	door := intake.New(store, jobQueue, intake.Options{
+		CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog, Leases: settings.terms, Prices: settings.prices,
+	})
 	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), ways, settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {

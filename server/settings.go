@@ -46,6 +46,8 @@ type Settings struct {
 	DNSZones      []string `name:"dns-zones" placeholder:"ZONE" help:"Designate zones, of the portal's own project, that endpoints' hosts may be in."`
 	Blueprints    string   `placeholder:"DIR" help:"A folder of blueprints, beside those built in. One takes the place of its namesake."`
 
+	LeaseSettings
+
 	policy  spec.Policy
 	public  *url.URL
 	proxies []netip.Prefix
@@ -55,7 +57,7 @@ type Settings struct {
 
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
-	errs := []error{s.SignInSettings.check(), s.parseKeySchedule()}
+	errs := []error{s.SignInSettings.check(), s.LeaseSettings.read(), s.parseKeySchedule()}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}

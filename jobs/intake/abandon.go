@@ -79,7 +79,7 @@ func forgettable(db models.Reader, request *models.Request) ([]string, error) {
 	var items []Item
 	ids := map[string]string{}
 	for _, c := range changes {
-		if !c.Ended && (c.resource.Doomed || c.resource.ReadyAt == nil && (!c.Along || c.resource.Parent != "")) {
+		if !c.Ended && c.resource.Lease.Lock == nil && (c.resource.Doomed || c.resource.ReadyAt == nil && (!c.Along || c.resource.Parent != "")) {
 			items, ids[c.Name] = append(items, Item{Name: c.Name, remove: true}), c.ResourceID
 		}
 	}

@@ -14,6 +14,9 @@ import (
 
 // accept plans the order, makes it the desired state, and stores its request with its event and its job.
 func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
+	if p.order.Action.OnLease() {
+		return in.acceptLeaseAction(ctx, tx, p)
+	}
 	if p.order.Action.IsDeed() {
 		return in.acceptDeed(ctx, tx, p)
 	}
@@ -28,6 +31,9 @@ func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models
 	request, steps := p.newRequest(tx.Now)
 	tx.TellOfRequest(request, "accepted", p.actor.Name)
 	if err := p.storeResources(tx, request); err != nil {
+		return nil, err
+	}
+	if err := p.storeLeases(tx, request); err != nil {
 		return nil, err
 	}
 	if err := p.storeClaims(tx); err != nil {

@@ -15,6 +15,8 @@ func checkAction(action models.Action, resource *models.Resource) error {
 	switch {
 	case resource.Doomed:
 		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, verbOf(action))
+	case action.OnLease():
+		return checkLeaseAction(action, resource)
 	case action != models.ActionRepair && slices.Contains(models.AskedActions, action) && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
 		return models.Invalid("action", "%s is %s, which has nothing to %s", resource.Name, resource.Kind.WithArticle(), verbOf(action))
 	default:
@@ -44,6 +46,11 @@ func (o *Order) validateAction() {
 	} else if err := spec.CheckText(o.Image, 255); err != nil {
 		o.Faults.Add("image", "%v", err)
 	}
+	if o.ExpiresAt != "" && o.Action != models.ActionExtend {
+		o.Faults.Add("expires_at", "goes only with extend, or else on each resource")
+	} else if _, err := spec.ParseExpiry(o.ExpiresAt); err != nil && o.ExpiresAt != "" {
+		o.Faults.Add("expires_at", "%v", err)
+	}
 	if o.Action.IsDeed() && len(o.Items) > 1 {
 		o.Faults.Add("resources", "%s takes one server: send a request for each", o.Action)
 	}
@@ -53,6 +60,7 @@ func (o *Order) validateAction() {
 func (p *planner) act(e *entry) error {
 	stored, isServer := e.stored.Spec.(*spec.Server)
 	power, powers := p.order.Action.Power()
+	e.redone = isServer && (p.order.Action == models.ActionExpire || p.order.Action == models.ActionResume)
 	if !isServer || !powers && p.order.Action != models.ActionRebuild {
 		return nil
 	}

@@ -62,7 +62,7 @@ func (p *planner) declare() error {
 	}
 	for _, e := range applied {
 		e.declared = kinds.Declare(e.resource)
-		e.broods = kinds.Of(e.kind()).Brood != nil && (e.newGeneration() || e.tended || p.order.Action == models.ActionRepair || e.stored.State == models.ResourceDegraded)
+		e.broods = kinds.Of(e.kind()).Brood != nil && (e.newGeneration() || e.tended || e.woken || p.order.Action == models.ActionRepair || e.stored.State == models.ResourceDegraded)
 	}
 	return nil
 }
@@ -84,6 +84,9 @@ func (p *planner) inSurroundings(e *entry, linked map[string]spec.Spec) (resourc
 		Name: e.Name, Spec: e.Spec, Linked: linked, Cloud: p.clouds.Named(e.Cloud), Region: e.Region, Identity: e.Identity,
 		Policy: p.options.Policy, Admin: p.actor.Admin, Action: p.order.Action, Now: p.db.Time(),
 		Labels: e.Labels, Stored: e.stored,
+	}
+	if resource.Expired, err = p.isExpired(e); err != nil {
+		return resource, err
 	}
 	if e.replica() {
 		resource.Parent = e.parentName()

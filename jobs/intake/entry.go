@@ -52,6 +52,9 @@ type entry struct {
 	shed bool
 	// uses is what it will count for against the team's limits.
 	uses spec.Usage
+	// lease is the one that it will have, and woken is set when that brings its servers back.
+	lease models.Lease
+	woken bool
 	// housed is set when an empty Identity means the portal's own project, and not the usual one.
 	housed bool
 
@@ -65,7 +68,7 @@ type entry struct {
 
 // takenAlong makes an entry of a resource as it is.
 func takenAlong(resource *models.Resource) *entry {
-	return &entry{Item: itemOf(resource), stored: resource, id: resource.ID, along: resource.Parent != ""}
+	return &entry{Item: itemOf(resource), stored: resource, id: resource.ID, along: resource.Parent != "", lease: resource.Lease}
 }
 
 // following makes an entry of a resource that is to be declared again, because others have changed.
@@ -105,7 +108,7 @@ func (e *entry) restatesChild() bool {
 func itemOf(r *models.Resource) Item {
 	return Item{
 		Name: r.Name, Spec: r.Spec, Description: r.Description, Labels: r.Labels,
-		Cloud: r.Cloud, Region: r.Region, Identity: r.Identity, Import: r.Import, part: r.Part,
+		Cloud: r.Cloud, Region: r.Region, Identity: r.Identity, Import: r.Import, ExpiresAt: r.Lease.Asked, part: r.Part,
 	}
 }
 
@@ -153,7 +156,7 @@ func (e *entry) timeout() time.Duration {
 }
 
 func (e *entry) edited() bool {
-	return e.newGeneration() || !e.deleting && (e.stored.Description != e.Description || !maps.Equal(e.stored.Labels, e.Labels))
+	return e.newGeneration() || !e.deleting && (e.stored.Description != e.Description || !maps.Equal(e.stored.Labels, e.Labels) || e.leaseEdited())
 }
 
 // open reports whether the loop has anything to do or to judge. If so the request waits for it,

@@ -27,6 +27,8 @@ type Options struct {
 	Policy           spec.Policy
 	// Catalog is the built-in one unless set.
 	Catalog blueprint.Catalog
+	Leases  LeaseTerms
+	Prices  spec.Prices
 }
 
 // Intake accepts orders.
@@ -43,6 +45,7 @@ func New(store *models.Store, jobs *queue.Queue, options Options) *Intake {
 	if options.Catalog == nil {
 		options.Catalog = blueprint.Builtin()
 	}
+	options.Leases = options.Leases.orUsual()
 	return &Intake{store, jobs, options, &shelf{catalog: options.Catalog}, make(chan struct{}, concurrentAccepts)}
 }
 
@@ -75,6 +78,9 @@ func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName strin
 	p, err := in.newPlanner(ctx, actor, teamName, order)
 	if err != nil {
 		return nil, err
+	}
+	if p.order.Action.OnLease() {
+		return in.rehearseLeaseAction(ctx, p)
 	}
 	if p.order.Action.IsDeed() {
 		request, err := p.planDeed(in.store.Read(ctx))

@@ -49,6 +49,8 @@ type Order struct {
 	Hard  bool
 	Lines int
 	Image string
+	// ExpiresAt is for an extend, as in an Item. Unless set, the team's usual lease is added.
+	ExpiresAt string
 	// Faults is what was found wrong while reading the order. It is reported with the rest.
 	Faults models.Faults
 }
@@ -59,6 +61,9 @@ type Item struct {
 	Spec        spec.Spec
 	Description string
 	Labels      map[string]string
+	// ExpiresAt is as spec.ParseExpiry reads it. If it is empty, or Locked is nil, that stays as it is.
+	ExpiresAt string
+	Locked    *bool
 	// Count, if set, makes it stand for that many resources: Name-1, Name-2 and so on.
 	Count int
 	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
@@ -149,6 +154,7 @@ func (item *Item) validate(at string, faults *models.Faults) {
 		faults.Add(at+".description", "%v", err)
 	}
 	spec.ValidateLabels(item.Labels, func(field, format string, args ...any) { faults.Add(at+"."+field, format, args...) })
+	item.validateLease(at, faults)
 	if item.Spec == nil {
 		faults.Add(at+".kind", "is required")
 		return

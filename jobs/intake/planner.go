@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,6 +57,12 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if err := p.enterParts(); err != nil {
 		return err
 	}
+	if err := p.settleLeases(); err != nil {
+		return err
+	}
+	if err := p.enterWoken(); err != nil {
+		return err
+	}
 	if err := p.house(); err != nil {
 		return err
 	}
@@ -106,6 +113,9 @@ func (p *planner) plan(db models.Reader) (err error) {
 				p.enter(takenAlong(resource))
 			}
 		}
+	}
+	if err := cmp.Or(p.checkLocks(), p.checkExpired()); err != nil {
+		return err
 	}
 	if err := p.checkAdminsOnlyKept(); err != nil {
 		return err

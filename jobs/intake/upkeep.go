@@ -90,6 +90,9 @@ func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r k
 	if r.Rows, err = db.Objects(resource.ID); err != nil {
 		return r, err
 	}
+	if err := leaseSurroundings(db, &r); err != nil {
+		return r, err
+	}
 	r.Children, err = ChildrenOf(db, resource.ID)
 	return r, err
 }

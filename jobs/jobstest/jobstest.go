@@ -30,6 +30,8 @@ const (
 	SweepInterval   = 5 * time.Minute
 	CallTimeout     = time.Minute
 	CallsPerService = 2
+	LeaseWarning    = 5 * time.Minute
+	LeaseGrace      = 20 * time.Minute
 )
 
 // VLANs is the portal's one range.
@@ -83,7 +85,10 @@ func On(tb testing.TB, store storetest.Store, without ...string) *Portal {
 	p.must(err)
 	p.queue, err = queue.Open(p.ctx, store.Store)
 	p.must(err)
-	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}, DNSZones: []string{"sim.test"}}})
+	p.Intake = intake.New(store.Store, p.queue, intake.Options{
+		Policy: spec.Policy{VLANs: []infra.VLANRange{VLANs}, DNSZones: []string{"sim.test"}},
+		Leases: intake.LeaseTerms{Warning: LeaseWarning, Grace: LeaseGrace},
+	})
 	p.boot()
 	tb.Cleanup(func() {
 		p.client.Close()
@@ -103,7 +108,7 @@ func (p *Portal) Offer(name, source string) *blueprint.Blueprint {
 	p.must(err)
 	catalog := maps.Clone(blueprint.Builtin())
 	catalog[name] = b
-	p.Intake = intake.New(p.Store.Store, p.queue, intake.Options{Policy: p.Intake.Policy(), Catalog: catalog})
+	p.Intake = intake.New(p.Store.Store, p.queue, intake.Options{Policy: p.Intake.Policy(), Leases: p.Intake.LeaseTerms(), Catalog: catalog})
 	p.Restart()
 	return b
 }

@@ -48,6 +48,8 @@ func poolUpkeep(r Resource) (models.Action, time.Time) {
 	s, _ := specs[spec.Pool](r)
 	ready, size, failed := CountReady(r.Children), s.Size(r.Stored.Scale), r.Stored.State == models.ResourceFailed
 	switch {
+	case r.Expired:
+		return "", time.Time{}
 	case slices.ContainsFunc(r.Children, func(c Child) bool { return !c.sound() && (c.ReadyAt != nil && !c.Doomed || !failed) }):
 		return models.ActionHeal, r.Now
 	// One that has failed to grow must still be able to shrink.

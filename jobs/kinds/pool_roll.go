@@ -27,6 +27,8 @@ func poolBrood(r Resource, joining bool) Brood {
 	size := s.Size(r.Stored.Scale)
 	if r.Stored.Doomed {
 		size = 0
+	} else if r.Expired {
+		return shelvedBrood(r, size)
 	}
 	model, held := modelOf(r)
 	p := sortServers(r, model.Labels[ConfigHash], held)
@@ -43,6 +45,14 @@ func poolBrood(r Resource, joining bool) Brood {
 		p.Progress = fmt.Sprintf("%d more to be deleted", p.leaving)
 	}
 	return p.Brood
+}
+
+// shelvedBrood only waits for the servers of an expired pool, and replaces none.
+func shelvedBrood(r Resource, size int) Brood {
+	return Brood{
+		Done:     !slices.ContainsFunc(r.Children, func(c Child) bool { return c.State.Busy() }),
+		Progress: "they are being shelved", Unfinished: Rolling(r.Stored, r.Children), Scale: size, Outputs: poolOutputs(r, nil),
+	}
 }
 
 func (p *roll) shrink(size, slack int, joining bool) {

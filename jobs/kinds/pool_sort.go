@@ -30,6 +30,8 @@ func sortServers(r Resource, hash string, held bool) *roll {
 			p.Failed = child.Resource
 		case child.State == models.ResourceDeleting:
 			p.leaving++
+		case child.Stopped() && child.State == models.ResourceUpdating && current && !r.Stored.Doomed: // on its way back from expiry
+			p.making = append(p.making, child)
 		case child.Stopped() && !child.Doomed && !r.Stored.Doomed && !child.Lost():
 			p.idle = append(p.idle, child)
 		case r.Stored.Doomed || !child.Ready() && (failed || child.Lost() || !current):

@@ -35,6 +35,8 @@ type Resource struct {
 	// Labels are its own, and Parent names the pool that has made it, if any.
 	Labels map[string]string
 	Parent string
+	// Expired is set while the lease that counts for it has ended: its servers are then shelved.
+	Expired bool
 	// Deferred is set while it waits for a consumer, and has none.
 	Deferred bool
 	// Members has, for a kind that Follows, the ready children of each resource that it names.

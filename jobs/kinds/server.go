@@ -13,6 +13,9 @@ func serverObjects(r Resource) []Object {
 	s, _ := specs[spec.Server](r)
 	network, _ := r.Linked[s.Network].(*spec.Network)
 	params := &infra.Server{Flavor: s.Flavor, Image: s.Image, Zone: s.Zone, UserData: s.UserData, Power: s.Power, Port: r.ref("port")}
+	if r.Expired {
+		params.Power = spec.Shelved
+	}
 	if r.Parent != "" {
 		params.ConfigHash = r.Labels[ConfigHash]
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 type actionBody struct {
-	Action string `json:"action" enum:"repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"repair makes again, or puts right, what has drifted; rotate issues an identity a new credential; the rest are for servers"`
+	Action string `json:"action" enum:"repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh,extend,lock,unlock" doc:"repair makes again, or puts right, what has drifted; rotate issues an identity a new credential; extend, lock and unlock are for any resource; the rest are for servers"`
 	orderfile.Particulars
 	AllowReplace bool   `json:"allow_replace,omitempty" doc:"Let a repair or a rebuild destroy data or an address"`
 	Timeout      string `json:"timeout,omitempty" example:"15m" doc:"Such as 90s, 15m or 7d; that of the kind unless set"`
@@ -40,7 +40,7 @@ func (a *api) actOnResource(ctx context.Context, c *call, in *putParams) (*outco
 	}
 	order := intake.Order{
 		Action: action, Items: []intake.Item{{Name: in.Name}}, AllowReplace: body.AllowReplace, Timeout: timeout,
-		Hard: body.Hard, Lines: body.Lines, Image: body.Image,
+		Hard: body.Hard, Lines: body.Lines, Image: body.Image, ExpiresAt: body.ExpiresAt,
 	}
 	return a.submit(ctx, c, order, in.Conditions)
 }

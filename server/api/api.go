@@ -59,6 +59,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.sshKeyRoutes()
 	a.invitationRoutes()
 	a.holdingRoutes()
+	a.usageRoutes()
 	a.adminRoutes()
 
 	router.HandleMethodNotAllowed = true

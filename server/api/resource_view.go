@@ -20,6 +20,8 @@ type resourceView struct {
 	Region      *string           `json:"region" doc:"Null if it was asked for before the cloud had told its regions: it is the default one"`
 	Identity    *string           `json:"identity" doc:"The identity whose project it is in; null for the portal's own"`
 	Import      *string           `json:"import" doc:"The cloud ID of what it was adopted from; null if Slipway made it"`
+	ExpiresAt   *time.Time        `json:"expires_at" doc:"When its lease ends, or its parent's; null for never"`
+	Locked      bool              `json:"locked"`
 
 	ID          string               `json:"id"`
 	Team        string               `json:"team"`
@@ -33,6 +35,8 @@ type resourceView struct {
 	Drift       []string             `json:"drift" doc:"How the cloud is known to differ from the spec, a sentence for each object"`
 	Placement   *placementView       `json:"placement" doc:"Null unless it waited for its first consumer, and has been made"`
 	Upgrade     *string              `json:"upgrade" doc:"For an environment, the catalog's version of its blueprint, if that is not the one that it has"`
+	Lease       *leaseView           `json:"lease" doc:"Null if it never expires"`
+	Lock        *lockView            `json:"lock"`
 	Outputs     outputs              `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
 	Objects     []objectView         `json:"objects"`
@@ -66,6 +70,10 @@ func (a *api) resourceViewer(db models.Reader, c *call, resources ...*models.Res
 	if err != nil {
 		return nil, err
 	}
+	holders, err := db.Leaseholders(resources...)
+	if err != nil {
+		return nil, err
+	}
 	return func(r *models.Resource) resourceView {
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
@@ -75,6 +83,7 @@ func (a *api) resourceViewer(db models.Reader, c *call, resources ...*models.Res
 			Upgrade: orNull(a.Intake.Upgrade(r.Spec)),
 			Drift:   append(models.DriftOf(byResource[r.ID]), ailing[r.ID]...), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
 		}
+		view.showLease(holders[r.ID])
 		if p := r.Placement; p != nil {
 			view.Placement = &placementView{orNull(p.Consumer), orNull(p.Zone), p.Region, p.At.UTC()}
 		}

@@ -10,6 +10,7 @@ import (
 )
 
 type teamPatch struct {
+	LeasePatch
 	Limits   map[string]*int `json:"limits,omitempty" doc:"Any of servers, vcpus, ram_gb, volume_gb, public_ips, identities and vlans. Those left out stay, and null removes one"`
 	Identity *string         `json:"identity,omitempty" nullable:"true" doc:"The identity whose project new resources go in unless they say; null for the portal's own"`
 	Allowed  models.Allowed  `json:"allowed,omitempty" doc:"Any of clouds, regions, flavors and images: all that the team may use of that sort. Those left out stay, and null allows all"`
@@ -24,7 +25,7 @@ type approvalPatch struct {
 func readTeamChange(data []byte) (models.TeamChange, error) {
 	var body teamPatch
 	nulls, err := datafile.DecodePatch(data, &body)
-	change := models.TeamChange{Limits: map[string]*int{}, Identity: body.Identity}
+	change := models.TeamChange{Limits: map[string]*int{}, Identity: body.Identity, Leases: body.change(nulls)}
 	if err != nil {
 		return change, err
 	}

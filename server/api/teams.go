@@ -37,15 +37,17 @@ type teamBody struct {
 }
 
 type teamView struct {
-	ID        string              `json:"id"`
-	Name      string              `json:"name"`
-	Role      models.Role         `json:"role" doc:"Yours. An admin is an owner of every team"`
-	CreatedAt time.Time           `json:"created_at"`
-	Limits    spec.Amounts        `json:"limits" doc:"What is not named has no limit"`
-	Usage     spec.Usage          `json:"usage" doc:"What its resources add up to, under every key that a limit may have"`
-	Identity  *string             `json:"identity" doc:"The identity whose project new resources go in unless they say"`
-	Allowed   models.Allowed      `json:"allowed" doc:"The clouds, regions, flavors and images that it may use. Without a list, it may use all of that sort"`
-	Approval  models.ApprovalRule `json:"approval" doc:"Which of its requests wait for an admin: mode is never, always or above"`
+	ID           string              `json:"id"`
+	Name         string              `json:"name"`
+	Role         models.Role         `json:"role" doc:"Yours. An admin is an owner of every team"`
+	CreatedAt    time.Time           `json:"created_at"`
+	Limits       spec.Amounts        `json:"limits" doc:"What is not named has no limit"`
+	Usage        spec.Usage          `json:"usage" doc:"What its resources add up to, under every key that a limit may have"`
+	Identity     *string             `json:"identity" doc:"The identity whose project new resources go in unless they say"`
+	DefaultLease *string             `json:"default_lease"`
+	MaxLease     *string             `json:"max_lease"`
+	Allowed      models.Allowed      `json:"allowed" doc:"The clouds, regions, flavors and images that it may use. Without a list, it may use all of that sort"`
+	Approval     models.ApprovalRule `json:"approval" doc:"Which of its requests wait for an admin: mode is never, always or above"`
 }
 
 type createdTeam struct {
@@ -61,6 +63,7 @@ func (c *call) viewTeam(db models.Reader, team *models.Team) (teamView, error) {
 	}
 	maps.Copy(view.Allowed, team.Allowed)
 	maps.Copy(view.Approval.Thresholds, team.Approval.Thresholds)
+	view.DefaultLease, view.MaxLease = orNull(spec.FormatDuration(team.Leases.Default)), orNull(spec.FormatDuration(team.Leases.Max))
 	if c.actor.Admin {
 		view.Role = models.Owner
 	}

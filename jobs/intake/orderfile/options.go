@@ -20,17 +20,18 @@ type Options struct {
 
 // Intent is what a file for any number of resources may say about what is done to them.
 type Intent struct {
-	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"apply unless set"`
+	Action  models.Action `json:"action,omitempty" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh,extend,lock,unlock" doc:"apply unless set"`
 	Cascade bool          `json:"cascade,omitempty" doc:"Let a delete take along the resources that use these"`
 	Keep    bool          `json:"keep,omitempty" doc:"Have a delete forget the resources, and leave their objects in the cloud"`
 	Particulars
 }
 
-// Particulars are what only one of a server's actions takes.
+// Particulars are what only one action takes.
 type Particulars struct {
-	Hard  bool   `json:"hard,omitempty" doc:"Have a reboot cut the power"`
-	Lines int    `json:"lines,omitempty" minimum:"1" maximum:"10000" doc:"How many of its last lines console_log reads; 1000 unless set"`
-	Image string `json:"image,omitempty" doc:"What a rebuild boots; the server's own image unless set"`
+	Hard      bool   `json:"hard,omitempty" doc:"Have a reboot cut the power"`
+	Lines     int    `json:"lines,omitempty" minimum:"1" maximum:"10000" doc:"How many of its last lines console_log reads; 1000 unless set"`
+	Image     string `json:"image,omitempty" doc:"What a rebuild boots; the server's own image unless set"`
+	ExpiresAt string `json:"expires_at,omitempty" example:"7d" doc:"The new end for extend: a time, a date, a duration from now, or never. Unless set, the team's usual lease is added"`
 }
 
 // settings is all that a document says beside its resources.
@@ -83,7 +84,7 @@ func (r *orderReader) file() *File {
 	order := intake.Order{
 		Action: r.settings.Action, Items: r.items, Timeout: Timeout(r.settings.Timeout, &r.Faults), AllowReplace: r.settings.AllowReplace,
 		RollBack: r.settings.OnFailure == "rollback", Cascade: r.settings.Cascade, Keep: r.settings.Keep,
-		Hard: r.settings.Hard, Lines: r.settings.Lines, Image: r.settings.Image,
+		Hard: r.settings.Hard, Lines: r.settings.Lines, Image: r.settings.Image, ExpiresAt: r.settings.ExpiresAt,
 	}
 	if order.Cascade && order.Action != models.ActionDelete {
 		r.Faults.Add("cascade", "has no use unless the action is delete")

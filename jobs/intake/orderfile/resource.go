@@ -19,6 +19,8 @@ type Resource struct {
 	Region      string            `json:"region,omitempty" doc:"Unless set: that of the resources it names, else the default one"`
 	Identity    string            `json:"identity,omitempty" doc:"The identity whose project it is in. Unless set: that of the resources it names, else the team's, else the portal's own project, which @portal names outright"`
 	Import      string            `json:"import,omitempty" doc:"The cloud ID of an existing object to adopt as it is. In the portal's own project, for admins"`
+	ExpiresAt   string            `json:"expires_at,omitempty" example:"7d" doc:"When its lease ends: a time with its zone, a date, a duration from now, or never. Unless set it stays, or is the team's default. The same again changes nothing"`
+	Locked      *bool             `json:"locked,omitempty" doc:"Whether it is kept from deletion, replacement and expiry. Unless set, that stays"`
 }
 
 // Several is what a resource may have in a file for any number of them.
@@ -29,7 +31,7 @@ type Several struct {
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
 var ReadOnly = []string{
 	"id", "team", "owner", "generation", "state", "waiting", "error", "drift", "outputs", "last_request", "objects", "created_at",
-	"placement", "parent", "upgrade",
+	"placement", "parent", "upgrade", "lease", "lock",
 }
 
 // resource reads the next resource of the order.
@@ -54,6 +56,7 @@ func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 	r.items = append(r.items, intake.Item{
 		Name: strings.TrimSpace(written.Name), Description: datafile.Tidy(written.Description), Labels: written.Labels,
 		Cloud: written.Cloud, Region: written.Region, Identity: written.Identity, Import: written.Import,
+		ExpiresAt: strings.TrimSpace(written.ExpiresAt), Locked: written.Locked,
 		Spec: r.spec(typed.Kind, typed.Spec, at), SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
 	item := &r.items[len(r.items)-1]

@@ -30,7 +30,7 @@ func Write(order intake.Order) (string, error) {
 		Options
 		Resources []writtenResource `json:"resources"`
 	}{
-		Intent{order.Action, order.Cascade, order.Keep, Particulars{Hard: order.Hard, Lines: order.Lines, Image: order.Image}},
+		Intent{order.Action, order.Cascade, order.Keep, Particulars{Hard: order.Hard, Lines: order.Lines, Image: order.Image, ExpiresAt: order.ExpiresAt}},
 		Options{AllowReplace: order.AllowReplace}, []writtenResource{},
 	}
 	if order.Action == models.ActionApply {
@@ -45,6 +45,7 @@ func Write(order intake.Order) (string, error) {
 	for _, item := range order.Items {
 		written := writtenResource{Name: item.Name, Several: Several{item.Count}, Spec: item.Spec, Resource: Resource{
 			Description: item.Description, Labels: item.Labels, Cloud: item.Cloud, Region: item.Region, Identity: item.Identity, Import: item.Import,
+			ExpiresAt: item.ExpiresAt, Locked: item.Locked,
 		}}
 		if item.Spec != nil {
 			written.Kind = item.Spec.Kind()
