@@ -64,6 +64,8 @@ type Options struct {
 	Lines int
 	// Image is what a rebuild boots, if not the server's own.
 	Image string
+	// ExpiresAt is the new end for an extend, written as in a [Definition].
+	ExpiresAt string
 	// IfMatch is a [Resource.ETag]: the change is refused if the resource has been edited since.
 	IfMatch string
 	// IfNoneMatch is "*" to have the change refused if the name is taken.
@@ -102,7 +104,7 @@ func (t Team) Delete(ctx context.Context, name string, options Options) (*Reques
 
 // Act runs an action, such as [ActionRepair], on one resource.
 func (t Team) Act(ctx context.Context, name, action string, options Options) (*Request, error) {
-	call, err := jsonCall(http.MethodPost, options, options.settings(action), "teams", t.name, "resources", name, "actions")
+	call, err := jsonCall(http.MethodPost, options, actionSettings{options.settings(action), options.ExpiresAt}, "teams", t.name, "resources", name, "actions")
 	if err != nil {
 		return nil, err
 	}

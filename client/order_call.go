@@ -31,6 +31,12 @@ type settings struct {
 	Image        string `json:"image,omitempty"`
 }
 
+// actionSettings are for a body that is no Definition, which has an expires_at of its own.
+type actionSettings struct {
+	settings
+	ExpiresAt string `json:"expires_at,omitempty"`
+}
+
 func (o Options) settings(action string) settings {
 	s := settings{Action: action, OnFailure: o.OnFailure, AllowReplace: o.AllowReplace, Cascade: o.Cascade, Keep: o.Keep, Hard: o.Hard, Lines: o.Lines, Image: o.Image}
 	if o.Timeout != 0 {
@@ -71,9 +77,9 @@ func jsonCall(method string, options Options, body any, path ...string) (call, e
 func (t Team) orderCall(order Order) (call, error) {
 	stated := order.settings(order.Action)
 	call, err := jsonCall(http.MethodPost, order.Options, struct {
-		settings
+		actionSettings
 		Resources []Definition `json:"resources"`
-	}{stated, append([]Definition{}, order.Resources...)}, "teams", t.name, "requests")
+	}{actionSettings{stated, order.ExpiresAt}, append([]Definition{}, order.Resources...)}, "teams", t.name, "requests")
 	switch {
 	case err != nil || len(order.Files) == 0:
 		return call, err

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"time"
 
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -11,6 +12,16 @@ type Plan struct {
 	received
 	// Resources has those of the order, and then those that it would take along.
 	Resources []PlannedResource `json:"resources"`
+	// Cost is nil unless the portal has prices.
+	Cost *Cost `json:"cost"`
+}
+
+// Cost is an estimate for a month.
+type Cost struct {
+	Currency string `json:"currency"`
+	// Monthly is for the resources of the plan once it is carried out, and Change is how much more that is than now.
+	Monthly float64 `json:"monthly"`
+	Change  float64 `json:"change"`
 }
 
 // Change is what a request does to one resource.
@@ -29,6 +40,9 @@ type PlannedResource struct {
 	Objects []PlannedObject `json:"objects"`
 	// Children says, in words, what would become of a pool's servers.
 	Children string `json:"children"`
+	// ExpiresAt is zero if it would not expire.
+	ExpiresAt   time.Time `json:"expires_at"`
+	MonthlyCost float64   `json:"monthly_cost"`
 }
 
 // PlannedObject is what would happen to one object in the cloud.

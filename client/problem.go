@@ -17,6 +17,8 @@ const (
 	CodeNoCredentials      = "no_credentials"
 	CodeInUse              = "in_use"
 	CodeDestructiveChange  = "destructive_change"
+	CodeLocked             = "locked"
+	CodeExpired            = "expired"
 	CodeLimitExceeded      = "limit_exceeded"
 	CodeConflict           = "conflict"
 	CodePreconditionFailed = "precondition_failed"

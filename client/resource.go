@@ -26,6 +26,10 @@ type Definition struct {
 	Identity string `json:"identity,omitempty"`
 	// Import is the cloud ID of an existing object to adopt.
 	Import string `json:"import,omitempty"`
+	// ExpiresAt is a time in RFC 3339, a date, a duration such as 7d, or "never". Read back, it is a time or empty.
+	// Unlike the rest, it and Locked stay as they are if left out.
+	ExpiresAt string `json:"expires_at,omitempty"`
+	Locked    *bool  `json:"locked,omitempty"`
 }
 
 // Define returns the definition of a resource with a typed spec.
@@ -60,6 +64,9 @@ type Resource struct {
 	Error   *Failure `json:"error"`
 	// Drift has a sentence for each object that differs from the spec.
 	Drift []string `json:"drift"`
+	// Lease is nil if it never expires, and Lock if it is not locked.
+	Lease *Lease `json:"lease"`
+	Lock  *Lock  `json:"lock"`
 	// Outputs are text, but for a pool's servers and replicas.
 	Outputs map[string]any `json:"outputs"`
 	// Upgrade is the newer version of an environment's blueprint, if there is one.

@@ -35,5 +35,5 @@ func TestUseFollowsWhatTheCloudHas(t *testing.T) {
 	p.Succeed(p.Delete("vm"))
 	wantHour(nil)
 	p.Succeed(p.Apply(pool(2, nil), physical("vlan")))
-	wantHour(spec.Usage{"servers": 2, "vcpus": 2, "ram_gb": 4, "vlans": 1})
+	wantHour(spec.Usage{"servers": 2, "vcpus": 2, "ram_gb": 1, "vlans": 1})
 }

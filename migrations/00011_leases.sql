@@ -4,6 +4,7 @@ ALTER TABLE teams ADD COLUMN lease_max BIGINT NOT NULL DEFAULT 0;
 
 ALTER TABLE resources ADD COLUMN lease_expires_at $TIME;
 ALTER TABLE resources ADD COLUMN lease_asked TEXT NOT NULL DEFAULT '';
+ALTER TABLE resources ADD COLUMN lease_echoed TEXT NOT NULL DEFAULT '';
 ALTER TABLE resources ADD COLUMN lease_granted_at $TIME;
 ALTER TABLE resources ADD COLUMN lease_warned BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE resources ADD COLUMN lease_delete_at $TIME;

@@ -18,8 +18,9 @@ const (
 type Lease struct {
 	// ExpiresAt is nil for never. GrantedAt is when it was set.
 	ExpiresAt, GrantedAt *time.Time
-	// Asked is the expires_at that was last applied. To apply the same again changes nothing.
-	Asked string
+	// Asked is the expires_at that was last applied, and Echoed one that only repeated what had been
+	// read back. To apply either again changes nothing.
+	Asked, Echoed string
 	// Warned is set once its end has been told of, ahead or as it came.
 	Warned bool
 	// DeleteAt is set when it expires, in the transaction that tells of it.
@@ -65,7 +66,7 @@ func Moment(t time.Time) string { return t.UTC().Format("2 January 2006 at 15:04
 
 // SaveLease stores a resource's lease, and nothing else of it.
 func (tx *Tx) SaveLease(resource *Resource) error {
-	return tx.db.Select("lease_expires_at", "lease_granted_at", "lease_asked", "lease_warned", "lease_delete_at",
+	return tx.db.Select("lease_expires_at", "lease_granted_at", "lease_asked", "lease_echoed", "lease_warned", "lease_delete_at",
 		"lease_hindrance", "lease_waking", "lease_lock", "lease_due_at").Updates(resource).Error
 }
 

@@ -32,7 +32,7 @@ func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
 // NextWake returns when the next row of any table is due, or nil if none will be. An idle portal does not tick before then.
 func NextWake(r Reader) (next *time.Time, err error) {
 	for _, nextDue := range []func(Reader) (*time.Time, error){
-		NextDue[Request], NextDue[Object], NextDue[Chore], NextUpkeep,
+		NextDue[Request], NextDue[Object], NextDue[Chore], NextUpkeep, NextLease,
 	} {
 		due, err := nextDue(r)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -18,9 +19,15 @@ type UseFile struct {
 	Prices spec.Prices
 }
 
-// Disposition is the header that names the file.
-func (f UseFile) Disposition(team string) string {
-	return fmt.Sprintf(`attachment; filename="usage-%s-%s-by-%s.csv"`, team, f.Query.From.Format(time.DateOnly), f.By)
+// Serve answers with the file. If that fails it breaks the connection, so that a part does not pass for the whole.
+func (f UseFile) Serve(w http.ResponseWriter, db Reader, team string) error {
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="usage-%s-%s-by-%s.csv"`, team, f.Query.From.Format(time.DateOnly), f.By))
+	err := f.Write(w, db)
+	if err != nil {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Unix(1, 0))
+	}
+	return err
 }
 
 // Write writes all of it, reading a page at a time.

@@ -3,6 +3,7 @@ package web
 import (
 	"net/url"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/address"
@@ -18,6 +19,9 @@ type settingsView struct {
 	tokens      models.Page[*models.Token]
 	linked      linksView
 	used        spec.Usage
+	terms       intake.LeaseTerms
+	// overlong counts the resources that outlast the team's longest lease.
+	overlong int64
 	// identities names those that can be the default.
 	identities []string
 	answer
@@ -131,6 +135,10 @@ func (s *site) showSettings(v *visit, a answer) (err error) {
 		return err
 	}
 	if view.used, err = v.db.TeamUsage(v.team.ID); err != nil {
+		return err
+	}
+	view.terms = s.Intake.LeaseTerms()
+	if view.overlong, err = v.db.OverlongLeases(v.team); err != nil {
 		return err
 	}
 	identities, err := workableIdentities(v.db, v.team.ID, s.Intake.Policy())

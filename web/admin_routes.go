@@ -45,6 +45,7 @@ func (f *frame) adminPlaces() []place {
 	places := []place{
 		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
 		{"trash", "Orphans", orphansRoute}, {"vlan", "VLANs", vlansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
+		{"chart", "All usage", allUsageRoute},
 	}
 	if f.simulated() {
 		places = append(places, place{"terminal", "Simulator", simulatorRoute})

@@ -37,6 +37,7 @@ func (e *editor) draft() (*draft, error) {
 		item.IfMatch = e.or("etag", `""`)
 	} else {
 		item.IfNoneMatch, item.Cloud, item.Region, item.Identity = "*", e.cloud.Name, e.region, e.identity()
+		item.ExpiresAt = e.or("expires_at", "")
 	}
 	d.items = []intake.Item{item}
 	err := kindForms[e.kind].read(e, d)
@@ -112,6 +113,7 @@ func (d *draft) locate(err error) error {
 	case refusal.Code == models.CodePreconditionFailed && d.items[0].IfNoneMatch != "":
 		located.Message = "That name is taken. Nothing was stored."
 		located.Faults = []models.Fault{{Location: "name", Message: refusal.Message}}
+	case refusal.Code == models.CodeLocked || refusal.Code == models.CodeExpired: // no field would mend it
 	case refusal.Code == models.CodeLimitExceeded:
 		for _, fault := range refusal.Faults {
 			label := amountLabels[strings.TrimPrefix(fault.Location, "limits.")]
@@ -159,7 +161,7 @@ func fieldLabel(name string) string {
 		"public": "Public address", "internal": "Internal address", "hosts": "Host names", "targets": "Servers and pools", "target_port": "Servers' port",
 		"url": "URL", "min_disk_gb": "Smallest disk", "min_ram_mb": "Least memory", "boot_volume": "Kept system disk", "keep_disk": "System disk",
 		"fixed_ip": "Fixed address", "extra_networks": "More networks", "cidr_v6": "IPv6 range",
-		"quota_gb": "Limit", "count": "How many",
+		"quota_gb": "Limit", "count": "How many", "expires_at": "Expires",
 		"identity": "Project", "physical": "VLAN", "rotate_every": "Time between rotations", "rotation_overlap": "Overlap",
 		"replicas": "Number of servers", "min": "Fewest servers", "max": "Most servers",
 	}

@@ -94,6 +94,7 @@ func (f *frame) teamPlaces() []place {
 		{"map", "Map", mapRoute(f.team.Name)},
 		{"requests", "Requests", teamRoute(f.team.Name, "requests")},
 		{"activity", "Activity", teamRoute(f.team.Name, "activity")},
+		{"chart", "Usage", usageRoute(f.team.Name)},
 		{"settings", "Settings", teamRoute(f.team.Name, "settings")},
 	}
 }

@@ -144,6 +144,8 @@ var icons = map[string]string{
 	"forward":  "M5 12h14M13 6l6 6-6 6",
 	"globe":    ring + "M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",
 	"key":      "M3.5 16a4.5 4.5 0 1 0 9 0 4.5 4.5 0 1 0-9 0M11.2 12.8 20 4M16.5 7.5l3 3",
+	"lock":     "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
+	"chart":    "M4 20h16M7 16v-5M12 16V5M17 16V9",
 	"plus":     "M12 5v14M5 12h14",
 	"retry":    "M4 4v5h5M4.5 9a8 8 0 1 1-.3 5",
 	"search":   "M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0M16 16l5 5",

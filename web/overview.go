@@ -20,6 +20,8 @@ type overviewView struct {
 	frame
 	census          census
 	servers, ailing models.Page[*models.Resource]
+	// ending have expired, or are about to.
+	ending []*models.Resource
 	// drift has a sentence for each degraded resource, by its ID.
 	drift map[string]string
 	// Unfinished requests are either held up by something that needs a person, or running.
@@ -43,6 +45,9 @@ func (s *site) overview(v *visit) (err error) {
 		return err
 	}
 	if view.drift, err = driftByResource(v.db, view.ailing.Items); err != nil {
+		return err
+	}
+	if view.ending, err = v.db.EndingLeases(v.team.ID, glance+1); err != nil {
 		return err
 	}
 	if err := view.loadBounds(v.db); err != nil {

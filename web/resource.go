@@ -30,6 +30,8 @@ type resourceView struct {
 	// server is nil for any other kind, and serverParts are an environment's.
 	server      *serverView
 	serverParts []*serverView
+	// holder is the resource whose lease and lock count: itself, or its topmost parent.
+	holder *models.Resource
 	lineage
 	// destinations are where an address can move to.
 	destinations []option
@@ -75,6 +77,9 @@ func (s *site) showResource(v *visit, control *form) error {
 		return err
 	}
 	if err := v.loadServers(&view); err != nil {
+		return err
+	}
+	if err := v.loadLease(&view); err != nil {
 		return err
 	}
 	if err := v.loadDestinations(&view); err != nil {

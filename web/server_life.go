@@ -24,6 +24,8 @@ var readings = []models.Action{infra.Refresh, infra.ConsoleLog, infra.Console}
 
 // serverView is a server's share of its own page, or of its environment's.
 type serverView struct {
+	// expired is set while its lease, or its parent's, keeps it shelved.
+	expired bool
 	*models.Resource
 	spec   *spec.Server
 	team   string
@@ -102,7 +104,7 @@ func (s *serverView) power() string {
 
 // haltedOutside reports whether it is to run and does not, by no request of Slipway's.
 func (s *serverView) haltedOutside() bool {
-	return s.spec.Power == "" && s.State.Built() && slices.Contains([]string{spec.Stopped, spec.Shelved, paused, suspended}, s.power())
+	return s.spec.Power == "" && !s.expired && s.State.Built() && slices.Contains([]string{spec.Stopped, spec.Shelved, paused, suspended}, s.power())
 }
 
 // offers reports whether an action fits the server's state, and would be taken from the visitor.
@@ -131,7 +133,7 @@ func (s *serverView) offers(action models.Action) bool {
 		})
 		return hurries && !s.State.Busy() && (is(spec.Running, "") || isReplica(s.Resource) && is(spec.Stopped, paused, suspended))
 	default:
-		return s.atRest() && !isReplica(s.Resource) && map[models.Action]bool{
+		return s.atRest() && !isReplica(s.Resource) && !s.expired && map[models.Action]bool{
 			models.ActionStart:   is(spec.Stopped, spec.Shelved, paused, suspended),
 			models.ActionStop:    is(spec.Running),
 			models.ActionShelve:  is(spec.Running, spec.Stopped),

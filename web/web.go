@@ -59,6 +59,8 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/log", s.inTeam(models.Member, s.consoleLog))
 	team.Match(form, "/resources/:name/diagnosis", s.inTeam(models.Member, s.diagnose))
 	team.POST("/resources/:name/move", s.inTeam(models.Member, s.moveAddress))
+	team.Match(form, "/resources/:name/lease", s.inTeam(models.Member, s.controlLease))
+	team.GET("/usage", s.inTeam(models.Viewer, s.teamUsage))
 	team.GET("/inventory", s.inTeam(models.Viewer, s.ansibleInventory))
 	team.Match(form, "/import", s.asAdmin(s.importResources))
 
@@ -69,6 +71,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	router.GET("/requests/:id", s.signedIn(s.request))
 	router.POST("/requests/:id", s.signedIn(s.controlRequest))
 	router.GET("/admin/requests", s.asAdmin(s.unfinishedRequests))
+	router.GET(allUsageRoute, s.asAdmin(s.allUsage))
 	s.mountConsole(router)
 	s.mountAccounts(router)
 }

@@ -17,14 +17,16 @@ var actions = map[string]string{
 	client.ActionStart: "started", client.ActionStop: "stopped", client.ActionShelve: "shelved", client.ActionUnshelve: "unshelved",
 	client.ActionRebuild: "rebuilt", client.ActionReboot: "rebooted", client.ActionRescue: "rescued", client.ActionUnrescue: "unrescued",
 	client.ActionConsoleLog: "read", client.ActionConsole: "opened", client.ActionRefresh: "refreshed",
+	client.ActionExtend: "extended", client.ActionLock: "locked", client.ActionUnlock: "unlocked",
 }
 
 type actionCommand struct {
-	Words        []string `arg:"" name:"name… action" complete:"resource,action" help:"The resources, and then repair, rotate or, for servers: start, stop, shelve, unshelve, rebuild, reboot, rescue, unrescue, console_log, console or refresh."`
+	Words        []string `arg:"" name:"name… action" complete:"resource,action" help:"The resources, and then extend, lock, unlock, repair, rotate or, for servers: start, stop, shelve, unshelve, rebuild, reboot, rescue, unrescue, console_log, console or refresh."`
 	AllowReplace bool     `help:"Let a repair or a rebuild destroy data or an address."`
 	Hard         bool     `help:"Have a reboot cut the power."`
 	Lines        int      `placeholder:"N" help:"How many of its last lines console_log prints; 1000 unless set."`
 	Image        string   `help:"What a rebuild boots; the server's own image unless set."`
+	ExpiresAt    string   `placeholder:"WHEN" help:"The end that extend sets: a duration such as 7d, a date, a time or never. Unless set, the team's usual lease is added."`
 	selecting
 	changing
 
@@ -58,7 +60,7 @@ func (c *actionCommand) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	c.names = slices.Compact(slices.Sorted(slices.Values(c.names)))
-	options := client.Options{AllowReplace: c.AllowReplace, Timeout: c.Timeout, Hard: c.Hard, Lines: c.Lines, Image: c.Image}
+	options := client.Options{AllowReplace: c.AllowReplace, Timeout: c.Timeout, Hard: c.Hard, Lines: c.Lines, Image: c.Image, ExpiresAt: c.ExpiresAt}
 	switch {
 	case len(c.names) > 1 && slices.Contains(oneAtATime, c.action):
 		return c.askEach(ctx, s, team, options)

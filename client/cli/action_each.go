@@ -24,6 +24,9 @@ func (c *actionCommand) suited(ctx context.Context, s *session) ([]string, error
 		kind = spec.KindIdentity
 	}
 	resources = slices.DeleteFunc(resources, func(r *client.Resource) bool {
+		if c.action == client.ActionExtend || c.action == client.ActionLock || c.action == client.ActionUnlock {
+			return r.Parent != "" // it has its parent's lease and lock
+		}
 		unsuited := r.Kind != kind && c.action != client.ActionRepair
 		if unsuited {
 			s.notes.line("Left out: %s is %s, and %s is for %s.", r.Name, r.Kind.WithArticle(), c.action, kind.WithArticle())

@@ -58,6 +58,9 @@ func printPlan(out printer, plan *client.Plan, keep bool) {
 		for _, object := range resource.Objects {
 			out.line("    %s %s", signs[object.Verb], object.Label)
 		}
+		if !resource.ExpiresAt.IsZero() {
+			out.line("    expires %s", timestamp(resource.ExpiresAt))
+		}
 		if resource.Children != "" {
 			out.line("    %s", resource.Children)
 		}
@@ -76,4 +79,7 @@ func printPlan(out printer, plan *client.Plan, keep bool) {
 		sums = append(sums, fmt.Sprintf("%d unchanged", counts["none"]))
 	}
 	out.line("Plan: %s.", strings.Join(sums, ", "))
+	if cost := plan.Cost; cost != nil {
+		out.line("Estimate: %.2f %s a month (%+.2f).", cost.Monthly, cost.Currency, cost.Change)
+	}
 }

@@ -25,6 +25,7 @@ type Commands struct {
 	Credentials credentialsCommand `cmd:"" help:"Print a resource's secrets."`
 	SSHKeys     sshKeysCommand     `cmd:"" name:"ssh-keys" help:"List, add and delete a person's saved SSH keys."`
 	Catalog     catalogCommand     `cmd:"" help:"List the blueprints, or show one."`
+	Usage       usageCommand       `cmd:"" help:"Report use over time, as a table or CSV."`
 	Requests    requestsCommand    `cmd:"" help:"List requests, newest first."`
 	Wait        waitCommand        `cmd:"" help:"Follow a request to its end."`
 	Watch       watchCommand       `cmd:"" help:"Print events as they happen."`

@@ -41,6 +41,7 @@ func (c *describeCommand) Run(ctx context.Context, s *session) error {
 		{"Name", r.Name}, {"Kind", string(r.Kind)}, {"State", r.State}, {"Description", r.Description}, {"Parent", r.Parent},
 		{"Cloud", strings.TrimSpace(r.Cloud + " " + r.Region)}, {"Identity", r.Identity}, {"Imported from", r.Import},
 		{"Created", timestamp(r.CreatedAt) + " by " + r.Owner}, {"Last request", r.LastRequest}, {"Upgrade to", r.Upgrade},
+		{"Lease", describeLease(r)}, {"Locked", describeLock(r.Lock)},
 	}, troubles(r.Waiting, r.Error)...)))
 	s.out.section("Drift", each(r.Drift, cell))
 	s.out.section("Labels", pairs(r.Labels))

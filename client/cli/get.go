@@ -116,6 +116,8 @@ func gist(r *client.Resource) string {
 		return r.Waiting.Detail
 	case len(r.Drift) > 0:
 		return r.Drift[0]
+	case r.Lease != nil && (r.Lease.State == "ending" || r.Lease.State == "expired"):
+		return describeLease(r)
 	case r.Upgrade != "":
 		return "can be upgraded"
 	}

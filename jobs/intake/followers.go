@@ -68,10 +68,17 @@ func (p *planner) findMembers(e *entry) error {
 		if err != nil {
 			return err
 		}
+		expired, err := p.isExpired(takenAlong(p.stored[name]))
+		if err != nil {
+			return err
+		}
 		e.resource.Members[name] = map[string]*spec.Server{}
 		for _, child := range children {
 			server, ok := child.Spec.(*spec.Server)
-			if planned := p.byName[child.Name]; ok && child.Ready() && (planned == nil || !planned.deleting) {
+			planned := p.byName[child.Name]
+			// One that expiry has shelved keeps its place, to come back to.
+			asleep := child.Stopped() && !child.Doomed && (expired || child.State == models.ResourceUpdating || planned != nil && planned.woken)
+			if ok && (child.Ready() || asleep) && (planned == nil || !planned.deleting) {
 				e.resource.Members[name][child.Name], p.stored[child.Name] = server, child.Resource
 			}
 		}

@@ -59,10 +59,14 @@ func (p *planner) settleEnd(e *entry) error {
 		e.lease.Grant(spec.Expiry{After: usual}.From(p.db.Time()), p.db.Time())
 	}
 	// So the same file again neither extends a lease, nor undoes an extension, nor fails once its date has passed.
-	if e.ExpiresAt == "" || e.ExpiresAt == e.lease.Asked {
+	if e.ExpiresAt == "" || e.ExpiresAt == e.lease.Asked || e.ExpiresAt == e.lease.Echoed {
 		return nil
 	}
-	e.lease.Asked = e.ExpiresAt
+	if e.lease.ExpiresAt != nil && e.ExpiresAt == (spec.Expiry{At: e.lease.ExpiresAt.UTC()}).String() {
+		e.lease.Echoed = e.ExpiresAt
+		return nil
+	}
+	e.lease.Asked, e.lease.Echoed = e.ExpiresAt, ""
 	return p.grantAsked(e)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -91,11 +92,8 @@ func (a *api) getUsage(ctx context.Context, c *call, in *usageParams) (*huma.Str
 
 func (a *api) usageFile(ctx context.Context, file models.UseFile, team string) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(out huma.Context) {
-		out.SetHeader("Content-Type", "text/csv; charset=utf-8")
-		out.SetHeader("Content-Disposition", file.Disposition(team))
-		if err := file.Write(out.BodyWriter(), a.Store.Read(ctx)); err != nil && ctx.Err() == nil {
+		if err := file.Serve(humagin.Unwrap(out).Writer, a.Store.Read(ctx), team); err != nil && ctx.Err() == nil {
 			a.Log.ErrorContext(ctx, "cannot write a report of use", "error", err)
-			panic(http.ErrAbortHandler) // so that a part of it does not pass for the whole
 		}
 	}}
 }

@@ -8,6 +8,7 @@ const brief = { month: "short", day: "numeric", hour: "numeric", minute: "2-digi
 const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 const inBrief = new Intl.DateTimeFormat(undefined, brief);
 const toTheSecond = new Intl.DateTimeFormat(undefined, { ...brief, second: "2-digit" });
+const withYear = new Intl.DateTimeFormat(undefined, { ...brief, year: "numeric" });
 const asDate = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /**
@@ -28,6 +29,7 @@ const wordings = {
   elapsed: (_, age) => span(age),
   moment: (time) => inBrief.format(time),
   day: (time) => asDate.format(time),
+  dated: (time) => withYear.format(time),
   instant: (time) => toTheSecond.format(time),
   ago(time, age) {
     if (age < 60) return "just now";

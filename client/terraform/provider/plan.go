@@ -93,7 +93,7 @@ func (m *managed) planUpdate(ctx context.Context, config, state, planned form.Va
 	// One that is rebuilt along with another gets an update too, which hands its new outputs on.
 	remade := m.pending.remadeOf(name)
 	changed, atRest := m.form.Changed(state, planned), known.Trouble == "" && !(impact{objects: remade}).reachesAny(m.kind)
-	if len(changed) == 0 && atRest && planned["region"].Equal(state["region"]) {
+	if len(changed) == 0 && !leaseChanged(state, planned) && atRest && planned["region"].Equal(state["region"]) {
 		return planned
 	}
 	if known.Trouble != "" {
@@ -105,7 +105,7 @@ func (m *managed) planUpdate(ctx context.Context, config, state, planned form.Va
 		assumed[field] = state[field]
 	}
 	outlook := m.preview(ctx, m.define(assumed), allowed, diags)
-	if outlook.idle && len(unknowns) == 0 && atRest {
+	if outlook.idle && len(unknowns) == 0 && atRest && !leaseChanged(state, planned) {
 		if kept := carryOver(m.form.PlanKeeping(config, state), state); len(m.form.Changed(state, kept)) == 0 {
 			return kept
 		}

@@ -50,6 +50,8 @@ func (m *managed) Read(ctx context.Context, req resource.ReadRequest, resp *reso
 		resp.Diagnostics.AddError("Cannot read "+name, err.Error())
 		return
 	}
+	refreshLock(state, found)
+	warnOfLease(found, &resp.Diagnostics)
 	resp.State.Raw = state.Object(req.State.Raw.Type())
 	known.save(ctx, resp.Private, &resp.Diagnostics)
 }

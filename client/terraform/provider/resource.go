@@ -50,6 +50,9 @@ func (m *managed) Schema(ctx context.Context, _ resource.SchemaRequest, resp *re
 		"region":   schema.StringAttribute{Optional: true, Computed: true, Description: "Unless set: that of what it names, else the default"},
 		"identity": schema.StringAttribute{Optional: true, Computed: true, Description: "The identity whose project it is in. Unless set: that of what it names, else the team's"},
 
+		"expires_at": schema.StringAttribute{Optional: true, Description: "When its lease ends: a time, a date, a duration from the apply that sets it, or never. Unless set, the team's default"},
+		"locked":     schema.BoolAttribute{Optional: true, Description: "Keeps it from deletion, replacement and expiry"},
+
 		"allow_replace": schema.BoolAttribute{Optional: true, Description: "Lets an update or a repair destroy data or an address"},
 		"on_failure":    schema.StringAttribute{Optional: true, Description: "keep unless set; rollback undoes a create or an update that fails"},
 
@@ -89,6 +92,11 @@ func (m *managed) ValidateConfig(_ context.Context, req resource.ValidateConfigR
 		resp.Diagnostics.AddAttributeError(at, "Invalid "+m.noun(), field+": "+fmt.Sprintf(format, args...))
 	}
 	m.form.Check(config, report)
+	if text, given := form.Plain(config["expires_at"]).(string); given {
+		if _, err := spec.ParseExpiry(text); err != nil {
+			report("expires_at", "%v", err)
+		}
+	}
 	for _, name := range append([]string{"name", "on_failure"}, places...) {
 		switch text, given := form.Plain(config[name]).(string); {
 		case !given:
@@ -111,6 +119,7 @@ func (m *managed) define(config form.Values) client.Definition {
 	definition := m.form.Define(config)
 	definition.Name = config.Text("name")
 	definition.Cloud, definition.Region, definition.Identity = config.Text("cloud"), config.Text("region"), config.Text("identity")
+	defineLease(&definition, config, nil)
 	return definition
 }
 

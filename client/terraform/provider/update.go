@@ -23,6 +23,7 @@ func (m *managed) Update(ctx context.Context, req resource.UpdateRequest, resp *
 	}
 	u := update{managed: m, state: state, options: optionsOf(config, "update"), known: recall(ctx, req.Private, &resp.Diagnostics)}
 	wanted := m.define(config)
+	defineLease(&wanted, config, state)
 	m.pending.remove(wanted.Name)
 	if err := u.run(ctx, wanted); err != nil {
 		m.report("Cannot update "+wanted.Name, err, &resp.Diagnostics)
