@@ -21,3 +21,13 @@ func TestTheExamplesOfNetworking(t *testing.T) {
 	t.Parallel()
 	runExamples(t, "networking.md", examples{})
 }
+
+func TestTheExamplesOfLeases(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "leases.md", examples{})
+}
+
+func TestTheExamplesOfUsage(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "usage.md", examples{flags: []string{"--currency", "EUR", "--prices", "vcpus=0.01,volume_gb=0.08/month"}})
+}

@@ -12,6 +12,7 @@ import (
 
 func TestALeaseIsSetExtendedAndLockedOnThePages(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
+	b.actor.Admin = true
 	press := func(values ...string) *shown {
 		form := url.Values{"etag": {b.Resource("web").ETag()}}
 		for i := 0; i < len(values); i += 2 {
