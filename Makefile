@@ -4,6 +4,7 @@ PACKAGES ?= ./...
 TESTFLAGS ?=
 SEED ?= $(shell date +%s)
 SEEDS ?= 1000
+BENCH ?= .
 NPM_BIN := .ci/node_modules/.bin
 
 # The Terraform provider is a module of its own.
@@ -47,7 +48,7 @@ soak:
 	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 
 bench:
-	go test -run '^$$' -bench . $(TESTFLAGS) ./e2e/...
+	go test ./e2e -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 1x $(TESTFLAGS)
 
 screenshots:
 	go test ./e2e -count=1 -run TestADaysWork -guide-pictures "$(CURDIR)/docs/pictures"

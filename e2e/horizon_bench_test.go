@@ -54,11 +54,7 @@ func BenchmarkAListAgainstHorizon(b *testing.B) {
 			ours = append(ours, load(atSlipway, p.url+"/teams/default/resources?kind=server"))
 		}
 	}
-	slow, fast := percentile(theirs[warmUps:], 50), percentile(ours[warmUps:], 50)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(slow, "horizon-ms")
-	b.ReportMetric(fast, "slipway-ms")
-	b.ReportMetric(slow/fast, "horizon/slipway")
+	reportRatio(b, "ms", "horizon", percentile(theirs[warmUps:], 50), "slipway", percentile(ours[warmUps:], 50))
 }
 
 func signedInToHorizon(tb testing.TB, c *cloud) *http.Client {

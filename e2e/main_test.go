@@ -58,10 +58,10 @@ func lacking(tb testing.TB, what string) {
 
 func eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	looks, giveUp := time.Tick(50*time.Millisecond), time.After(patience)
-	for !holds() {
+	pause, giveUp := 2*time.Millisecond, time.After(patience)
+	for ; !holds(); pause = min(pause*5/4, 100*time.Millisecond) {
 		select {
-		case <-looks:
+		case <-time.After(pause):
 		case <-giveUp:
 			tb.Fatalf("gave up waiting until %s", what)
 		}

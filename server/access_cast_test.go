@@ -97,7 +97,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
 		":request/retry", cancelled.ID+"/retry", ":request", running.ID, "requests/:id", "requests/"+running.ID, ":key", running.StatusKey,
 		"tokens/:id", "tokens/"+token.ID, ":token", token.ID, "invitations/:id", "invitations/"+invitation.ID, ":invitation", invitation.ID,
-		":sshkey", key, "ssh-keys/:id", "ssh-keys/"+key,
+		":profile", "heap", ":sshkey", key, "ssh-keys/:id", "ssh-keys/"+key,
 		"/static/*file", static.Route("app.css"), "*form", "any", "$LINK", link, "$INVITATION", invitationKey, "$ETAG", server.ETag(),
 	)
 	c.hidden = map[string]level{

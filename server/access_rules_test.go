@@ -46,6 +46,7 @@ var accessRules = map[string]accessRule{
 	"POST /account/sign-ins/end":                        {least: outsider, idle: true},
 	"GET /admin/people/:user":                           {least: admin},
 	"POST /admin/people/:user":                          {least: admin, query: "?intent=disable"},
+	"GET /api/v1/admin/profiles/:profile":               {least: admin},
 	"GET /api/v1/admin/users":                           {least: admin},
 	"PATCH /api/v1/admin/users/:user":                   {least: admin, body: `{"disabled": true}`},
 	"GET /api/v1/admin/users/:user/tokens":              {least: admin},

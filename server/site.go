@@ -51,6 +51,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, ways web.W
 	}))
 	s.router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.router.GET("/readyz", readiness(store))
+	s.router.GET("/api/v1/admin/profiles/:profile", profile)
 	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Stream: s.hub, Stopping: stopping, Log: log})
 	broker.Mount(s.router, broker.Deps{Store: store, Intake: door, Stopping: stopping, Log: log})
 	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator, Ways: ways})

@@ -22,12 +22,13 @@ type callLog struct {
 	mu     sync.Mutex
 	calls  []Call
 	oldest int
+	count  int
 }
 
 func (l *callLog) add(c Call) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.calls) < keptCalls {
+	if l.count++; len(l.calls) < keptCalls {
 		l.calls = append(l.calls, c)
 		return
 	}
@@ -41,6 +42,17 @@ func (c *Cloud) Calls() []Call {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Concat(l.calls[l.oldest:], l.calls[:l.oldest])
+}
+
+// CallsSince returns those of Calls that came after the first n, and how many have come in all.
+func (c *Cloud) CallsSince(n int) (calls []Call, count int) {
+	l := &c.calls
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i := max(n, l.count-len(l.calls)); i < l.count; i++ {
+		calls = append(calls, l.calls[i%keptCalls])
+	}
+	return calls, l.count
 }
 
 // Census counts the live objects by type, in every project but [OtherProject] and the operator's:
