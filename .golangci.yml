@@ -126,6 +126,12 @@ linters:
           allow:
             - github.com/slipway-portal/slipway/models
           deny: *slipway
+        senders:
+          list-mode: lax
+          files: ["!$test", "${base-path}/jobs/mail/**", "${base-path}/jobs/webhook/**"]
+          allow:
+            - github.com/slipway-portal/slipway/models
+          deny: *slipway
         openstack:
           list-mode: lax
           files: ["!$test", "${base-path}/jobs/openstack/**"]

@@ -24,6 +24,8 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
 		models.TaskKeys: e.tendKeys,
 
+		models.TaskWebhook: e.deliver, models.TaskMail: e.sendMail, models.TaskStuck: e.watchStuck, models.TaskPrune: e.prune,
+
 		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
 		models.TaskHoldings: e.readHoldings, models.TaskLoad: e.autoscale,
 	}[key.Task]

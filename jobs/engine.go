@@ -16,8 +16,10 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/mail"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/jobs/webhook"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -33,6 +35,13 @@ type Options struct {
 	// CallsPerService bounds the calls that are under way to one service of one cloud.
 	CallsPerService int
 	Log             *slog.Logger
+
+	// Mail and Webhooks send nothing if they are nil. Monitor finds the stuck work that admins are mailed about.
+	Mail     *mail.Sender
+	Webhooks *webhook.Sender
+	Monitor  models.Monitor
+	// KeepEvents is how long events are kept; 0 is for ever.
+	KeepEvents time.Duration
 }
 
 // Engine does the work of jobs. It starts no goroutine and never sleeps: Run drives it in the

@@ -68,6 +68,7 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 			lanes[queue.Lane(name, service)] = river.QueueConfig{MaxWorkers: e.options.CallsPerService}
 		}
 	}
+	e.addTellingLanes(lanes)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, worker[queue.RequestJob](e))
 	river.AddWorker(workers, worker[queue.ObjectJob](e))

@@ -26,7 +26,7 @@ func (e *Engine) wakeChores(ctx context.Context) (int, error) {
 	}
 	for _, chore := range chores {
 		if err := e.store.Write(ctx, func(tx *models.Tx) error {
-			return e.queue.Chore(ctx, tx, chore.ChoreKey, e.lane(chore.Cloud, chore.Service))
+			return e.queue.Chore(ctx, tx, chore.ChoreKey, e.choreLane(chore.ChoreKey))
 		}); err != nil {
 			return 0, err
 		}

@@ -32,7 +32,7 @@ type ChoreKey struct {
 	Cloud   string        `json:"cloud"`
 	Region  string        `json:"region,omitempty"`
 	Service infra.Service `json:"service,omitempty"`
-	// HomeID is set on a poll or a sweep of an identity's project.
+	// HomeID is set on a poll or a sweep of an identity's project. For TaskWebhook it is the webhook's ID.
 	HomeID string `json:"home,omitempty"`
 }
 

@@ -23,6 +23,8 @@ type Event struct {
 	Message  string
 	// NewsFor is set on the event that ends a request, to the name of who is to be told.
 	NewsFor string
+	// Address is the IP address that the actor acted from. It is for admins' eyes only.
+	Address string `json:"-"`
 }
 
 // Event types that code branches on.
@@ -60,7 +62,36 @@ func (tx *Tx) Emit(event Event) {
 	if event.Actor == "" {
 		event.Actor = System.Name
 	}
+	if event.Actor != System.Name {
+		event.Address, _ = tx.db.Statement.Context.Value(addressKey{}).(string)
+	}
 	tx.events = append(tx.events, event)
+}
+
+type addressKey struct{}
+
+// WithAddress returns a context whose transactions record this IP address on their actors' events.
+func WithAddress(ctx context.Context, address string) context.Context {
+	return context.WithValue(ctx, addressKey{}, address)
+}
+
+// flush ends a transaction. Whoever is to be told of its events is told by rows that commit with them.
+func (tx *Tx) flush() error {
+	if err := tx.postNotes(); err != nil {
+		return err
+	}
+	subscriptions, err := tx.subscriptions()
+	if err != nil {
+		return err
+	}
+	// Rows that all teams share come last and in one order, so that writers cannot deadlock.
+	if err := tx.flushChores(); err != nil {
+		return err
+	}
+	if err := tx.flushEvents(); err != nil {
+		return err
+	}
+	return tx.postDeliveries(subscriptions)
 }
 
 func (tx *Tx) flushEvents() error {

@@ -78,6 +78,15 @@ func one[T any](query *gorm.DB, missing error) (*T, error) {
 	return &row, nil
 }
 
+// maybe returns the row, or nil if there is none.
+func maybe[T any](query *gorm.DB) (row *T, err error) {
+	rows, err := all[*T](query.Limit(1))
+	if err == nil && len(rows) > 0 {
+		row = rows[0]
+	}
+	return row, err
+}
+
 // among runs a query whose condition, such as "id IN ?", takes any number of keys.
 func among[T any](query *gorm.DB, condition string, keys []string) ([]T, error) {
 	var rows []T

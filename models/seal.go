@@ -29,6 +29,9 @@ var sealedColumns = []sealedColumn{
 	{"blueprints", "source", []string{"name", "version"}},
 	{"results", "value", []string{"request_id"}},
 	{"receipts", "digest", []string{"caller", "key"}},
+	{"webhooks", "url", []string{"id"}},
+	{"webhooks", "secret", []string{"id"}},
+	{"webhooks", "old_secret", []string{"id"}},
 }
 
 func isSealedColumn(table, name string) bool {

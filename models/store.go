@@ -41,6 +41,7 @@ type Store struct {
 	regions        sync.Map // cloud name → cachedRegions
 	paces          sync.Map // paceKey → cachedPace
 	outage         atomic.Pointer[Outage]
+	mailing        atomic.Bool
 	writes         atomic.Uint64
 
 	mu        sync.Mutex
@@ -83,11 +84,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		if err := change(tx); err != nil {
 			return err
 		}
-		// Rows that all teams share come last and in one order, so that writers cannot deadlock.
-		if err := tx.flushChores(); err != nil {
-			return err
-		}
-		return tx.flushEvents()
+		return tx.flush()
 	})
 	s.writes.Add(1)
 	if err == nil {

@@ -90,7 +90,9 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		t.Fatal(err)
 	}
 
+	webhook, delivery := c.webhook(t)
 	c.values = strings.NewReplacer(
+		"webhooks/:id", "webhooks/"+webhook.ID, ":delivery", delivery.ID,
 		":name/credentials", "secret-identity/credentials", ":name?pool", "secret-pool", ":name/move", "secret-address/move",
 		":teamlink", teamLink, "links/:id", "links/"+teamLink,
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
@@ -101,6 +103,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		"/static/*file", static.Route("app.css"), "*form", "any", "$LINK", link, "$INVITATION", invitationKey, "$ETAG", server.ETag(),
 	)
 	c.hidden = map[string]level{
+		"owners-only.invalid": owner, "key-in-the-path": admin + 1, webhook.Secret.Reveal(): admin + 1,
 		c.team.ID: viewer, running.ID: viewer, running.StatusKey: viewer, "10.42.0.0": viewer, "secret-": viewer,
 		userData: member, secret: member, "secret-invitee": owner, token.ID: owner,
 		token.SecretHash: admin + 1, invitationKey: admin + 1, link: admin + 1, c.tokens[owner]: admin + 1, "$argon2": admin + 1,
@@ -157,6 +160,26 @@ func (c *cast) tokenAndLink(t *testing.T) (token *models.Token, linkID string) {
 		return err
 	})
 	return token, linkID
+}
+
+// webhook makes one with a delivery, and lets the admin be sent a test mail. The portal has no
+// senders, so neither goes anywhere.
+func (c *cast) webhook(t *testing.T) (webhook *models.Webhook, delivery *models.Delivery) {
+	t.Helper()
+	if err := c.portal.StartMail(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	c.portal.MustWrite(t, func(tx *models.Tx) (err error) {
+		change := models.WebhookChange{URL: new("https://owners-only.invalid/key-in-the-path")}
+		if webhook, err = tx.CreateWebhook(models.System, c.team, change, nil); err != nil {
+			return err
+		}
+		if delivery, err = tx.TestWebhook(models.System, c.team, webhook.ID); err == nil {
+			_, err = tx.ChooseMail(models.System, models.FirstAdmin, models.MailChoice{Email: new("admin@example.org")})
+		}
+		return err
+	})
+	return webhook, delivery
 }
 
 // sshKey returns the ID of a key that it saves for the user.

@@ -20,6 +20,7 @@ type Commands struct {
 	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the portal. This is the default."`
 	Check      checkCommand      `cmd:"" help:"Sign in to each cloud, and say what Slipway may do there."`
 	SignInLink signInLinkCommand `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
+	TestMail   testMailCommand   `cmd:"" help:"Send one mail with these settings, and say what the mail server answered."`
 	Backup     backupCommand     `cmd:"" help:"Write a consistent copy of the database and its key ring, also while the portal serves."`
 	Keys       keysCommand       `cmd:"" help:"Show or rotate the key ring that seals stored secrets."`
 	Blueprint  blueprintCommand  `cmd:"" help:"Check blueprints, or print a built-in one."`

@@ -20,6 +20,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
+	"github.com/slipway-portal/slipway/jobs/webhook"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -58,6 +59,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		return err
 	}
 	defer listener.Close()
+	if err := startTelling(ctx, store, settings, listener.Addr().String(), log); err != nil {
+		return err
+	}
 	holder, err := store.HoldRing(ctx)
 	if err != nil {
 		return err
@@ -107,13 +111,18 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	door := intake.New(store, jobQueue, intake.Options{
 		CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog, Leases: settings.terms, Prices: settings.prices,
 	})
-	site := newSite(store, door, newConsole(settings.StuckAfter, clouds, simulator), ways, settings, ctx.Done(), log)
+	admin := newConsole(settings.StuckAfter, clouds, simulator)
+	site := newSite(store, door, admin, ways, settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {
 		return err
 	}
+	webhooks := webhook.NewSender(settings.egress)
+	defer webhooks.Close()
 	engine := jobs.New(store, jobQueue, door, clouds, jobs.Options{
 		RotateKeysEvery: settings.rotateKeysEvery,
+
+		Mail: settings.mail, Webhooks: webhooks, Monitor: admin.monitor, KeepEvents: settings.keepEvents,
 
 		ResendAfter: settings.ResendAfter, SweepInterval: settings.SweepInterval, CallsPerService: settings.CallsPerService, Log: log,
 	})

@@ -47,6 +47,7 @@ type Settings struct {
 	Blueprints    string   `placeholder:"DIR" help:"A folder of blueprints, beside those built in. One takes the place of its namesake."`
 
 	LeaseSettings
+	TellingSettings
 
 	policy  spec.Policy
 	public  *url.URL
@@ -57,7 +58,7 @@ type Settings struct {
 
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
-	errs := []error{s.SignInSettings.check(), s.LeaseSettings.read(), s.parseKeySchedule()}
+	errs := []error{s.SignInSettings.check(), s.LeaseSettings.read(), s.TellingSettings.read(), s.parseKeySchedule()}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}

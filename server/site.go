@@ -35,6 +35,9 @@ func init() { gin.SetMode(gin.ReleaseMode) }
 func newSite(store *models.Store, door *intake.Intake, admin console, ways web.Ways, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
 	admin.monitor.RotateKeysEvery = settings.rotateKeysEvery
+	if admin.monitor.KeepEvents = settings.keepEvents; settings.mail != nil {
+		admin.monitor.MailServer = settings.mail.Address()
+	}
 	s.auth = auth.New(store, auth.Options{
 		AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log,
 		Ways: ways, Rate: auth.Rate{PerSecond: settings.RateLimit, Burst: settings.RateBurst},
@@ -52,9 +55,9 @@ func newSite(store *models.Store, door *intake.Intake, admin console, ways web.W
 	s.router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.router.GET("/readyz", readiness(store))
 	s.router.GET("/api/v1/admin/profiles/:profile", profile)
-	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Stream: s.hub, Stopping: stopping, Log: log})
+	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Egress: settings.egress, Stream: s.hub, Stopping: stopping, Log: log})
 	broker.Mount(s.router, broker.Deps{Store: store, Intake: door, Stopping: stopping, Log: log})
-	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator, Ways: ways})
+	web.Mount(s.router, web.Deps{Store: store, Intake: door, Log: log, Monitor: admin.monitor, Simulator: admin.simulator, Ways: ways, Egress: settings.egress})
 	s.router.NoRoute(func(c *gin.Context) {
 		if strings.HasPrefix(c.Request.URL.Path, "/api/") {
 			api.NotFound(c)

@@ -29,6 +29,7 @@ func (s *site) mountConsole(router *gin.Engine) {
 	router.POST(orphansRoute, s.inConsole(s.controlOrphans))
 	router.GET(vlansRoute, s.inConsole(s.vlans))
 	router.GET(auditRoute, s.inConsole(s.audit))
+	router.GET(auditRoute+"/export", s.asAdmin(s.exportAudit))
 	router.GET(simulatorRoute, s.inConsole(s.simulator))
 	router.POST(simulatorRoute, s.inConsole(s.controlSimulator))
 }
@@ -45,7 +46,7 @@ func (f *frame) adminPlaces() []place {
 	places := []place{
 		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
 		{"trash", "Orphans", orphansRoute}, {"vlan", "VLANs", vlansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
-		{"chart", "All usage", allUsageRoute},
+		{"chart", "All usage", allUsageRoute}, {"mail", "Mail", mailLogRoute},
 	}
 	if f.simulated() {
 		places = append(places, place{"terminal", "Simulator", simulatorRoute})

@@ -88,6 +88,7 @@ const ring = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0"
 
 // icons holds strokes on a grid of 24. Each kind of resource has one under its name.
 var icons = map[string]string{
+	"mail":           "M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM3.5 7.5 12 13l8.5-5.5",
 	"address":        "M12 21c4.5-4.5 7-8 7-11a7 7 0 0 0-14 0c0 3 2.5 6.5 7 11zM9.5 10a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
 	"spread":         "M2.5 8h6v8h-6zM15.5 8h6v8h-6zM12 4v3M12 10.5v3M12 17v3",
 	"endpoint":       "M3 12h6M9 12c4 0 4-6 8-6h4M9 12h12M9 12c4 0 4 6 8 6h4M19 4l2 2-2 2M19 10l2 2-2 2M19 16l2 2-2 2",

@@ -13,6 +13,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/egress"
 	"github.com/slipway-portal/slipway/static"
 )
 
@@ -25,6 +26,8 @@ type Deps struct {
 	Monitor   models.Monitor
 	Simulator Simulator
 	Ways      Ways
+	// Egress refuses at once a webhook whose URL spells out an address that it could not be sent to.
+	Egress egress.Guard
 }
 
 // site is the receiver of the pages' handlers.
@@ -72,6 +75,8 @@ func Mount(router *gin.Engine, deps Deps) {
 	router.POST("/requests/:id", s.signedIn(s.controlRequest))
 	router.GET("/admin/requests", s.asAdmin(s.unfinishedRequests))
 	router.GET(allUsageRoute, s.asAdmin(s.allUsage))
+	s.mountWebhooks(router)
+	s.mountMail(router)
 	s.mountConsole(router)
 	s.mountAccounts(router)
 }

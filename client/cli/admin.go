@@ -12,6 +12,7 @@ type adminCommand struct {
 	Users   usersCommand   `cmd:"" help:"List the people who have an account."`
 	Disable disableCommand `cmd:"" help:"End a person's access, and list the tokens that stop with it."`
 	Enable  enableCommand  `cmd:"" help:"Let a disabled person sign in again."`
+	Audit   auditCommand   `cmd:"" help:"List who did what, when and from where, newest first."`
 }
 
 type stuckCommand struct {

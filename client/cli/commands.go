@@ -24,6 +24,7 @@ type Commands struct {
 	Upgrade     upgradeCommand     `cmd:"" help:"Move an environment to its blueprint's newest version, after showing the plan."`
 	Credentials credentialsCommand `cmd:"" help:"Print a resource's secrets."`
 	SSHKeys     sshKeysCommand     `cmd:"" name:"ssh-keys" help:"List, add and delete a person's saved SSH keys."`
+	Webhooks    webhooksCommand    `cmd:"" help:"Manage the team's webhooks, and see their deliveries."`
 	Catalog     catalogCommand     `cmd:"" help:"List the blueprints, or show one."`
 	Usage       usageCommand       `cmd:"" help:"Report use over time, as a table or CSV."`
 	Requests    requestsCommand    `cmd:"" help:"List requests, newest first."`

@@ -61,6 +61,7 @@ type Portal struct {
 	queue  *queue.Queue
 	client *openstack.Cloud
 	engine *jobs.Engine
+	tune   func(*jobs.Options)
 	killed atomic.Bool
 	token  string
 }

@@ -18,9 +18,20 @@ func (p *Portal) boot() {
 	var err error
 	p.client, err = openstack.NewCloud(p.config, CallTimeout)
 	p.must(err)
-	p.engine = jobs.New(p.Store.Store, p.queue, p.Intake, []*openstack.Cloud{p.client}, jobs.Options{
+	options := jobs.Options{
 		ResendAfter: ResendAfter, SweepInterval: SweepInterval, CallsPerService: CallsPerService, Log: slog.New(slog.DiscardHandler),
-	})
+	}
+	if p.tune != nil {
+		p.tune(&options)
+	}
+	p.engine = jobs.New(p.Store.Store, p.queue, p.Intake, []*openstack.Cloud{p.client}, options)
+}
+
+// Tune restarts the portal with other settings.
+func (p *Portal) Tune(tune func(*jobs.Options)) {
+	p.tb.Helper()
+	p.tune = tune
+	p.Restart()
 }
 
 func (p *Portal) serve(w http.ResponseWriter, r *http.Request) {

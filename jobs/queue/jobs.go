@@ -11,6 +11,12 @@ import (
 // Portal is the lane of jobs that call no cloud.
 const Portal = "portal"
 
+// The lanes of jobs that call a mail server, and a webhook's receiver.
+const (
+	Mail     = "mail"
+	Webhooks = "webhooks"
+)
+
 // RequestJob starts a request, or ends it at its deadline.
 type RequestJob struct {
 	TeamID    string `json:"team"`

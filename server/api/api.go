@@ -15,6 +15,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/egress"
 )
 
 const root = "/api/v1"
@@ -25,6 +26,8 @@ type Deps struct {
 	Intake *intake.Intake
 	// Monitor is for the admins' routes.
 	Monitor models.Monitor
+	// Egress refuses at once a webhook whose URL spells out an address that it could not be sent to.
+	Egress egress.Guard
 	// Stream serves WebSocket upgrades of GET /api/v1/events.
 	Stream http.Handler
 	// Stopping is closed at shutdown: held answers are then given at once.
@@ -60,6 +63,10 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.invitationRoutes()
 	a.holdingRoutes()
 	a.usageRoutes()
+	a.webhookRoutes()
+	a.deliveryRoutes()
+	a.mailRoutes()
+	a.auditRoutes()
 	a.adminRoutes()
 
 	router.HandleMethodNotAllowed = true

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/slipway-portal/slipway/models"
 )
 
 type addressKey struct{}
@@ -22,7 +24,11 @@ func Locate(r *http.Request, proxies []netip.Prefix) context.Context {
 		}
 		sender = earlier
 	}
-	return context.WithValue(r.Context(), addressKey{}, sender)
+	ctx := context.WithValue(r.Context(), addressKey{}, sender)
+	if !sender.IsValid() {
+		return ctx
+	}
+	return models.WithAddress(ctx, sender.String())
 }
 
 // Address returns the IP address that Locate found.
