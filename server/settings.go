@@ -58,7 +58,7 @@ type Settings struct {
 
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
-	errs := []error{s.SignInSettings.check(), s.LeaseSettings.read(), s.TellingSettings.read(), s.parseKeySchedule()}
+	errs := []error{s.checkSignIn(), s.LeaseSettings.read(), s.TellingSettings.read(), s.parseKeySchedule()}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}

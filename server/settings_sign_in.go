@@ -38,7 +38,7 @@ type SignInSettings struct {
 	RateBurst int     `default:"2000" help:"Calls that each may make at once, before --rate-limit counts."`
 }
 
-func (s *SignInSettings) check() error {
+func (s *SignInSettings) checkSignIn() error {
 	var errs []error
 	fault := func(wrong bool, format string, args ...any) {
 		if wrong {

@@ -68,7 +68,7 @@ func TestSigningInThroughOpenIDConnect(t *testing.T) {
 		b := provider.traveller(t, portal)
 		callback, err := url.Parse(b.authorize("1", ann(), "/"))
 		must(t, err)
-		held := b.client.Jar.Cookies(callback)[0]
+		held := b.client.Jar.Cookies(callback)[0] //nolint:gosec // the portal's own, on its way back
 		held.Value, held.Path = strings.Replace(held.Value, "nonce=", "nonce=x", 1), "/slipway"
 		b.client.Jar.SetCookies(callback, []*http.Cookie{held})
 		b.open(callback.String()).sees(http.StatusUnauthorized, "could not be confirmed")

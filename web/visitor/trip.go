@@ -51,7 +51,7 @@ func EndTrip(w http.ResponseWriter, r *http.Request, state string) (Trip, bool) 
 }
 
 func tripCookie(r *http.Request, value string, maxAge int) *http.Cookie {
-	c := cookie(r, value, maxAge)
+	c := cookie(r, value, maxAge) //nolint:gosec // as safe as the sign-in's
 	c.Name += "_trip"
 	return c
 }
