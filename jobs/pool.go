@@ -22,7 +22,7 @@ const (
 	takeoverAfter = 15 * time.Second
 	// At shutdown, calls under way get this long. What is cut off is found again by its marker.
 	drainTime     = 10 * time.Second
-	portalWorkers = 2
+	portalWorkers = 16
 	// A lane is told of this process's jobs. It polls for those of another, and after a fetch has failed.
 	lanePoll = 2 * time.Second
 )

@@ -43,6 +43,7 @@ type Store struct {
 	outage         atomic.Pointer[Outage]
 	mailing        atomic.Bool
 	writes         atomic.Uint64
+	lines          sync.Map // team ID, or "" for all → *line
 
 	mu        sync.Mutex
 	committed chan struct{}
@@ -74,48 +75,6 @@ func (s *Store) Snapshot(ctx context.Context, read func(Reader) error) error {
 	return s.diagnose(ctx, s.reader.WithContext(s.withSealer(ctx)).Transaction(func(db *gorm.DB) error {
 		return read(Reader{db: db, store: s})
 	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}))
-}
-
-// Write commits what change does, with the events that it emits, or nothing if it fails.
-func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
-	var tx *Tx
-	err := s.writer.WithContext(s.withSealer(ctx)).Transaction(func(db *gorm.DB) error {
-		tx = &Tx{Reader: Reader{db: db, store: s}, Now: s.Now()}
-		if err := change(tx); err != nil {
-			return err
-		}
-		return tx.flush()
-	})
-	s.writes.Add(1)
-	if err == nil {
-		for _, do := range tx.after {
-			do()
-		}
-		if len(tx.events) > 0 {
-			s.announce()
-		}
-	}
-	return s.diagnose(ctx, err)
-}
-
-// AfterCommit has do called once the transaction has committed. It must not block.
-func (tx *Tx) AfterCommit(do func()) { tx.after = append(tx.after, do) }
-
-// Writes counts the write transactions of this process that have ended.
-func (s *Store) Writes() uint64 { return s.writes.Load() }
-
-// WriteTeam is Write, one transaction at a time for the team. Every change to a team's resources,
-// requests and objects goes through it, so none of them can miss another's.
-func (s *Store) WriteTeam(ctx context.Context, teamID string, change func(*Tx) error) error {
-	return s.Write(ctx, func(tx *Tx) error {
-		if s.Postgres() {
-			if err := tx.db.Exec("SELECT 1 FROM teams WHERE id = ? FOR NO KEY UPDATE", teamID).Error; err != nil {
-				return err
-			}
-			tx.Now = s.Now()
-		}
-		return change(tx)
-	})
 }
 
 // SQL is the underlying transaction, for enqueueing jobs in it.

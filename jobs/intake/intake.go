@@ -15,7 +15,7 @@ import (
 const (
 	// Accepts and workers share the database's writers. Unless few accepts may queue for them at a
 	// time, a flood of accepts starves the work that they ask for.
-	concurrentAccepts = 4
+	concurrentAccepts = 16
 	// A wrong name refreshes the catalog, in case it is only new, but no more often than this.
 	refreshPause = 10 * time.Second
 )

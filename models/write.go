@@ -1,0 +1,50 @@
+package models
+
+import "context"
+
+// Write commits what change does, with the events that it emits, or nothing if it fails. It returns
+// once that is durable.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	if s.Postgres() {
+		return s.writeIn(ctx, newLine(""), change)
+	}
+	return s.writeShared(ctx, "", change)
+}
+
+// WriteTeam is Write, one change at a time for the team. Every change to a team's resources,
+// requests and objects goes through it, so none of them can miss another's.
+func (s *Store) WriteTeam(ctx context.Context, teamID string, change func(*Tx) error) error {
+	if !s.Postgres() {
+		teamID = "" // there is one writer anyway
+	}
+	return s.writeShared(ctx, teamID, change)
+}
+
+// writeShared runs a change to its end once it has begun: to cut it short would undo the others in its batch.
+func (s *Store) writeShared(ctx context.Context, teamID string, change func(*Tx) error) error {
+	shared, known := s.lines.Load(teamID)
+	if !known {
+		shared, _ = s.lines.LoadOrStore(teamID, newLine(teamID))
+	}
+	return s.writeIn(context.WithoutCancel(ctx), shared.(*line), func(tx *Tx) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+func (s *Store) writeIn(ctx context.Context, l *line, change func(*Tx) error) error {
+	joined, err := l.join(ctx, s, change)
+	// Even a refusal waits: it may rest on what an earlier change of its batch did.
+	if <-joined.ended; joined.err != nil {
+		err = joined.err
+	}
+	return s.diagnose(ctx, err)
+}
+
+// AfterCommit has do called once the transaction has committed. It must not block.
+func (tx *Tx) AfterCommit(do func()) { tx.after = append(tx.after, do) }
+
+// Writes counts the write transactions of this process that have ended.
+func (s *Store) Writes() uint64 { return s.writes.Load() }

@@ -1,0 +1,71 @@
+package models_test
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/storetest"
+)
+
+func TestChangesThatWaitTogetherShareACommitAndFailAlone(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		const changes = 90
+		team, refusal := store.Team(t, "busy"), errors.New("refused")
+		_, err := store.Pool().ExecContext(t.Context(), "CREATE TABLE marks (n INTEGER PRIMARY KEY)")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var want []int
+		var writers, started sync.WaitGroup
+		before := store.Writes()
+		started.Add(changes)
+		for n := range changes {
+			if n%4 == 0 {
+				want = append(want, n)
+			}
+			writers.Go(func() {
+				defer func() { _ = recover() }()
+				started.Done()
+				err := store.WriteTeam(t.Context(), team.ID, func(tx *models.Tx) error {
+					started.Wait()
+					runtime.Gosched()
+					tx.Emit(models.Event{Type: "marked", TeamID: team.ID, Resource: "mark", Message: fmt.Sprint(n)})
+					_, err := tx.SQL().ExecContext(t.Context(), "INSERT INTO marks VALUES ($1)", n)
+					switch n % 4 {
+					case 1:
+						return refusal
+					case 2:
+						_, err = tx.SQL().ExecContext(t.Context(), "INSERT INTO marks VALUES ($1)", n)
+					case 3:
+						panic("a bug")
+					}
+					return err
+				})
+				if (err == nil) != (n%4 == 0) || errors.Is(err, refusal) != (n%4 == 1) {
+					t.Errorf("change %d ended in %v", n, err)
+				}
+			})
+		}
+		writers.Wait()
+
+		var count, strays int
+		if err := store.Pool().QueryRowContext(t.Context(), "SELECT count(*), sum(n % 4) FROM marks").Scan(&count, &strays); err != nil || count != len(want) || strays != 0 {
+			t.Errorf("%d rows are stored, with remainders of %d: %v", count, strays, err)
+		}
+		events, _, err := store.Read(t.Context()).Events(models.EventFilter{TeamIDs: []string{team.ID}, Resource: "mark"})
+		stray := slices.ContainsFunc(want, func(n int) bool {
+			return !slices.ContainsFunc(events, func(e models.Event) bool { return e.Message == fmt.Sprint(n) })
+		})
+		if err != nil || stray || len(events) != len(want) {
+			t.Errorf("the events are %v: %v", events, err)
+		}
+		if transactions := store.Writes() - before; transactions >= changes {
+			t.Errorf("%d changes took %d transactions", changes, transactions)
+		}
+	})
+}
