@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/mail"
 	"regexp"
 	"strings"
 	"unicode"
@@ -65,7 +64,7 @@ func nameFor(wish string, attempt int) string {
 // refresh takes over what the provider says of a user now. Their name stays, since events hold it.
 func (tx *Tx) refresh(user *User, v *Voucher) error {
 	user.KnownAs = printable(v.KnownAs)
-	if address, err := mail.ParseAddress(v.Email); user.Email == "" && err == nil && address.Address == v.Email && spec.CheckText(v.Email, 254) == nil {
+	if user.Email == "" && CheckMailbox(v.Email) == nil {
 		user.Email = v.Email
 	}
 	if err := tx.db.Select("known_as", "email").Updates(user).Error; err != nil {
