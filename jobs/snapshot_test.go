@@ -68,6 +68,7 @@ func TestASnapshotWaitsForABusyServerAndRefusesAShelvedOne(t *testing.T) {
 
 	m.Succeed(m.Submit(acting(models.ActionStart, "vm")))
 	m.Succeed(retry(t, m.Portal, request))
+	m.wantInvalid("shelve it in a later one", snapshot("after", "vm"), server("vm", func(s *spec.Server) { s.Power = spec.Shelved }))
 	m.Succeed(m.Submit(acting(models.ActionShelve, "vm")))
 	m.wantInvalid("start it first", snapshot("after", "vm"))
 	m.wantNoChange(snapshot("before", "vm"))

@@ -33,7 +33,9 @@ func checkSnapshot(r Resource, report Report) {
 func checkSource(r, source Resource, report Report) {
 	if server, ok := source.Spec.(*spec.Server); ok {
 		r.requires(infra.Images, "images to keep a server's snapshot as", "", report)
-		if server.Power == spec.Shelved {
+		if server.Power == spec.Shelved && (source.Stored == nil || source.Stored.Outputs["power"] != spec.Shelved) {
+			report("source", fmt.Errorf("this request shelves %s, and the cloud takes no snapshot of a shelved server: shelve it in a later one", source.Name))
+		} else if server.Power == spec.Shelved {
 			report("source", fmt.Errorf("%s is shelved, and the cloud takes no snapshot of a shelved server: start it first", source.Name))
 		}
 	} else if source.Deferred {

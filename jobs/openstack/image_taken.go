@@ -54,6 +54,12 @@ func createVolumeImage(ctx context.Context, r *Region, o Object) (infra.Seen, er
 	if err != nil {
 		return infra.Seen{}, err
 	}
+	// Cinder notes this on a volume that it fills from an image, and hands it on to the volume's own images.
+	// From an image that has it, it can fill no volume.
+	unset := fields{"os-unset_image_metadata": fields{"key": "signature_verified"}}
+	if err := optional(r.call(ctx, infra.Storage, http.MethodPost, "volumes/"+id+"/action", unset, nil)); err != nil {
+		return infra.Seen{}, unsent(err)
+	}
 	answer, err := exchange[struct {
 		ID string `json:"image_id"`
 	}](ctx, r, infra.Storage, http.MethodPost, "volumes/"+id+"/action", "os-volume_upload_image",

@@ -35,7 +35,7 @@ func (s *state) cinder() *service {
 			{"POST /v3/{project}/volumes/{id}/action", http.StatusAccepted, s.actOnVolume},
 		}, inOwnProject), route{"GET /v3", http.StatusOK, versions}),
 		steps: steps{
-			stepCreateVolume: on(s.volumes, func(vol *volume) { s.setVolumeStatus(vol, volumeAvailable) }),
+			stepCreateVolume: on(s.volumes, s.finishFilling),
 			stepExtendVolume: on(s.volumes, s.finishExtend),
 			stepDeleteVolume: s.volumes.delete,
 			stepUploadVolume: on(s.volumes, s.finishUpload),

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
+	"net/http"
 )
 
 const (
@@ -49,14 +51,53 @@ func (s *state) restore(c *call, v *volume) error {
 	}
 }
 
+// finishFilling notes that it has looked for the image's signature. As in Zed, that fails if the image has such a note itself.
+func (s *state) finishFilling(v *volume) {
+	const note = "signature_verified"
+	status := volumeAvailable
+	if v.Image != "" && v.Snapshot == "" {
+		if v.Inherited.Properties[note] != "" {
+			status = "error"
+		}
+		v.Inherited.Properties = dict(v.Inherited.Properties)
+		v.Inherited.Properties[note] = "False"
+	}
+	s.setVolumeStatus(v, status)
+}
+
 func (s *state) actOnVolume(c *call) (any, error) {
 	body, _ := io.ReadAll(c.Body) // it is a buffer
 	c.Body = io.NopCloser(bytes.NewReader(body))
 	var actions map[string]json.RawMessage
-	if json.Unmarshal(body, &actions) == nil && actions["os-volume_upload_image"] != nil {
+	switch _ = json.Unmarshal(body, &actions); { // the action tells what is wrong with its body
+	case actions["os-volume_upload_image"] != nil:
 		return s.uploadVolume(c)
+	case actions["os-unset_image_metadata"] != nil:
+		return nil, s.unsetImageMetadata(c)
+	default:
+		return s.extendVolume(c)
 	}
-	return s.extendVolume(c)
+}
+
+func (s *state) unsetImageMetadata(c *call) error {
+	in, err := decodeWith[struct {
+		Key string `json:"key"`
+	}](c, "os-unset_image_metadata")
+	if err != nil {
+		return err
+	}
+	v, err := s.volume(c, c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	if _, has := v.Inherited.Properties[in.Key]; !has {
+		return notFound("Glance metadata for volume/snapshot %s cannot be found.", v.ID)
+	}
+	v.Inherited.Properties = maps.Clone(v.Inherited.Properties) // its snapshots keep theirs
+	delete(v.Inherited.Properties, in.Key)
+	s.volumes.put(v)
+	c.status = http.StatusOK
+	return nil
 }
 
 func (s *state) uploadVolume(c *call) (any, error) {
