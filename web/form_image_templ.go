@@ -77,7 +77,7 @@ func (imageForm) fields(e *editor) templ.Component {
 			shown = newForm(nil)
 		}
 		templ_7745c5c3_Err = input(shown, field{name: "url", label: "URL of the file",
-			hint:  "A cloud image, not packed in an archive. The cloud must reach it without signing in. All of the team can read the URL.",
+			hint:  "A cloud image, not packed in an archive. The cloud must reach it without signing in. A signature after its ? is kept from viewers.",
 			attrs: templ.Attributes{"type": "url", "required": true, "spellcheck": "false", "placeholder": "https://…/disk.qcow2"}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

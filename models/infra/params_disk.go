@@ -2,7 +2,7 @@ package infra
 
 // FetchedImage is a Glance image that Glance fills from a URL.
 type FetchedImage struct {
-	URL        string `json:"url"`
+	URL        string `json:"url" secret:"query"`
 	DiskFormat string `json:"disk_format"`
 	MinDiskGB  int    `json:"min_disk_gb,omitempty"`
 	MinRAMMB   int    `json:"min_ram_mb,omitempty"`

@@ -25,7 +25,7 @@ var archives = []string{"gz", "tgz", "xz", "bz2", "zst", "zip", "tar", "7z", "ov
 
 // Image is a bootable disk that the cloud fetches from a URL. Slipway never opens that itself.
 type Image struct {
-	URL        string `json:"url" example:"https://images.example.org/debian-13.qcow2" doc:"Where the cloud fetches it, by http or https. All of the team can read it"`
+	URL        string `json:"url" secret:"query" example:"https://images.example.org/debian-13.qcow2" doc:"Where the cloud fetches it, by http or https. Viewers never get its query, such as a signature"`
 	DiskFormat string `json:"disk_format,omitempty" enum:"qcow2,raw,iso,vmdk,vdi,vhd,vhdx" doc:"Unless set, as the file's name ends; qcow2 for .img"`
 	MinDiskGB  int    `json:"min_disk_gb,omitempty" minimum:"1" doc:"The smallest disk that it runs on, if that is more than its own size"`
 	MinRAMMB   int    `json:"min_ram_mb,omitempty" minimum:"1" doc:"The least memory that it runs in"`

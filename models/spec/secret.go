@@ -3,11 +3,13 @@ package spec
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 )
 
 // HoldsSecret reports whether a spec or an object's params have, at any depth, a value in a field
 // tagged `secret:"true"`. That tag is all it takes to have a field sealed, and kept from viewers.
+// A URL that is tagged `secret:"query"` is secret from its question mark on, where a signature goes.
 func HoldsSecret(value any) bool { return holdsSecret(reflect.ValueOf(value)) }
 
 // Redacted returns the spec without its secrets, for those who may not see them.
@@ -42,10 +44,14 @@ func withoutSecrets(v reflect.Value) reflect.Value {
 	default:
 		public.Set(v)
 		for _, field := range secretFields(v.Type()) {
-			if field.tagged {
-				public.Field(field.index).SetZero()
-			} else {
-				public.Field(field.index).Set(withoutSecrets(v.Field(field.index)))
+			switch from, to := v.Field(field.index), public.Field(field.index); field.tag {
+			case "":
+				to.Set(withoutSecrets(from))
+			case inQuery:
+				address, _, _ := strings.Cut(from.String(), "?")
+				to.SetString(address)
+			default:
+				to.SetZero()
 			}
 		}
 	}
@@ -68,7 +74,14 @@ func holdsSecret(v reflect.Value) bool {
 		return false
 	default:
 		return slices.ContainsFunc(secretFields(v.Type()), func(field secretField) bool {
-			return field.tagged && !v.Field(field.index).IsZero() || holdsSecret(v.Field(field.index))
+			switch value := v.Field(field.index); field.tag {
+			case "":
+				return holdsSecret(value)
+			case inQuery:
+				return strings.Contains(value.String(), "?")
+			default:
+				return !value.IsZero()
+			}
 		})
 	}
 }
@@ -84,9 +97,11 @@ func canHoldSecret(t reflect.Type) bool {
 
 // secretField is a field that is tagged, or that has such a field inside.
 type secretField struct {
-	index  int
-	tagged bool
+	index int
+	tag   string
 }
+
+const inQuery = "query"
 
 var secretFieldsByType sync.Map
 
@@ -98,8 +113,8 @@ func secretFields(t reflect.Type) []secretField {
 	var fields []secretField
 	for i := range t.NumField() {
 		field := t.Field(i)
-		if tagged := field.Tag.Get("secret") == "true"; tagged || field.IsExported() && canHoldSecret(field.Type) {
-			fields = append(fields, secretField{i, tagged})
+		if tag := field.Tag.Get("secret"); tag != "" || field.IsExported() && canHoldSecret(field.Type) {
+			fields = append(fields, secretField{i, tag})
 		}
 	}
 	secretFieldsByType.Store(t, fields)

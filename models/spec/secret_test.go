@@ -3,6 +3,8 @@ package spec
 import (
 	"reflect"
 	"testing"
+
+	"github.com/slipway-portal/slipway/models/infra"
 )
 
 func TestASecretIsFoundAndRedactedAtAnyDepth(t *testing.T) {
@@ -21,5 +23,16 @@ func TestASecretIsFoundAndRedactedAtAnyDepth(t *testing.T) {
 		if !HoldsSecret(secret) || HoldsSecret(public[i]) || !reflect.DeepEqual(redacted, public[i]) {
 			t.Errorf("%+v became %+v", secret, redacted)
 		}
+	}
+}
+
+func TestOnlyTheQueryOfAnImagesURLIsSecret(t *testing.T) {
+	const plain = "https://images.example.org/disk.raw"
+	signed := &Image{URL: plain + "?sig=hunter2"}
+	if got := Redacted(signed).(*Image).URL; got != plain || signed.URL == plain || !HoldsSecret(signed) || HoldsSecret(&Image{URL: plain}) {
+		t.Errorf("%s became %s", signed.URL, got)
+	}
+	if !HoldsSecret(&infra.FetchedImage{URL: signed.URL}) {
+		t.Error("its object's params would not be sealed")
 	}
 }

@@ -70,7 +70,7 @@ func fieldsOf(structure reflect.Type) map[string]reflect.StructField {
 
 // An optional attribute is also computed, only so that a plan may keep a default that an import has spelt out.
 func attributeOf(field reflect.StructField) schema.Attribute {
-	optional, secret, doc := strings.Contains(field.Tag.Get("json"), ",omit"), field.Tag.Get("secret") == "true", describe(field.Tag)
+	optional, secret, doc := strings.Contains(field.Tag.Get("json"), ",omit"), field.Tag.Get("secret") != "", describe(field.Tag)
 	switch t := indirect(field.Type); {
 	case t.Kind() == reflect.Struct:
 		return schema.SingleNestedAttribute{
