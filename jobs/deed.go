@@ -44,7 +44,7 @@ func (p *pass) startDeed(ctx context.Context, request *models.Request) error {
 		return p.holdDeed(request, models.ReasonPaused, sentence("an admin has paused the cloud %s; the deadline does not run meanwhile", deed.Cloud), slowestPoll)
 	case !now.Before(request.Deadline):
 		return p.tx.EndRequest(request, timedOut(request), "")
-	case unsent && resource.State.Busy() && (deed.Disturbs() || server == nil):
+	case unsent && resource.State.Busy() && (server == nil || deed.Disturbs() && !unblocks(deed, server)):
 		return p.holdDeed(request, models.ReasonDependency, sentence("it waits for the change of %s to end", resource.Name), pollPause(now, request.CreatedAt))
 	case unsent && behind != "":
 		return p.holdDeed(request, models.ReasonDependency, sentence("it waits for the earlier request %s", behind), pollPause(now, request.CreatedAt))
@@ -62,6 +62,11 @@ func (p *pass) startDeed(ctx context.Context, request *models.Request) error {
 	}
 	deed.Caller = *request.JobID
 	return p.tx.SaveRequest(request)
+}
+
+// unblocks reports whether a change may be waiting for this very deed: Nova attaches and detaches nothing during a rescue.
+func unblocks(deed *models.Deed, server *models.Object) bool {
+	return deed.Name == infra.Unrescue && server.Settled() && server.Facts.Status == "RESCUE"
 }
 
 func pollPause(now, since time.Time) time.Duration {

@@ -11,6 +11,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 func TestADeedChangesNoSpecAndNoState(t *testing.T) {
@@ -30,6 +31,18 @@ func TestADeedChangesNoSpecAndNoState(t *testing.T) {
 	wantEqual(t, []any{before.ETag(), before.ChangedAt, before.LastRequestID}, []any{after.ETag(), after.ChangedAt, after.LastRequestID})
 	m.Succeed(m.act(infra.Rescue))
 	wantEqual(t, "rescued", m.Resource("vm").Outputs["power"])
+}
+
+func TestARescueCanBeEndedWhileAChangeWaitsForThat(t *testing.T) {
+	t.Parallel()
+	m := withServer(t)
+	m.Succeed(m.act(infra.Rescue))
+	change := m.Apply(volume("more", 1), lived(func(s *spec.Server) { s.Volumes = append(s.Volumes, "more") }))
+	m.RunFor(20 * time.Second)
+	wantWait(t, m.Reread(change), models.ReasonBlocked, "rescued")
+	m.Succeed(m.act(infra.Unrescue))
+	m.Succeed(change)
+	wantEqual(t, "running", m.Resource("vm").Outputs["power"])
 }
 
 // Two in a row, so that the second cannot take the first's entry in the log for its own.

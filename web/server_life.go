@@ -123,9 +123,9 @@ func (s *serverView) offers(action models.Action) bool {
 	case infra.Reboot:
 		return s.atRest() && is(spec.Running)
 	case infra.Rescue:
-		return s.atRest() && is(spec.Running, spec.Stopped, "")
+		return s.atRest() && is(spec.Running, spec.Stopped, "") && !s.spec.BootsFromVolume()
 	case infra.Unrescue:
-		return s.atRest() && is(rescued)
+		return is(rescued) && !slices.ContainsFunc(s.deeds, disturbs) // a change may be waiting for it
 	case hardReboot:
 		// It is the way out of a soft one that hangs, and the only way to start a pool's server.
 		hurries := !slices.ContainsFunc(s.deeds, func(r *models.Request) bool {

@@ -148,3 +148,11 @@ func TestTheConsoleIsForMembers(t *testing.T) {
 	b.get(logRequest.route).omits("login:").says("outcome", "Only members")
 	b.get(console.route).omits("token=").says("outcome", "Only members")
 }
+
+func TestAServerThatBootsFromAVolumeIsOfferedNoRescue(t *testing.T) {
+	b := openTab(t, jobstest.New(t))
+	b.standUp("vm", spec.Server{BootDiskGB: 20})
+	const page = defaultTeam + "/resources/vm"
+	b.get(page).omits(`value="rescue"`, `id="power-vm" role=`) // and its heading alone tells of its power
+	b.send(http.MethodPost, page+"/actions", url.Values{"intent": {"rescue"}, "etag": {"*"}}).is(http.StatusConflict).says("refusal", "take a snapshot")
+}

@@ -12,13 +12,16 @@ import (
 
 // checkAction says why an action cannot be asked of a resource.
 func checkAction(action models.Action, resource *models.Resource) error {
-	switch {
+	switch server, _ := resource.Spec.(*spec.Server); {
 	case resource.Doomed:
 		return models.Errorf(models.CodeConflict, "%s is being deleted, so there is nothing to %s. To keep it, apply its spec again.", resource.Name, verbOf(action))
 	case action.OnLease():
 		return checkLeaseAction(action, resource)
 	case action != models.ActionRepair && slices.Contains(models.AskedActions, action) && !slices.Contains(kinds.Of(resource.Kind).Actions, action):
 		return models.Invalid("action", "%s is %s, which has nothing to %s", resource.Name, resource.Kind.WithArticle(), verbOf(action))
+	case action == infra.Rescue && server.BootsFromVolume():
+		return models.Errorf(models.CodeConflict, "%s boots from a volume, so it cannot be rescued. To get at its files, "+
+			"take a snapshot of it, make a volume with that as its image, and attach that to another server.", resource.Name)
 	default:
 		return nil
 	}

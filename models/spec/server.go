@@ -98,3 +98,6 @@ func (s *Server) validateUserData(report Report) {
 		report("user_data", "must be text in UTF-8")
 	}
 }
+
+// BootsFromVolume reports whether its system disk is Cinder's, and not its host's.
+func (s *Server) BootsFromVolume() bool { return s.BootDiskGB > 0 || s.BootVolume != "" }
