@@ -3,7 +3,10 @@
 // Changes that come within this time of the first are told together.
 const gathering = 2500;
 const mostNamed = 3;
-const resting = new Set(["ready", "failed", "degraded", "deleted", "stopped", "shelved", "succeeded", "cancelled"]);
+const resting = new Set([
+  "ready", "failed", "degraded", "deferred", "deleted", "succeeded", "cancelled",
+  "stopped", "partly stopped", "shelved", "paused", "suspended", "rescued",
+]);
 
 /** @param {string} words */
 export function announce(words) {
