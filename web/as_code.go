@@ -28,6 +28,10 @@ func (c asCode) confirming(f *form, losses []string) asCode {
 	return c
 }
 
+func (c asCode) guarded() bool {
+	return slices.ContainsFunc(c.order.Items, func(item intake.Item) bool { return item.IfMatch != "" })
+}
+
 func (c asCode) yaml() (string, error) {
 	text, err := orderfile.Write(c.order)
 	for _, name := range slices.Backward(c.withheld) {

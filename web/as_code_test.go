@@ -20,8 +20,9 @@ import (
 	"github.com/slipway-portal/slipway/web/address"
 )
 
-// serveAPI moves the portal to a real port, where its API takes one token. It returns what runs a page's curl command.
-func (b *tab) serveAPI() (runCurl func(*shown)) {
+// serveAPI moves the portal to a real port, where its API takes one token. It returns what runs a page's curl command,
+// which must succeed unless the words of its refusal are given.
+func (b *tab) serveAPI() (runCurl func(p *shown, refusal ...string)) {
 	const token = "slipway_test"
 	router := gin.New()
 	web.Mount(router, web.Deps{Store: b.Store.Store, Intake: b.Intake})
@@ -35,12 +36,12 @@ func (b *tab) serveAPI() (runCurl func(*shown)) {
 	b.handler = address.Serve(&url.URL{Scheme: "http", Host: server.Listener.Addr().String(), Path: subPath}, router)
 	server.Start()
 	b.t.Cleanup(server.Close)
-	return func(p *shown) {
+	return func(p *shown, refusal ...string) {
 		b.t.Helper()
 		shell := exec.CommandContext(b.t.Context(), "sh")
 		shell.Stdin, shell.Dir = strings.NewReader(textIn(p.find("id", "as-curl"))), b.t.TempDir()
 		shell.Env = []string{"SLIPWAY_TOKEN=" + token, "PATH=" + os.Getenv("PATH")}
-		if output, err := shell.CombinedOutput(); err != nil {
+		if output, err := shell.CombinedOutput(); (err != nil) != (refusal != nil) || !strings.Contains(string(output), strings.Join(refusal, "")) {
 			b.t.Fatalf("curl: %v\n%s", err, output)
 		}
 		b.Settle()
@@ -65,6 +66,10 @@ func TestCurlSendsWhatTheFormWould(t *testing.T) {
 	if r := b.Resource("web"); r.Description != note || r.Labels["on"] != "no" {
 		t.Errorf("got the description %q and the labels %q", r.Description, r.Labels)
 	}
+
+	stale := b.get(editRoute("web")).submit("description", "older", "intent", "preview")
+	runCurl(b.get(editRoute("web")).submit("volume_gb", "1", "intent", "preview").says("as-yaml", "if_match: ", "web-data"))
+	runCurl(stale, "web has been changed since")
 
 	rebuild := b.get(defaultTeam+"/resources/web/rebuild").says("as-code", "refused without allow_replace")
 	runCurl(rebuild.submit("image", "ubuntu-24.04", "allow_replace", valueOf(rebuild, "allow_replace"), "intent", "preview"))

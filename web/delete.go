@@ -143,7 +143,7 @@ func (s *site) listDoomed(v *visit, view *deleteView, items []intake.Item) error
 func (v deleteView) asCode() asCode {
 	order := intake.Order{Action: models.ActionDelete, Keep: v.onlyForgets()}
 	for _, r := range v.doomed {
-		order.Items = append(order.Items, intake.Item{Name: r.Name})
+		order.Items = append(order.Items, intake.Item{Name: r.Name, IfMatch: r.ETag()})
 	}
 	return asCode{team: v.team, order: order}
 }

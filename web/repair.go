@@ -51,7 +51,7 @@ func (s *site) repairResource(v *visit) (err error) {
 }
 
 func (v repairView) order() intake.Order {
-	return intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: v.resource.Name}}}
+	return intake.Order{Action: models.ActionRepair, Items: []intake.Item{{Name: v.resource.Name, IfMatch: v.resource.ETag()}}}
 }
 
 func (s *site) submitRepair(v *visit, view repairView) (*models.Request, error) {

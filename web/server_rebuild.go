@@ -76,7 +76,7 @@ func (v rebuildView) order(image string) intake.Order {
 	if image == v.server.spec.Image {
 		image = "" // as an environment's server must have it
 	}
-	return intake.Order{Action: models.ActionRebuild, Image: image, Items: []intake.Item{{Name: v.server.Name}}}
+	return intake.Order{Action: models.ActionRebuild, Image: image, Items: []intake.Item{{Name: v.server.Name, IfMatch: v.server.ETag()}}}
 }
 
 func (s *site) submitRebuild(v *visit, view rebuildView) (*models.Request, error) {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -26,8 +27,8 @@ type outcome struct {
 
 // submit hands an order to intake.
 func (a *api) submit(ctx context.Context, c *call, order intake.Order, conditions Conditions) (*outcome, error) {
-	for i := range order.Items {
-		order.Items[i].IfMatch, order.Items[i].IfNoneMatch = conditions.IfMatch, conditions.IfNoneMatch
+	for i, item := range order.Items {
+		order.Items[i].IfMatch, order.Items[i].IfNoneMatch = cmp.Or(conditions.IfMatch, item.IfMatch), conditions.IfNoneMatch
 	}
 	if conditions.DryRun {
 		plan, err := a.Intake.DryRun(ctx, c.actor, c.team.Name, order)

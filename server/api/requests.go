@@ -43,6 +43,7 @@ type requestBody struct {
 type resourceBody struct {
 	orderfile.Resource
 	orderfile.Several
+	orderfile.Guarded
 	Kind spec.Kind `json:"kind,omitempty" doc:"A delete needs only the name"`
 	Spec spec.Spec `json:"spec,omitempty"`
 }

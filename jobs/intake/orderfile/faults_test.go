@@ -48,7 +48,7 @@ timeout: 90
 		`timeot: is not a known field; did you mean "timeout"? (line 1)`,
 		`on_failure: must be keep or rollback (line 2)`,
 		`resources[0].name: is given twice, first on line 5 (line 6)`,
-		`resources[0].ttl: is not a known field; the choices are cloud, count, description, expires_at, identity, import, kind, labels, locked, name and 2 more (line 7)`,
+		`resources[0].ttl: is not a known field; the choices are cloud, count, description, expires_at, identity, if_match, import, kind, labels, locked and 3 more (line 7)`,
 		`resources[0].spec.flavour: is not a known field; did you mean "flavor"? (line 9)`,
 		`resources[0].spec.public_ip: must be true or false (line 10)`,
 		`resources[0].spec.volumes: must be a list, not a single value (line 11)`,

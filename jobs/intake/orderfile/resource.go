@@ -28,6 +28,19 @@ type Several struct {
 	Count int `json:"count,omitempty" minimum:"1" maximum:"100" doc:"Stand for this many: NAME-1, NAME-2 and so on. Each that names another with the same count gets the one of its own number"`
 }
 
+// Guarded is If-Match for one resource of a file, where the header is for them all.
+type Guarded struct {
+	IfMatch string `json:"if_match,omitempty" doc:"Refuse with 412 unless the resource has this ETag, with or without its quotes"`
+}
+
+func (g Guarded) header() string {
+	etag := strings.TrimSpace(g.IfMatch)
+	if etag == "" || etag == "*" || strings.Contains(etag, `"`) {
+		return etag
+	}
+	return `"` + etag + `"`
+}
+
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
 var ReadOnly = []string{
 	"id", "team", "owner", "generation", "state", "waiting", "error", "drift", "outputs", "last_request", "objects", "created_at",
@@ -39,13 +52,14 @@ func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 	at := itemLocation(len(r.items))
 	r.Lines[at] = n.Line
 	var written Resource
+	var guarded Guarded
 	// The spec's fields depend on the kind, which may come after it.
 	var typed struct {
 		Kind  spec.Kind      `json:"kind"`
 		Spec  *datafile.Node `json:"spec"`
 		Count *int           `json:"count"`
 	}
-	known := datafile.FieldsOf(&written, &typed)
+	known := datafile.FieldsOf(&written, &guarded, &typed)
 	for _, name := range ReadOnly {
 		known[name] = reflect.Value{}
 	}
@@ -56,7 +70,7 @@ func (r *orderReader) resource(n *datafile.Node) *intake.Item {
 	r.items = append(r.items, intake.Item{
 		Name: strings.TrimSpace(written.Name), Description: datafile.Tidy(written.Description), Labels: written.Labels,
 		Cloud: written.Cloud, Region: written.Region, Identity: written.Identity, Import: written.Import,
-		ExpiresAt: strings.TrimSpace(written.ExpiresAt), Locked: written.Locked,
+		ExpiresAt: strings.TrimSpace(written.ExpiresAt), Locked: written.Locked, IfMatch: guarded.header(),
 		Spec: r.spec(typed.Kind, typed.Spec, at), SpecOmitted: written.Import != "" && typed.Spec == nil,
 	})
 	item := &r.items[len(r.items)-1]

@@ -17,13 +17,14 @@ import (
 type writtenResource struct {
 	Name string    `json:"name"`
 	Kind spec.Kind `json:"kind,omitempty"`
+	Guarded
 	Several
 	Resource
 	Spec spec.Spec `json:"spec,omitempty"`
 }
 
-// Write returns the YAML that Read takes for this order. Its items' conditions are headers, and no part of
-// a file. The only control character in it is the line feed, so it can be pasted into a terminal.
+// Write returns the YAML that Read takes for this order. It has no IfNoneMatch, so that a file which makes
+// things can be applied again. The only control character in it is the line feed, so it can be pasted into a terminal.
 func Write(order intake.Order) (string, error) {
 	file := struct {
 		Intent
@@ -47,6 +48,7 @@ func Write(order intake.Order) (string, error) {
 			Description: item.Description, Labels: item.Labels, Cloud: item.Cloud, Region: item.Region, Identity: item.Identity, Import: item.Import,
 			ExpiresAt: item.ExpiresAt, Locked: item.Locked,
 		}}
+		written.IfMatch = strings.Trim(item.IfMatch, `"`)
 		if item.Spec != nil {
 			written.Kind = item.Spec.Kind()
 		}
