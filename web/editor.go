@@ -44,6 +44,8 @@ type editor struct {
 	losses []string
 	// submitted tells a refusal from a preview.
 	submitted bool
+	// unseen is set if the form holds defaults that the person has yet to see.
+	unseen bool
 }
 
 // editResource shows the form, previews it or submits it.
@@ -142,9 +144,8 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 	if !posted {
 		return e, e.start(v)
 	}
-	// The choices that were made for another region or project, or before this one was read, mean nothing here.
-	if e.stored == nil && !e.submitted && e.Has("basis") && e.Get("basis") != e.basis() {
-		kindForms[e.kind].suggest(e)
+	if e.stored == nil && e.Has("basis") && e.Get("basis") != e.basis() {
+		e.rebase()
 	}
 	return e, nil
 }

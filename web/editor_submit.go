@@ -12,6 +12,9 @@ func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, erro
 	if err := e.refuseOtherVersion(); err != nil {
 		return nil, err
 	}
+	if e.unseen {
+		return nil, errUnseen
+	}
 	order := d.order()
 	order.Idempotency, order.RollBack = e.idempotency(e.route), e.holds("roll_back", ticked)
 	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)

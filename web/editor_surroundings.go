@@ -53,7 +53,7 @@ func survey(v *visit, where, project string, policy spec.Policy) (s *surrounding
 	// Intake refuses a cloud that the portal does not have.
 	s.cloud = cmp.Or(v.clouds.Named(name), &models.Cloud{Name: name})
 	s.region = cmp.Or(region, s.cloud.DefaultRegion())
-	s.offer = cmp.Or(s.cloud.Inventory(region), &infra.Inventory{Services: infra.Services, Unread: infra.Services})
+	s.offer = cmp.Or(s.cloud.Inventory(region), unreadOffer())
 	s.special = kinds.OfferOf(s.cloud, region, policy)
 	own, err := intake.OwnImages(v.db, v.team.ID, s.cloud, region, project)
 	if err != nil {
@@ -92,11 +92,6 @@ func locationsWith(service infra.Service, clouds models.Clouds) (options []optio
 		}
 	}
 	return options
-}
-
-// basis changes when a form's choices are no longer the same ones.
-func (s *surroundings) basis() string {
-	return fmt.Sprint(location(s.cloud.Name, s.region), s.offer.Unread, s.project)
 }
 
 // loadOwned reads what a form can link to.

@@ -83,6 +83,16 @@ func TestServerFormBeforeTheCloudIsRead(t *testing.T) {
 	form.submit("name", "web", "intent", "preview").omits("Reading what").says("plan", "web", "m1.small · debian-12")
 }
 
+func TestAFormThatIsSentAsTheCloudIsFirstReadGetsItsDefaultsAndKeepsWhatWasChosen(t *testing.T) {
+	b := openTab(t, jobstest.On(t, storetest.SQLite(t)))
+	values := b.get(newServer).values()
+	values.Del("public_ip")
+	values.Del("ssh_rule")
+	b.Drain()
+	b.send(http.MethodPost, newServer, values).is(http.StatusConflict).says("main", "has its defaults now").omits("is required").submit().succeeds()
+	b.hasSpec("server-1", &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "private-net"})
+}
+
 func TestRefusedFormKeepsWhatWasTypedAndShowsEachFault(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
 	page := b.get(newServer).submit(
