@@ -140,6 +140,7 @@ var accessRules = map[string]accessRule{
 
 	"GET /teams/:team/resources/:name/actions":  {least: member},
 	"POST /teams/:team/resources/:name/actions": {least: member, body: "etag=$ETAG&intent=reboot"},
+	"GET /teams/:team/resources/:name/move":     {least: member},
 	"POST /teams/:team/resources/:name/move":    {least: member, body: "etag=*&server=secret-server"},
 	"GET /teams/:team/resources/:name/rebuild":  {least: member},
 	"POST /teams/:team/resources/:name/rebuild": {least: member, body: "etag=$ETAG"},

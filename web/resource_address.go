@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -71,6 +72,9 @@ func (v *visit) loadDestinations(view *resourceView) error {
 
 // moveAddress has an address lead to another server, or to none.
 func (s *site) moveAddress(v *visit) error {
+	if v.Request.Method != http.MethodPost {
+		return v.redirect(resourceRoute(v.team.Name, v.Param("name")))
+	}
 	f, err := v.posted()
 	if err != nil {
 		return err

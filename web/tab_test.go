@@ -100,7 +100,26 @@ func (b *tab) send(method, route string, values url.Values) *shown {
 			}
 		}
 	}
+	if method == http.MethodPost {
+		page.canBeFetchedAgain()
+	}
 	return page
+}
+
+// canBeFetchedAgain does as refresh.js does on an event. That leaves a page whose source lacks one of its live regions.
+func (p *shown) canBeFetchedAgain() {
+	p.tab.t.Helper()
+	if !strings.Contains(p.html, " data-live") || strings.Contains(p.html, " data-preview") {
+		return
+	}
+	source, _ := attribute(p.find("class", "shell"), "data-source")
+	again := p.tab.get(p.tab.routeOf(source))
+	for node := range p.root.Descendants() {
+		if _, live := attribute(node, "data-live"); live {
+			id, _ := attribute(node, "id")
+			again.find("id", id)
+		}
+	}
 }
 
 func (b *tab) routeOf(link string) string {

@@ -61,7 +61,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/rebuild", s.inTeam(models.Member, s.rebuildServer))
 	team.Match(form, "/resources/:name/log", s.inTeam(models.Member, s.consoleLog))
 	team.Match(form, "/resources/:name/diagnosis", s.inTeam(models.Member, s.diagnose))
-	team.POST("/resources/:name/move", s.inTeam(models.Member, s.moveAddress))
+	team.Match(form, "/resources/:name/move", s.inTeam(models.Member, s.moveAddress))
 	team.Match(form, "/resources/:name/lease", s.inTeam(models.Member, s.controlLease))
 	team.GET("/usage", s.inTeam(models.Viewer, s.teamUsage))
 	team.GET("/inventory", s.inTeam(models.Viewer, s.ansibleInventory))
