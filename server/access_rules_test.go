@@ -15,6 +15,8 @@ type accessRule struct {
 	stirs bool
 	// audited is set where a GET is recorded.
 	audited bool
+	// early is set where those who get through are told 409, since the cast's server is not built.
+	early bool
 }
 
 const spareKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"
@@ -147,11 +149,12 @@ var accessRules = map[string]accessRule{
 	"GET /teams/:team/resources/:name/log":      {least: member},
 	"POST /teams/:team/resources/:name/log":     {least: member, body: "q=login", idle: true},
 
-	"GET /teams/:team/inventory":                        {least: viewer},
-	"GET /api/v1/teams/:team/inventory":                 {least: viewer},
-	"GET /teams/:team/resources/:name/diagnosis":        {least: member},
-	"POST /teams/:team/resources/:name/diagnosis":       {least: member, body: "etag=$ETAG&intent=check"},
-	"GET /api/v1/teams/:team/resources/:name/diagnosis": {least: member},
+	"GET /teams/:team/inventory":                         {least: viewer},
+	"GET /api/v1/teams/:team/resources/:name/connection": {least: viewer, early: true},
+	"GET /api/v1/teams/:team/inventory":                  {least: viewer},
+	"GET /teams/:team/resources/:name/diagnosis":         {least: member},
+	"POST /teams/:team/resources/:name/diagnosis":        {least: member, body: "etag=$ETAG&intent=check"},
+	"GET /api/v1/teams/:team/resources/:name/diagnosis":  {least: member},
 
 	"GET /api/v1/teams/:team/resources/:name/credentials": {least: member, audited: true},
 	"GET /teams/:team/resources/:name/credentials":        {least: member},

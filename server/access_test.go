@@ -94,7 +94,7 @@ func checkAdmissions(t *testing.T, c *cast, route string, rule accessRule) {
 		before := c.writes(t)
 		r := c.request(t, route, rule, c.credentials(level, strings.Contains(route, " /api/")))
 		got := c.portal.exchange(t, r)
-		if got.status >= 400 || got.asksToSignIn() {
+		if got.status >= 400 && (!rule.early || got.status != http.StatusConflict) || got.asksToSignIn() {
 			t.Fatalf("%s got %d, and should get through: %s", level, got.status, got.body)
 		}
 		if !rule.invited {

@@ -21,6 +21,9 @@ type Commands struct {
 	Delete      deleteCommand      `cmd:"" help:"Delete resources, by name, by label or those of files."`
 	Import      importCommand      `cmd:"" help:"Adopt something that exists in the cloud."`
 	Action      actionCommand      `cmd:"" help:"Run an action, such as stop or repair, on resources by name or label."`
+	Connect     connectCommand     `cmd:"" help:"Print the ssh line of a server, or its block for ~/.ssh/config."`
+	Diagnose    diagnoseCommand    `cmd:"" help:"Say why SSH to a server may fail."`
+	Inventory   inventoryCommand   `cmd:"" help:"Print the team's servers as an Ansible inventory."`
 	Upgrade     upgradeCommand     `cmd:"" help:"Move an environment to its blueprint's newest version, after showing the plan."`
 	Credentials credentialsCommand `cmd:"" help:"Print a resource's secrets."`
 	SSHKeys     sshKeysCommand     `cmd:"" name:"ssh-keys" help:"List, add and delete a person's saved SSH keys."`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/intake/reach"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
@@ -26,6 +27,42 @@ func (a *api) reachRoutes() {
 		id: "get-diagnosis", summary: "Judge whether SSH to a server can work, from its state and its console log as last read",
 		method: http.MethodGet, path: "/teams/{team}/resources/{name}/diagnosis", gate: gate{team: models.Member},
 	}, a.getDiagnosis)
+	register(a, route{
+		id: "get-connection", summary: "Read where and as whom to sign in to a server",
+		method: http.MethodGet, path: "/teams/{team}/resources/{name}/connection", gate: gate{team: models.Viewer},
+	}, a.getConnection)
+}
+
+type connectionParams struct {
+	Name string `path:"name"`
+}
+
+type connectionView struct {
+	Address   string  `json:"address" doc:"Its public one, or else its private one"`
+	Public    bool    `json:"public"`
+	User      *string `json:"user" doc:"Null if its image names none. The command then has USER"`
+	Command   string  `json:"command" example:"ssh debian@203.0.113.7"`
+	SSHConfig string  `json:"ssh_config" doc:"A block for ~/.ssh/config"`
+}
+
+func (a *api) getConnection(ctx context.Context, c *call, in *connectionParams) (*answer[connectionView], error) {
+	db := a.Store.Read(ctx)
+	r, err := db.Resource(c.team.ID, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	if r.Kind != spec.KindServer {
+		return nil, models.Errorf(models.CodeNotFound, "%s is %s, and only a server is signed in to.", r.Name, r.Kind.WithArticle())
+	}
+	clouds, err := db.Clouds()
+	if err != nil {
+		return nil, err
+	}
+	login, ok := reach.LoginTo(r, clouds)
+	if !ok {
+		return nil, models.Errorf(models.CodeConflict, "%s has no address to connect to: its state is %s.", r.Name, r.State)
+	}
+	return &answer[connectionView]{connectionView{login.Address, r.Outputs["public_ip"] != "", orNull(login.User), login.Command(), login.Config()}}, nil
 }
 
 type inventoryAnswer struct {

@@ -33,6 +33,9 @@ func TestTheInventoryAndTheDiagnosis(t *testing.T) {
 		}
 	}
 
+	p.as(models.Viewer).get(resources+"/vm/connection").has("command", "ssh debian@"+vm["public_ip"]).has("public", true)
+	p.call("GET", resources+"/net/connection", "").is(404)
+
 	p.get(diagnosis+"?from=198.51.100.1").has("first_wrong", "rules").has("checks.3.fix.summary", "Allow SSH from 198.51.100.1 in office")
 	p.call("POST", resources+"/vm/actions", `{"action": "console_log"}`).is(202)
 	p.Settle()
