@@ -121,7 +121,7 @@ func usagePage(v usageView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = dropdown(v.form, field{name: "show", label: "Show"}, v.measureOptions()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = dropdown(v.form, field{name: "show", label: "Measure"}, v.measureOptions()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

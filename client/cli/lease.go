@@ -13,7 +13,7 @@ func describeLease(r *client.Resource) string {
 	case r.Lease == nil || r.Lock != nil || err != nil:
 		return ""
 	case r.Lease.State == "expired":
-		return strings.TrimSpace("expired; deleted from " + timestamp(r.Lease.DeleteAt) + " unless " + r.Lease.Holder + " is extended. " + r.Lease.Waiting)
+		return strings.TrimSpace("expired; deleted after " + timestamp(r.Lease.DeleteAt) + " unless " + r.Lease.Holder + " is extended. " + r.Lease.Waiting)
 	default:
 		return "expires " + timestamp(end)
 	}

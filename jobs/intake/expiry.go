@@ -21,6 +21,8 @@ func (in *Intake) TendLease(ctx context.Context, tx *models.Tx, r *models.Resour
 	switch wasDue := *lease.DueAt; {
 	case !lease.Runs():
 		lease.DueAt = nil
+	case r.State == models.ResourceDeleting && !lease.Expired(): // should that be taken back, it has all its warnings to come
+		lease.DueAt = new(tx.Now.Add(terms.recheck()))
 	case tx.Now.Before(*lease.ExpiresAt):
 		terms.warn(tx, r)
 	default:
@@ -38,10 +40,12 @@ func (in *Intake) TendLease(ctx context.Context, tx *models.Tx, r *models.Resour
 		tell(tx, r, "resource.lease_hindered", hindrance)
 	}
 	if lease.Hindrance = hindrance; lease.Expired() || lease.Waking {
-		lease.DueBy(tx.Now.Add(min(upkeepRetry, max(terms.Grace/4, time.Second))))
+		lease.DueBy(tx.Now.Add(terms.recheck()))
 	}
 	return tx.SaveLease(r)
 }
+
+func (t LeaseTerms) recheck() time.Duration { return min(upkeepRetry, max(t.Grace/4, time.Second)) }
 
 func tell(tx *models.Tx, r *models.Resource, eventType, message string) {
 	tx.Emit(models.Event{Type: eventType, TeamID: r.TeamID, Resource: r.Name, Message: message})
@@ -52,7 +56,7 @@ func (t LeaseTerms) warn(tx *models.Tx, r *models.Resource) {
 	lease.DueAt = lease.ExpiresAt
 	if at := lease.ExpiresAt.Add(-min(t.Warning, lease.ExpiresAt.Sub(*lease.GrantedAt)/2)).Truncate(time.Microsecond); tx.Now.Before(at) {
 		lease.DueAt = &at
-	} else if !lease.Warned && r.State != models.ResourceDeleting {
+	} else if !lease.Warned {
 		lease.Warned = true
 		fate := "it will be deleted " + spec.FormatDuration(t.Grace) + " after that"
 		if HasServers(r.Kind) {
@@ -73,10 +77,8 @@ func (t LeaseTerms) end(tx *models.Tx, r *models.Resource, wasDue time.Time) {
 		if HasServers(r.Kind) {
 			fate = "it is being shelved, and will be"
 		}
-		if r.State != models.ResourceDeleting {
-			tell(tx, r, models.EventLeaseEnded, fmt.Sprintf("The lease of the %s %s has ended: %s deleted on %s, unless it is extended before then.",
-				noun(r.Kind), r.Name, fate, models.Moment(*lease.DeleteAt)))
-		}
+		tell(tx, r, models.EventLeaseEnded, fmt.Sprintf("The lease of the %s %s has ended: %s deleted on %s, unless it is extended before then.",
+			noun(r.Kind), r.Name, fate, models.Moment(*lease.DeleteAt)))
 	case late > downtime && !wasDue.After(*lease.DeleteAt):
 		lease.DeleteAt = new(lease.DeleteAt.Add(late))
 		tell(tx, r, "resource.lease_postponed", fmt.Sprintf("Slipway has been down, so %s will not be deleted until %s.", r.Name, models.Moment(*lease.DeleteAt)))

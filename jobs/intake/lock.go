@@ -47,7 +47,7 @@ func (p *planner) settleLock(e *entry) error {
 			end = new(now.Add(p.team.Leases.Max))
 		}
 	}
-	if end != nil && end.Before(now.Add(notice)) && e.stored.Lease.GrantedAt == lease.GrantedAt {
+	if asked := !sameTime(lease.ExpiresAt, e.stored.Lease.ExpiresAt); !asked && end != nil && end.Before(now.Add(notice)) {
 		end = new(now.Add(notice))
 	}
 	lease.Lock = nil

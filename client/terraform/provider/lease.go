@@ -40,6 +40,6 @@ func warnOfLease(found *client.Resource, diags *diag.Diagnostics) {
 	case lease.State == "ending":
 		diags.AddWarning("The lease of "+found.Name+" is about to end", "It expires at "+found.ExpiresAt+"."+advice)
 	case lease.State == "expired":
-		diags.AddWarning(found.Name+" has expired", "It will be deleted from "+lease.DeleteAt.Format(time.RFC3339)+" on."+advice)
+		diags.AddWarning(found.Name+" has expired", "It will be deleted after "+lease.DeleteAt.Format(time.RFC3339)+"."+advice)
 	}
 }
