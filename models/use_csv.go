@@ -70,19 +70,19 @@ func (f UseFile) lead(cells ...string) []string {
 
 func (f UseFile) record(use Use) []string {
 	figure := func(amount float64) string { return strconv.FormatFloat(amount, 'f', -1, 64) }
-	record := f.lead(use.Start.Format(time.RFC3339), use.End.Format(time.RFC3339), use.Team, use.Resource, string(use.Kind), use.Parent, inertCell(use.Owner))
+	record := f.lead(use.Start.Format(time.RFC3339), use.End.Format(time.RFC3339), use.Team, use.Resource, string(use.Kind), use.Parent, InertCell(use.Owner))
 	for _, key := range MeteredKeys {
 		record = append(record, figure(use.Hours[key]))
 	}
 	if f.Prices.Set() {
-		record = append(record, figure(f.Prices.Of(use.Hours)), inertCell(f.Prices.Currency))
+		record = append(record, figure(f.Prices.Of(use.Hours)), InertCell(f.Prices.Currency))
 	}
 	return record
 }
 
-// inertCell keeps a spreadsheet from running text as a formula. The names of teams and resources cannot be one.
-func inertCell(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
+// InertCell keeps a spreadsheet from running text as a formula.
+func InertCell(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
 		return "'" + text
 	}
 	return text

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -107,10 +106,7 @@ func writeRows(w io.Writer, entries []models.AuditEntry) error {
 			strconv.FormatInt(e.Seq, 10), e.Time.UTC().Format(time.RFC3339Nano), e.Type, e.Team, e.Actor, e.Address, e.RequestID, e.Resource, e.State, e.Message,
 		}
 		for j, cell := range rows[i] {
-			// A spreadsheet would run it as a formula.
-			if strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@\t\r\n") == 0 {
-				rows[i][j] = "'" + cell
-			}
+			rows[i][j] = models.InertCell(cell)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
