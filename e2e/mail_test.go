@@ -15,7 +15,10 @@ type mailServer struct {
 	tb testing.TB
 }
 
-func startMailServer(tb testing.TB) mailServer { return mailServer{mailpit.Start(tb), tb} }
+func startMailServer(tb testing.TB) mailServer {
+	tb.Helper()
+	return mailServer{mailpit.Start(tb), tb}
+}
 
 // flags have a portal send its mail here.
 func (m mailServer) flags() []string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"slices"
@@ -32,7 +33,10 @@ func newTour(t *testing.T) *tour {
 	t.Helper()
 	b := openBrowser(t)
 	c, sim := simulator(t, simcloud.Options{Instant: true})
-	p := startPortal(t, c, "--dns-zones", "sim.test", "--vlan-range", "physnet1:100-199", "--stuck-after", "1s")
+	p := startPortal(t, c, "--dns-zones", "sim.test", "--vlan-range", "physnet1:100-199", "--stuck-after", "1s", "--webhook-allow", "127.0.0.1")
+	receiver := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(receiver.Close)
+	p.api(http.MethodPost, "/teams/default/webhooks", "{events: [request.failed], url: '"+receiver.URL+"'}", nil)
 	file, err := os.ReadFile("testdata/tour.yaml")
 	must(t, err)
 	p.succeed(p.apply(string(file)))

@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"errors"
 	"fmt"
 	netmail "net/mail"
 	"net/netip"
@@ -192,5 +193,30 @@ func TestAdminsGetOneMailForEachCauseOfStuckWork(t *testing.T) {
 		m.MustWrite(t, func(tx *models.Tx) error { return tx.ResumeCloud(models.System, jobstest.CloudName) })
 		m.RunFor(2 * time.Minute)
 		m.got("root: Stuck: No quota is left in Cinder")
+	})
+}
+
+func TestSomeoneWhoCanExtendALeaseIsToldOfItsEnd(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		m := startMailing(t, jobstest.On(t, store))
+		m.Drain()
+		m.person("owner", models.Owner)
+		for _, name := range []string{"ada", "left", "disabled"} {
+			item := until("4m", intake.Item{Name: name + "-data", Spec: &spec.Volume{SizeGB: 1}})
+			if _, err := m.Intake.Submit(t.Context(), m.person(name, models.Member, models.TopicSucceeded), models.DefaultTeam, intake.Order{Items: []intake.Item{item}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		m.fail("disabled", 1) // which waits to be sent as they are disabled
+		m.MustWrite(t, func(tx *models.Tx) error {
+			_, err := tx.DisableUser(models.System, "disabled")
+			return errors.Join(err, tx.RemoveMember(models.System, m.Default, "left"))
+		})
+		m.RunFor(3 * time.Minute)
+		warnings := m.got("ada: The lease of the volume ada-data ends", "owner: 2 notices of leases")
+		m.says(warnings[0], "https://portal.example/slipway/teams/default/resources/ada-data")
+		m.says(warnings[1], "left-data", "disabled-data")
+		m.RunFor(90 * time.Second)
+		m.got("ada: The lease of the volume ada-data has ended", "owner: 2 notices of leases")
 	})
 }

@@ -21,7 +21,7 @@ var WebhookEvents = strings.Fields(`
 	resource.* resource.pending resource.deferred resource.provisioning resource.ready resource.updating resource.degraded
 	resource.failed resource.deleting resource.deleted resource.bound resource.power resource.drifted resource.recovered
 	resource.changed_outside resource.upkeep_refused resource.lease_ending resource.lease_ended
-	resource.lease_hindered resource.lease_postponed
+	resource.lease_changed resource.lease_hindered resource.lease_postponed resource.locked resource.unlocked
 	pool.* pool.scaled pool.statistics_missing pool.statistics_read
 	member.* member.added member.changed member.removed invitation.* invitation.created invitation.revoked
 	token.* token.created token.adopted token.suspended token.revoked team.* team.changed team.linked team.unlinked

@@ -86,7 +86,7 @@ func TestOneOrSomeRequestsAreActedOn(t *testing.T) {
 	// A request's own button goes before what is ticked.
 	page.submit("intent", "rollback "+requests[1].ID, "request", requests[0].ID).lists("confirmation", "data-request", requests[1].ID).submit()
 	b.Drain()
-	b.get("/admin/audit").says("audit", "Request hurried: Create data-0 · ada", "Roll back data-1 · ada")
+	b.get("/admin/audit?actor=ada").says("audit", "Request hurried: Create data-0", "Roll back data-1")
 	page.submit("intent", "retry", "request", requests[0].ID+" "+requests[1].ID).is(http.StatusConflict).
 		says("main", "Trying 1 request again now. Left 1 other alone.").lists("stuck", "data-request", requests[0].ID, requests[2].ID)
 	page.submit("intent", "retry", "cause", "over").is(http.StatusConflict)
@@ -110,7 +110,7 @@ func TestAbandonedObjectsAreRemovedFromTheOrphansPage(t *testing.T) {
 	if left := b.Cloud.Census()["volume"]; left != 1 {
 		t.Errorf("%d volumes are left, want the one that was not ticked", left)
 	}
-	b.get("/admin/audit?of=portal").says("audit", "Asked for the removal of the orphaned volume", "Asked for a sweep").omits("Abandoned by")
+	b.get("/admin/audit?team=-").says("audit", "Asked for the removal of the orphaned volume", "Asked for a sweep").omits("Abandoned by")
 }
 
 func TestAPauseIsSaidOnTheTeamsPages(t *testing.T) {

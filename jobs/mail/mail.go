@@ -78,7 +78,7 @@ func (s *Sender) Send(ctx context.Context, message Message) error {
 	if err == nil || msg.IsDelivered() { // a failure to say goodbye must not send it twice
 		return nil
 	}
-	text := err.Error()
+	text, _, _ := strings.Cut(err.Error(), ", affected ") // the rest repeats the recipient and the ID
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		text = "the mail server did not finish within " + timeout.String()
 	} else if s.Password != "" {

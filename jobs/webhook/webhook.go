@@ -116,5 +116,5 @@ func retryAfter(header string, now time.Time) time.Duration {
 		return date.Sub(now)
 	}
 	seconds, _ := strconv.ParseUint(header, 10, 31) // 0 if there is none, and the most if it is more
-	return time.Duration(seconds) * time.Second     //nolint:gosec // it has 31 bits
+	return time.Duration(seconds) * time.Second
 }

@@ -70,7 +70,7 @@ func answerWithLoopback(conn net.Conn) {
 		}}
 	}
 	answer, _ := message.Pack()
-	_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(answer))), answer...))
+	_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(answer))), answer...)) //nolint:gosec // a short answer
 }
 
 func TestItIsSignedAsTheReferenceVectorSays(t *testing.T) {
