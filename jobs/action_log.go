@@ -19,8 +19,9 @@ const (
 	logSlack = 2 * time.Second
 )
 
-// readActionLogs brings up to date what is kept of Nova's log of each server that has changed.
-func (e *Engine) readActionLogs(ctx context.Context, region *openstack.Region, objects []*models.Object, seen []infra.Seen) error {
+// readActionLogs brings up to date what is kept of Nova's log of each server that has changed. It reads `left` logs
+// at most, and returns how many more the sweep may.
+func (e *Engine) readActionLogs(ctx context.Context, region *openstack.Region, objects []*models.Object, seen []infra.Seen, left int) (int, error) {
 	var ids []string
 	for i, o := range objects {
 		if seen[i].Revision != "" {
@@ -29,9 +30,8 @@ func (e *Engine) readActionLogs(ctx context.Context, region *openstack.Region, o
 	}
 	revisions, err := e.store.Read(ctx).LogRevisions(ids)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	left := logsPerSweep
 	for i, o := range objects {
 		if seen[i].Revision == revisions[o.ID] || seen[i].Phase == infra.Gone || left == 0 {
 			continue
@@ -39,13 +39,13 @@ func (e *Engine) readActionLogs(ctx context.Context, region *openstack.Region, o
 		left--
 		log, problem := region.ActionLog(ctx, o.CloudID)
 		if problem != nil && openstack.Classify(problem).Class != openstack.Refused {
-			return nil // the next sweep tries again
+			return 0, nil // the next sweep tries again
 		}
 		if err := e.change(ctx, o.TeamID, func(p *pass) error { return p.noteActionLog(o, seen[i].Revision, log) }); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return left, nil
 }
 
 // noteActionLog stores a log that has just been read, and tells of what is new in it and was not our doing.

@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,6 +70,27 @@ func (m meddled) repair(name string) *models.Request {
 }
 
 const allReady = "data ready, net ready, vm ready, web ready"
+
+func TestMoreObjectsThanAreLoadedAtOnceShareEachList(t *testing.T) {
+	t.Parallel()
+	m := meddled{jobstest.New(t), t}
+	m.Cloud.SetQuota(simcloud.Volume, "volumes", -1)
+	m.RunFor(jobstest.SweepInterval)
+	var disks []intake.Item
+	for n := range 260 {
+		disks = append(disks, volume(fmt.Sprint("disk-", n), 1))
+	}
+	m.Succeed(m.Apply(disks...))
+	m.byHand(http.MethodDelete, "/volume/v3/{project}/volumes/"+m.id("disk-259/volume"), "")
+	m.RunFor(jobstest.SweepInterval)
+
+	wantEqual(t, models.ResourceReady, m.Resource("disk-258").State)
+	wantEqual(t, models.ResourceDegraded, m.Resource("disk-259").State)
+	reads := slices.DeleteFunc(m.Cloud.Calls(), func(c simcloud.Call) bool { return c.Method != http.MethodGet || !strings.Contains(c.Path, "/volumes") })
+	if len(reads) > 40 {
+		t.Errorf("that took %d reads of volumes", len(reads))
+	}
+}
 
 func TestASweepOfAnUntouchedCloudOnlyLists(t *testing.T) {
 	m := toMeddleWith(t)

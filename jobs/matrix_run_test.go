@@ -88,7 +88,10 @@ func (m *matrixRun) identify(r *http.Request) (call cloudCall, ok bool) {
 		rows, err = m.Read(r.Context()).ObjectsByID([]string{job.ObjectID})
 	case queue.ChoreJob:
 		if job.Task == models.TaskPoll {
-			rows, err = m.Read(r.Context()).WatchedObjects(job.ChoreKey)
+			var roll models.Roll
+			if roll, err = m.Read(r.Context()).WatchedObjects(job.ChoreKey); err == nil {
+				rows, err = m.Read(r.Context()).Unchanged(roll)
+			}
 		}
 	}
 	if err != nil {

@@ -15,11 +15,11 @@ import (
 const removalPause = 2 * time.Second
 
 // tendOrphans records a sweep's orphans, removes those that an admin has asked for, and returns the
-// pause that their removal calls for, or 0. `resting` and `begun` are the rows and the time from before its lists.
+// pause that their removal calls for, or 0. atRest has the cloud ID of each row that was at rest at `begun`, before its lists.
 func (e *Engine) tendOrphans(
-	ctx context.Context, key models.ChoreKey, region *openstack.Region, marked []infra.Marked, resting []*models.Object, begun time.Time,
+	ctx context.Context, key models.ChoreKey, region *openstack.Region, marked []infra.Marked, atRest map[string]string, begun time.Time,
 ) (time.Duration, error) {
-	found, err := e.orphansAmong(e.store.Read(ctx), marked, resting, begun)
+	found, err := e.orphansAmong(e.store.Read(ctx), marked, atRest, begun)
 	if err != nil {
 		return 0, err
 	}
@@ -51,15 +51,11 @@ func (e *Engine) tendOrphans(
 }
 
 // orphansAmong picks out what bears this installation's marker and is no row's.
-func (e *Engine) orphansAmong(db models.Reader, marked []infra.Marked, resting []*models.Object, begun time.Time) ([]infra.Marked, error) {
+func (e *Engine) orphansAmong(db models.Reader, marked []infra.Marked, atRest map[string]string, begun time.Time) ([]infra.Marked, error) {
 	rowOf := func(m infra.Marked) (string, bool) { return infra.MarkedRow(e.store.Installation(), m.Marker) }
-	atRest := map[string]*models.Object{}
-	for _, o := range resting {
-		atRest[o.ID] = o
-	}
 	marked = slices.DeleteFunc(marked, func(m infra.Marked) bool {
 		id, ours := rowOf(m)
-		return !ours || atRest[id] != nil && atRest[id].CloudID == m.ID
+		return !ours || atRest[id] == m.ID
 	})
 	var rowIDs, cloudIDs []string
 	for _, m := range marked {
@@ -82,7 +78,8 @@ func (e *Engine) orphansAmong(db models.Reader, marked []infra.Marked, resting [
 		case row.State == models.ObjectGone:
 			spared[row.Marker] = row.Fate == "" && row.GoneAt.After(begun) // the list may be older than the delete
 		default:
-			spared[row.Marker] = atRest[row.ID] == nil // the loop is at work on it
+			_, rests := atRest[row.ID]
+			spared[row.Marker] = !rests // the loop is at work on it
 		}
 	}
 	for _, row := range holders {

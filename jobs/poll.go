@@ -16,6 +16,8 @@ import (
 const (
 	quickestPoll = 400 * time.Millisecond
 	slowestPoll  = 5 * time.Second
+	// A poll of thousands is costly to the cloud and to us, so it is followed by a longer pause.
+	pausePerObject = 500 * time.Microsecond
 )
 
 // sighting is what a poll learned of one row, as the row was before the poll.
@@ -28,49 +30,64 @@ type sighting struct {
 // poll reads all the objects that wait for one service in one project, and returns the pause until the next
 // poll: 0 if none is needed.
 func (e *Engine) poll(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
-	db := e.store.Read(ctx)
-	objects, err := db.WatchedObjects(key)
-	if err != nil || len(objects) == 0 {
+	roll, err := e.store.Read(ctx).WatchedObjects(key)
+	if err != nil || len(roll) == 0 {
 		return 0, err
 	}
-	around, err := loadNeighbourhood(db, objects)
-	if err != nil {
-		return 0, err
+	var l lookout
+	if l.region, l.problem = e.region(ctx, key.Cloud, key.Region, key.HomeID); l.problem == nil {
+		l.observe = l.region.Watch(len(roll), roll.FirstSent())
 	}
-	sightings := e.look(ctx, key, objects, around)
-
-	now, pause := e.store.Now(), slowestPoll
+	pause := slowestPoll
 	var retryAfter time.Duration
-	news := map[string][]sighting{}
-	for _, s := range sightings {
-		after := *s.object
-		if s.record(&after, now); !reflect.DeepEqual(&after, s.object) {
-			news[after.TeamID] = append(news[after.TeamID], s)
-		}
-		if s.err != nil {
-			retryAfter = max(retryAfter, openstack.Classify(s.err).RetryAfter)
-		} else {
-			pause = min(pause, max(quickestPoll, now.Sub(*after.SentAt)/20))
-		}
-	}
-	for teamID, sightings := range news {
-		if err := e.report(ctx, teamID, sightings, func(p *pass, o *models.Object, s sighting) error {
-			return p.revise(o, func() { s.record(o, p.tx.Now) })
-		}); err != nil {
+	for part := range slices.Chunk(roll, rowsAtOnce) {
+		objects, around, err := loadUnchanged(e.store.Read(ctx), part)
+		if err != nil {
 			return 0, err
 		}
+		if len(objects) < len(part) {
+			pause = quickestPoll // for those that have just changed
+		}
+		sightings := l.look(ctx, objects, around)
+		now, news := e.store.Now(), map[string][]sighting{}
+		for _, s := range sightings {
+			after := *s.object
+			if s.record(&after, now); !reflect.DeepEqual(&after, s.object) {
+				news[after.TeamID] = append(news[after.TeamID], s)
+			}
+			if s.err != nil {
+				retryAfter = max(retryAfter, openstack.Classify(s.err).RetryAfter)
+			} else {
+				pause = min(pause, max(quickestPoll, now.Sub(*after.SentAt)/20))
+			}
+		}
+		for teamID, sightings := range news {
+			if err := e.report(ctx, teamID, sightings, (*pass).noteSighting); err != nil {
+				return 0, err
+			}
+		}
 	}
-	return max(pause, retryAfter), nil
+	return max(pause, retryAfter, min(slowestPoll, time.Duration(len(roll))*pausePerObject)), nil
 }
 
-func (e *Engine) look(ctx context.Context, key models.ChoreKey, objects []*models.Object, around neighbourhood) []sighting {
-	region, err := e.region(ctx, key.Cloud, key.Region, key.HomeID)
+func (p *pass) noteSighting(o *models.Object, s sighting) error {
+	return p.revise(o, func() { s.record(o, p.tx.Now) })
+}
+
+// lookout is one poll's view of the cloud. After a problem it makes no more calls.
+type lookout struct {
+	region  *openstack.Region
+	observe openstack.Observe
+	problem error
+}
+
+func (l *lookout) look(ctx context.Context, objects []*models.Object, around neighbourhood) []sighting {
 	var read, unread []sighting
 	var briefs []openstack.Object
 	for _, o := range objects {
-		s := sighting{object: o, err: err}
+		s := sighting{object: o, err: l.problem}
 		if s.err == nil {
-			s.err = around.checkProject(o, region)
+			s.err = around.checkProject(o, l.region)
 		}
 		if s.err != nil {
 			unread = append(unread, s)
@@ -79,9 +96,10 @@ func (e *Engine) look(ctx context.Context, key models.ChoreKey, objects []*model
 		}
 	}
 	if len(read) > 0 {
-		seen, err := region.Read(ctx, briefs)
+		var seen []infra.Seen
+		seen, l.problem = l.observe(ctx, briefs)
 		for i := range read {
-			if read[i].err = err; err == nil {
+			if read[i].err = l.problem; l.problem == nil {
 				read[i].seen = seen[i]
 			}
 		}

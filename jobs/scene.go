@@ -54,6 +54,18 @@ func loadNeighbourhood(db models.Reader, objects []*models.Object) (neighbourhoo
 	return n, err
 }
 
+// rowsAtOnce bounds the rows of a roll that are in memory.
+const rowsAtOnce = 250
+
+func loadUnchanged(db models.Reader, roll models.Roll) ([]*models.Object, neighbourhood, error) {
+	objects, err := db.Unchanged(roll)
+	if err != nil {
+		return nil, neighbourhood{}, err
+	}
+	around, err := loadNeighbourhood(db, objects)
+	return objects, around, err
+}
+
 // brief is what a driver is told of an object.
 func (n neighbourhood) brief(o *models.Object) openstack.Object {
 	brief := openstack.Object{

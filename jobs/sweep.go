@@ -12,7 +12,7 @@ import (
 )
 
 // sweep holds all that one service has in one project against the rows, and returns the pause until
-// the next sweep. One that cannot read everything concludes nothing.
+// the next sweep. It concludes nothing of what it could not read, and then looks for no orphans.
 func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
 	db, begun, types := e.store.Read(ctx), e.store.Now(), openstack.SweptBy(key.Service)
 	clouds, err := db.Clouds()
@@ -26,40 +26,49 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	} else if err := e.store.Write(ctx, func(tx *models.Tx) error { return tx.WantHomeSweeps(key, types) }); err != nil {
 		return 0, err
 	}
-	// The rows are read first, so that nothing which is made meanwhile can look lost.
-	objects, err := db.RestingObjects(key, types)
+	// The roll is taken first, so that nothing which is made meanwhile can look lost.
+	roll, err := db.RestingObjects(key, types)
 	if err != nil {
 		return 0, err
 	}
-	around, err := loadNeighbourhood(db, objects)
-	if err != nil {
-		return 0, err
+	giveUp := func(problem error) (time.Duration, error) {
+		e.options.Log.Warn("cannot sweep", "cloud", key.Cloud, "region", key.Region, "service", key.Service, "error", problem)
+		return pause, nil
 	}
 	region, problem := e.region(ctx, key.Cloud, key.Region, key.HomeID)
-	var seen []infra.Seen
-	var marked []infra.Marked
-	if problem == nil {
+	if problem != nil {
+		return giveUp(problem)
+	}
+	observe, marked, problem := region.Sweep(ctx, key.Service, cloud.Inventory(key.Region))
+	if problem != nil {
+		return giveUp(problem)
+	}
+	atRest, logsLeft := map[string]string{}, logsPerSweep
+	for part := range slices.Chunk(roll, rowsAtOnce) {
+		objects, around, err := loadUnchanged(db, part)
+		if err != nil {
+			return 0, err
+		}
 		// A link is looked for by its params, which the cloud may never have been given.
 		objects = slices.DeleteFunc(objects, func(o *models.Object) bool {
 			return !o.Settled() && infra.Stateless(o.Params) || around.checkProject(o, region) != nil
 		})
 		briefs := make([]openstack.Object, len(objects))
 		for i, o := range objects {
-			briefs[i] = around.brief(o)
+			briefs[i], atRest[o.ID] = around.brief(o), o.CloudID
 		}
-		seen, marked, problem = region.Sweep(ctx, key.Service, cloud.Inventory(key.Region), briefs)
+		seen, problem := observe(ctx, briefs)
+		if problem != nil {
+			return giveUp(problem)
+		}
+		if err := e.recordDrift(ctx, objects, seen); err != nil {
+			return 0, err
+		}
+		if logsLeft, err = e.readActionLogs(ctx, region, objects, seen, logsLeft); err != nil {
+			return 0, err
+		}
 	}
-	if problem != nil {
-		e.options.Log.Warn("cannot sweep", "cloud", key.Cloud, "region", key.Region, "service", key.Service, "error", problem)
-		return pause, nil
-	}
-	if err := e.recordDrift(ctx, objects, seen); err != nil {
-		return 0, err
-	}
-	if err := e.readActionLogs(ctx, region, objects, seen); err != nil {
-		return 0, err
-	}
-	sooner, err := e.tendOrphans(ctx, key, region, marked, objects, begun)
+	sooner, err := e.tendOrphans(ctx, key, region, marked, atRest, begun)
 	return cmp.Or(sooner, pause), err
 }
 

@@ -40,25 +40,11 @@ func (r Reader) ActiveObjects(resourceID string) ([]*Object, error) {
 		Where("resource_id = ? AND (state <> ? OR look_at IS NOT NULL OR job_id IS NOT NULL OR due_at IS NOT NULL)", resourceID, ObjectGone))
 }
 
-// WatchedObjects returns the objects that wait for a poll.
-func (r Reader) WatchedObjects(poll ChoreKey) ([]*Object, error) {
-	return all[*Object](r.db.Where("cloud = ? AND region = ? AND watched_by = ? AND watched_by <> ''", poll.Cloud, poll.Region, poll.Service).
-		Where("home_id = ?", poll.HomeID))
-}
-
 // Recorded reports whether any object that is not a tombstone has this type and cloud ID.
 func (r Reader) Recorded(objectType infra.Type, cloudID string) (bool, error) {
 	var count int64
 	err := r.db.Model(&Object{}).Where("cloud_id = ? AND type = ? AND state <> ?", cloudID, objectType, ObjectGone).Count(&count).Error
 	return count > 0, err
-}
-
-// RestingObjects returns a sweep's objects of these types that are ready, in resources that no request is at work on.
-func (r Reader) RestingObjects(sweep ChoreKey, types []infra.Type) ([]*Object, error) {
-	return all[*Object](r.db.Order("id").
-		Where("cloud = ? AND region = ?", sweep.Cloud, sweep.Region).Scopes(inHome(sweep.HomeID)).
-		Where("type IN ? AND wanted AND state = ? AND job_id IS NULL", types, ObjectReady).
-		Where("resource_id IN (SELECT id FROM resources WHERE state IN ?)", []ResourceState{ResourceReady, ResourceDegraded, ResourceFailed}))
 }
 
 // ObjectsByCloudID returns the rows, tombstones too, that have any of these cloud IDs.

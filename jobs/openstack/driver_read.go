@@ -13,15 +13,12 @@ import (
 // Nova's clock may be behind ours. A server that the list misses even so is read by itself.
 const clockSlack = time.Minute
 
-// Read observes objects of one watcher, with one list call for all of them, and answers in their order.
-func (r *Region) Read(ctx context.Context, objects []Object) ([]infra.Seen, error) {
-	batch := &reading{Region: r, many: len(objects) > 1}
-	for _, o := range objects {
-		if batch.since.IsZero() || o.SentAt.Before(batch.since) {
-			batch.since = o.SentAt
-		}
-	}
-	return batch.observe(ctx, objects)
+// Observe tells what was seen of objects, in their order. However often it is called, it makes each list call once.
+type Observe func(context.Context, []Object) ([]infra.Seen, error)
+
+// Watch is for observing that many objects of one watcher, whose last calls were sent since then.
+func (r *Region) Watch(objects int, since time.Time) Observe {
+	return (&reading{Region: r, many: objects > 1, since: since}).observe
 }
 
 // SweptBy lists the types that a sweep of the service covers.
@@ -34,9 +31,9 @@ func SweptBy(service infra.Service) (types []infra.Type) {
 	return types
 }
 
-// Sweep is Read for objects at rest, of the types that are SweptBy the service. From the same list
+// Sweep is Watch for objects at rest, of the types that are SweptBy the service. From the same list
 // calls, it also returns all in the project that bears a marker.
-func (r *Region) Sweep(ctx context.Context, service infra.Service, inventory *infra.Inventory, objects []Object) ([]infra.Seen, []infra.Marked, error) {
+func (r *Region) Sweep(ctx context.Context, service infra.Service, inventory *infra.Inventory) (Observe, []infra.Marked, error) {
 	batch := &reading{Region: r, many: true}
 	if inventory == nil || !inventory.Routers {
 		batch.neutron = map[collection]map[string]neutronObject{routers: {}, floatingIPs: {}}
@@ -56,11 +53,10 @@ func (r *Region) Sweep(ctx context.Context, service infra.Service, inventory *in
 		}
 	}
 	slices.SortStableFunc(marked, func(a, b infra.Marked) int { return cmp.Compare(a.ID, b.ID) })
-	seen, err := batch.observe(ctx, objects)
-	return seen, marked, err
+	return batch.observe, marked, nil
 }
 
-// reading shares lists among the objects of one Read or Sweep. It never takes absence from a list
+// reading shares lists among the objects of one Watch or Sweep. It never takes absence from a list
 // for deletion, since lists skip what they cannot reach: what a list lacks is read by itself.
 type reading struct {
 	*Region
