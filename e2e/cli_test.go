@@ -66,7 +66,7 @@ func TestCLIAppliesReadsAndDeletes(t *testing.T) {
 	user.run("action node-a net reboot").fails(`net is a network`)
 	user.run("action -l version stop").fails(`Left out: farm is a pool`)
 	user.run("delete -l version --dry-run").ok(`- delete pool farm`)
-	user.run("delete -l versoin").fails(`no resource has the label versoin`)
+	user.run("delete -l vrsion").fails(`no resource has the label vrsion`)
 	user.run("requests --search node-b --limit 1").ok(`reboot +succeeded .* node-b\n$`)
 	user.run("catalog workstation").ok(`image +string +required`)
 

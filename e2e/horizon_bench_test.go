@@ -28,12 +28,12 @@ func BenchmarkAListAgainstHorizon(b *testing.B) {
 	must(b, probe.Close())
 	c.admin.call(http.MethodPut, "compute", "/os-quota-sets/"+c.project, object{"quota_set": object{"instances": servers}}, nil)
 	p := startPortal(b, c, "--rate-limit", "0")
-	file := "- {name: net, kind: network, spec: {cidr: 10.0.0.0/24}}\n"
+	file := []string{"- {name: net, kind: network, spec: {cidr: 10.0.0.0/24}}"}
 	for i := range servers {
-		file += fmt.Sprintf("- {name: vm-%02d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}\n", i)
+		file = append(file, fmt.Sprintf("- {name: vm-%02d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}", i))
 	}
 	defer func() { p.succeed(p.deleteAll()) }()
-	p.succeed(p.apply(file))
+	p.succeed(p.apply(strings.Join(file, "\n")))
 
 	load := func(client *http.Client, address string) time.Duration {
 		began := time.Now()

@@ -42,10 +42,11 @@ func startBehindNginx(tb testing.TB, on *cloud) *portal {
 		"listen 443", "listen "+listener.Addr().String(), "proxy_pass http://127.0.0.1:8080", "proxy_bind "+proxyAddress+"; proxy_pass "+p.url,
 		"/etc/ssl/portal.pem", dir+"/tls.pem", "/etc/ssl/private/portal.key", dir+"/tls.pem", "/var/log/nginx", dir,
 	).Replace(string(example))
+	var folders strings.Builder
 	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		site += fmt.Sprintf("%s_temp_path %s;\n", use, filepath.Join(dir, use))
+		fmt.Fprintf(&folders, "%s_temp_path %s;\n", use, filepath.Join(dir, use))
 	}
-	config := fmt.Sprintf("daemon off; user root; pid %s/pid; events {} http { access_log off;\n%s}", dir, site)
+	config := fmt.Sprintf("daemon off; user root; pid %s/pid; events {} http { access_log off;\n%s%s}", dir, &folders, site)
 	must(tb, os.WriteFile(dir+"/nginx.conf", []byte(config), 0o600))
 	must(tb, os.WriteFile(dir+"/tls.pem", certificateWithKey(tb), 0o600))
 

@@ -52,14 +52,15 @@ func newTour(t *testing.T) *tour {
 func crowd(p *portal, sim *simcloud.Cloud, networks int) {
 	for n := range networks {
 		liftQuotas(sim)
-		file := fmt.Sprintf("- {name: site-%d, kind: network, spec: {cidr: 10.%d.0.0/24}}\n", n, 100+n)
+		var file strings.Builder
+		fmt.Fprintf(&file, "- {name: site-%d, kind: network, spec: {cidr: 10.%d.0.0/24}}\n", n, 100+n)
 		for i := range 33 {
-			file += fmt.Sprintf(`- {name: s%[1]d-web-%[2]d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: site-%[1]d}}
+			fmt.Fprintf(&file, `- {name: s%[1]d-web-%[2]d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: site-%[1]d}}
 - {name: s%[1]d-db-%[2]d, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: site-%[1]d, volumes: [s%[1]d-disk-%[2]d]}}
 - {name: s%[1]d-disk-%[2]d, kind: volume, spec: {size_gb: 1}}
 `, n, i)
 		}
-		p.succeed(p.apply(file))
+		p.succeed(p.apply(file.String()))
 	}
 }
 

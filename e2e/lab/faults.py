@@ -3,7 +3,7 @@
 
 Prints the address of Keystone behind the proxy. Then each line of input, `FAULT SERVICE METHOD PATH`,
 arms a fault for one call and is answered with `armed`; `unused` is answered with the faults that no
-call has met. It exits at the end of its input.
+call has met, and `calls` with how many have passed. It exits at the end of its input.
 """
 
 import sys
@@ -28,6 +28,8 @@ def main() -> None:
         for line in sys.stdin:
             if line.strip() == "unused":
                 print(*(f"{r.method} {r.path}" for r in proxy.rules if not r.hits), flush=True)
+            elif line.strip() == "calls":
+                print(len(proxy.calls), flush=True)
             else:
                 name, service, method, path = line.split()
                 proxy.add(service, method, path, FAULTS[name])
