@@ -22,7 +22,8 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 		return err
 	}
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
-		models.TaskKeys: e.tendKeys,
+		models.TaskKeys:  e.tendKeys,
+		models.TaskAdmit: func(ctx context.Context, _ models.ChoreKey) (time.Duration, error) { return e.intake.MoveLine(ctx) },
 
 		models.TaskWebhook: e.deliver, models.TaskMail: e.sendMail, models.TaskStuck: e.watchStuck, models.TaskPrune: e.prune,
 
@@ -76,7 +77,12 @@ func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration
 
 func (e *Engine) survey(ctx context.Context, key models.ChoreKey) (pause time.Duration, err error) {
 	clouds, err := e.store.Read(ctx).Clouds()
-	if record := clouds.Named(key.Cloud); err != nil || record == nil || key.Service == infra.Identity || !record.Offers(key.Region, key.Service) {
+	record := clouds.Named(key.Cloud)
+	if err != nil || record == nil || key.Service == infra.Identity || !record.Offers(key.Region, key.Service) {
+		return 0, err
+	}
+	spent, err := e.store.Read(ctx).SpentReservations(key, record)
+	if err != nil {
 		return 0, err
 	}
 	var inventory infra.Inventory
@@ -86,7 +92,12 @@ func (e *Engine) survey(ctx context.Context, key models.ChoreKey) (pause time.Du
 		err = region.Inventory(ctx, key.Service, &inventory)
 	}
 	if err != nil {
-		problem, pause = openstack.Classify(err).Error(), refreshRetry
+		problem, pause, spent = openstack.Classify(err).Error(), refreshRetry, nil
 	}
-	return pause, e.store.Write(ctx, func(tx *models.Tx) error { return tx.RecordSurvey(key, &inventory, problem) })
+	return pause, e.store.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.RecordSurvey(key, &inventory, problem); err != nil {
+			return err
+		}
+		return errors.Join(tx.DropReservations(spent), tx.WantLineMoved())
+	})
 }

@@ -138,15 +138,20 @@ func dependencyFailed(o, other *models.Object) *models.Failure {
 
 var adviceAfterWait = map[models.Reason]string{
 	models.ReasonQuota:       "Delete something that you no longer need, or ask the cloud's operator for more quota. Then retry.",
+	models.ReasonApproval:    "Retry to ask again, and tell an admin of the portal that it waits.",
 	models.ReasonCredentials: "Ask an admin of the portal to run `slipway check` and mend the cloud's credentials. Then retry.",
 	models.ReasonBlocked:     "Remove what stands in the way, which the message names. Then retry.",
 	models.ReasonBackoff:     "The cloud kept failing. Retry once it is well again; nothing will be made twice.",
 }
 
 func timedOut(request *models.Request) *models.Failure {
+	what := "Not finished within %s. %s"
+	if request.Awaiting() {
+		what = "Not started within %s, so nothing was made or changed. %s"
+	}
 	return &models.Failure{
 		Code:    models.FailureTimeout,
-		Message: strings.TrimSpace(fmt.Sprintf("Not finished within %s. %s", request.Deadline.Sub(request.CreatedAt).Round(time.Second), request.Waiting.Detail)),
+		Message: strings.TrimSpace(fmt.Sprintf(what, request.TimeAllowed().Round(time.Second), request.Waiting.Detail)),
 		Advice:  cmp.Or(adviceAfterWait[request.Waiting.Reason], "Retry to go on from here; nothing will be made twice."),
 	}
 }

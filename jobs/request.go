@@ -76,7 +76,7 @@ func (p *pass) startOrExpire(ctx context.Context, request *models.Request) error
 		}
 		return p.intake.RollBack(ctx, p.tx, request, models.System)
 	}
-	if request.State == models.RequestQueued {
+	if request.State == models.RequestQueued && !request.Awaiting() {
 		request.State = models.RequestRunning
 		p.tx.TellOfRequest(request, "started", "")
 	}

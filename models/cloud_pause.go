@@ -31,7 +31,8 @@ func (tx *Tx) ResumeCloud(actor Actor, name string) error {
 		}
 	}
 	requests, err := all[*Request](tx.db.Where("finished_at IS NULL").Where(`id IN (
-		SELECT request_id FROM changes JOIN resources ON resources.id = resource_id WHERE NOT ended AND cloud = ?)`, name))
+		SELECT request_id FROM changes JOIN resources ON resources.id = resource_id WHERE NOT ended AND cloud = ?
+		UNION SELECT request_id FROM tickets WHERE cloud = ?)`, name, name))
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,8 @@ func (r Reader) Paused(cloud string) (bool, error) {
 // HeldByPause reports whether the request has work left on a cloud that is paused.
 func (r Reader) HeldByPause(requestID string) (bool, error) {
 	var count int64
-	err := r.db.Table("changes").Joins("JOIN resources ON resources.id = resource_id JOIN clouds ON clouds.name = cloud").
-		Where("request_id = ? AND NOT ended AND paused_at IS NOT NULL", requestID).Count(&count).Error
+	err := r.db.Model(&Cloud{}).Where(`paused_at IS NOT NULL AND name IN (
+		SELECT cloud FROM changes JOIN resources ON resources.id = resource_id WHERE request_id = ? AND NOT ended
+		UNION SELECT cloud FROM tickets WHERE request_id = ?)`, requestID, requestID).Count(&count).Error
 	return count > 0, err
 }

@@ -20,6 +20,7 @@ const (
 	CodeNoCredentials      Code = "no_credentials"
 	CodeConflict           Code = "conflict"
 	CodeInUse              Code = "in_use"
+	CodeHeld               Code = "held"
 	CodeDestructiveChange  Code = "destructive_change"
 	CodeLocked             Code = "locked"
 	CodeExpired            Code = "expired"
@@ -39,6 +40,7 @@ var statuses = map[Code]int{
 	CodeResourceNotFound:   http.StatusNotFound,
 	CodeNoCredentials:      http.StatusNotFound,
 	CodeConflict:           http.StatusConflict,
+	CodeHeld:               http.StatusConflict,
 	CodeInUse:              http.StatusConflict,
 	CodeDestructiveChange:  http.StatusConflict,
 	CodeLocked:             http.StatusConflict,

@@ -53,9 +53,14 @@ type Request struct {
 	StatusKey string
 	Failure   *Failure `gorm:"serializer:json"`
 	// Deed is set if the action is one.
-	Deed      *Deed `gorm:"serializer:json"`
-	CreatedAt time.Time
-	Deadline  time.Time
+	Deed *Deed `gorm:"serializer:json"`
+	// Held is what it waits for to be admitted, approval or quota, or did when it ended having changed nothing.
+	Held      Reason
+	Admission *Admission `gorm:"serializer:json"`
+	// AdmittedAs is set if it was held. It stands in for ID, to sort requests by when they took effect.
+	AdmittedAs string
+	CreatedAt  time.Time
+	Deadline   time.Time
 	// ResumedAt is when it last went on after a pause or a restore.
 	ResumedAt  *time.Time
 	FinishedAt *time.Time
@@ -169,20 +174,22 @@ func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
 
 // SaveRequest stores a request's state and schedule.
 func (tx *Tx) SaveRequest(request *Request) error {
-	return tx.db.Select("state", "failure", "deed", "rolls_back", "rollback_id", "deadline", "resumed_at", "finished_at", "job_id", "due_at").Updates(request).Error
+	return tx.db.Select("state", "failure", "deed", "held", "admission", "admitted_as", "rolls_back", "rollback_id", "deadline", "resumed_at", "finished_at", "job_id", "due_at").Updates(request).Error
 }
 
 // TellOfRequest emits the event "request.<what>".
 func (tx *Tx) TellOfRequest(request *Request, what, actor string) {
-	event := Event{
-		Type: "request." + what, TeamID: request.TeamID, Actor: actor, RequestID: request.ID,
-		State: string(request.State), Message: request.Title(), NewsFor: request.newsFor(),
-	}
-	if asked := request.asked(); len(asked) == 1 {
-		event.Resource = asked[0].Name
-	}
+	event := request.event("request."+what, actor)
 	if request.Failure != nil {
 		event.Message += ": " + request.Failure.Message
 	}
 	tx.Emit(event)
+}
+
+func (r *Request) event(eventType, actor string) Event {
+	event := Event{Type: eventType, TeamID: r.TeamID, Actor: actor, RequestID: r.ID, State: string(r.State), Message: r.Title(), NewsFor: r.newsFor()}
+	if asked := r.asked(); len(asked) == 1 {
+		event.Resource = asked[0].Name
+	}
+	return event
 }

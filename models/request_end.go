@@ -47,7 +47,7 @@ func (tx *Tx) StopRequest(request *Request, failure *Failure, actor string) erro
 			return err
 		}
 	}
-	if request.RollsBack {
+	if request.RollsBack && request.Held == "" {
 		request.Failure = failure
 		return tx.SaveRequest(request)
 	}
@@ -56,6 +56,11 @@ func (tx *Tx) StopRequest(request *Request, failure *Failure, actor string) erro
 
 // EndRequest concludes a stored request and, if it is a rollback, the request that it undoes.
 func (tx *Tx) EndRequest(request *Request, failure *Failure, actor string) error {
+	if request.Held == ReasonQuota {
+		if err := tx.LeaveLine(request.ID); err != nil {
+			return err
+		}
+	}
 	tx.Conclude(request, failure, actor)
 	if err := tx.SaveRequest(request); err != nil || request.UndoesID == "" {
 		return err

@@ -23,6 +23,8 @@ type RequestFilter struct {
 	ResourceID string
 	State      RequestState
 	Unfinished bool
+	// Awaiting keeps those that wait to be admitted.
+	Awaiting bool
 	// Actions keeps those that have one of them, and Except leaves those out.
 	Actions, Except []Action
 	// About needs a TeamID.
@@ -66,6 +68,9 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	}
 	if len(filter.Except) > 0 {
 		query = query.Where("action NOT IN ?", filter.Except)
+	}
+	if filter.Awaiting {
+		query = query.Where("held <> '' AND finished_at IS NULL")
 	}
 	if filter.Unfinished {
 		query = query.Where("finished_at IS NULL")
@@ -120,8 +125,10 @@ func (r Reader) ChangesWithSpecs(requestID string) ([]*Change, error) {
 func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 	err = r.db.Raw(`
 		SELECT DISTINCT later.resource_id FROM changes mine
-		JOIN changes later ON later.resource_id = mine.resource_id AND later.request_id > mine.request_id
-		JOIN requests ON requests.id = later.request_id
+		JOIN requests own ON own.id = mine.request_id
+		JOIN changes later ON later.resource_id = mine.resource_id
+		JOIN requests ON requests.id = later.request_id AND requests.held = ''
+			AND coalesce(nullif(requests.admitted_as, ''), requests.id) > coalesce(nullif(own.admitted_as, ''), own.id)
 		WHERE mine.request_id = ? AND mine.resource_id <> '' AND NOT later.along AND requests.deed IS NULL AND requests.action NOT IN ?`,
 		requestID, append([]Action{ActionRepair}, tending...)).Scan(&ids).Error
 	return ids, err
@@ -155,6 +162,10 @@ func (r Reader) describe(requests []*Request) error {
 				request.Waiting = request.Deed.Waiting
 			}
 		}
+	}
+
+	if err := r.describeHolds(requests); err != nil {
+		return err
 	}
 
 	changes, err := among[*Change](r.changes(), "request_id IN ?", ids)

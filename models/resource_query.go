@@ -41,7 +41,11 @@ func NoSuchResource(name string) error {
 
 // Resource returns the team's resource of that name.
 func (r Reader) Resource(teamID, name string) (*Resource, error) {
-	return one[Resource](r.resourcesOf(teamID).Where("name = ?", name), NoSuchResource(name))
+	resource, awaited, err := r.ResourceOrAwaited(teamID, name)
+	if err == nil && awaited {
+		return nil, NotYet(resource)
+	}
+	return resource, err
 }
 
 // ResourcesNamed returns those of the names that the team has.

@@ -27,6 +27,7 @@ var sealedColumns = []sealedColumn{
 	{"objects", "secret", []string{"id"}},
 	{"objects", "applied", []string{"id"}},
 	{"blueprints", "source", []string{"name", "version"}},
+	{"holds", "body", []string{"request_id"}},
 	{"results", "value", []string{"request_id"}},
 	{"receipts", "digest", []string{"caller", "key"}},
 	{"webhooks", "url", []string{"id"}},

@@ -21,6 +21,8 @@ const (
 	ReasonBlocked Reason = "blocked"
 	// ReasonQuota is a project that is full.
 	ReasonQuota Reason = "quota"
+	// ReasonApproval is a request that an admin has yet to approve.
+	ReasonApproval Reason = "approval"
 	// ReasonPaused is a cloud that an admin has paused.
 	ReasonPaused Reason = "paused"
 	// ReasonCredentials is a sign-in that fails, or leads to another project.
@@ -28,7 +30,7 @@ const (
 )
 
 // Reasons lists the reasons, from the most ordinary to the one that most needs a person.
-var Reasons = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlocked, ReasonQuota, ReasonPaused, ReasonCredentials}
+var Reasons = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlocked, ReasonQuota, ReasonApproval, ReasonPaused, ReasonCredentials}
 
 // Wait says what something waits for, and since when. Its zero value is no wait.
 type Wait struct {
@@ -75,6 +77,9 @@ const (
 	FailureSuperseded FailureCode = "superseded"
 	FailureAbandoned  FailureCode = "abandoned"
 	FailureCancelled  FailureCode = "cancelled"
+	FailureRejected   FailureCode = "rejected"
+	// FailureOutdated is a held request that would be refused by the time that its turn comes.
+	FailureOutdated FailureCode = "outdated"
 )
 
 // Failure is why work ended badly, in the cloud's own words where there are any, and what to do next.

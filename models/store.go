@@ -6,6 +6,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -27,6 +28,7 @@ const (
 	eventLock
 	ringLock
 	vlanLock
+	quotaLock
 )
 
 // Store is the database.
@@ -117,3 +119,18 @@ func (s *Store) Close() error {
 
 // NewID returns an ID for a row. IDs sort by the time that they were made.
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// Attempt takes back all that `do` has written and emitted if it fails, and lets the transaction go on.
+func (tx *Tx) Attempt(do func() error) error {
+	if err := tx.db.Exec("SAVEPOINT attempt").Error; err != nil {
+		return err
+	}
+	events, s := len(tx.events), sealerOf(tx.db.Statement.Context)
+	primary := s.primary
+	failure := do()
+	if failure == nil {
+		return nil
+	}
+	tx.events, s.primary = tx.events[:events], primary // the lock on the ring goes too
+	return cmp.Or(tx.db.Exec("ROLLBACK TO SAVEPOINT attempt").Error, failure)
+}

@@ -91,7 +91,13 @@ func (r Reader) Trouble(m Monitor) (*Trouble, error) {
 			key, stall.objectID, stall.Behind = root.cause(m, clouds), root.id, behind
 		}
 		switch {
-		case root == nil && request.JobID == nil: // neither a cloud nor the pool owes it anything
+		case request.Held == ReasonQuota:
+			if key = (CauseKey{Reason: ReasonQuota, Cloud: request.Cloud, Region: request.Region, Service: request.Service}); stall.Stuck {
+				trouble.Stuck++
+			} else {
+				trouble.Early++
+			}
+		case root == nil && request.JobID == nil, request.Held == ReasonApproval: // neither a cloud nor the pool owes it anything
 			continue
 		case stall.Stuck:
 			trouble.Stuck++
@@ -123,12 +129,18 @@ type requestUnderWay struct {
 	ResumedAt *time.Time
 	SteppedAt *time.Time
 	JobID     *int64
+	// Held is as in a Request, and the rest is its ticket's.
+	Held          Reason
+	Cloud, Region string
+	Service       infra.Service
 }
 
 // underWay leaves out a request that is being undone: its rollback does the work.
 func (r Reader) underWay() ([]requestUnderWay, error) {
 	// A join, as SQLite's max() would turn the time into text.
-	return all[requestUnderWay](r.db.Table("requests").Select("id, created_at, resumed_at, job_id, latest.finished_at AS stepped_at").
+	return all[requestUnderWay](r.db.Table("requests").
+		Select("id, created_at, resumed_at, job_id, latest.finished_at AS stepped_at, held, cloud, region, service").
+		Joins("LEFT JOIN tickets ON tickets.request_id = requests.id").
 		Joins(`LEFT JOIN steps latest ON latest.request_id = requests.id AND latest.object_id = (
 			SELECT object_id FROM steps WHERE request_id = requests.id AND finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1)`).
 		Where("requests.finished_at IS NULL AND rollback_id = ''"))

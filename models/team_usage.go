@@ -6,30 +6,93 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// TeamUsage adds up what a team's resources use, until they are gone.
-func (r Reader) TeamUsage(teamID string) (spec.Usage, error) { return usageOf(r.resourcesOf(teamID)) }
+// QuotaPrefix comes before the keys under which an identity's Uses has its quota.
+const QuotaPrefix = "quota."
 
-func usageOf(resources *gorm.DB) (spec.Usage, error) {
-	type alike struct {
-		Uses  spec.Usage `gorm:"serializer:json"`
-		Count int
+// Ledger is what a team uses in each identity's project, with that project's quota. The rest is under "".
+type Ledger map[string]spec.Usage
+
+// ProjectOf is the key in a Ledger for a resource. A database is in Trove's own project.
+func ProjectOf(kind spec.Kind, name, identity string) string {
+	switch kind {
+	case spec.KindIdentity:
+		return name
+	case spec.KindDatabase:
+		return ""
+	default:
+		return identity
 	}
-	groups, err := all[alike](resources.Select("uses, count(*) AS count").Where("uses IS NOT NULL").Group("uses"))
-	total := spec.Usage{}
-	for _, group := range groups {
-		for key, amount := range group.Uses {
-			total[key] += amount * float64(group.Count)
+}
+
+// Add counts something so many times.
+func (l Ledger) Add(project string, uses spec.Usage, times int) {
+	for key, amount := range uses {
+		if l[project] == nil {
+			l[project] = spec.Usage{}
+		}
+		l[project][key] += amount * float64(times)
+	}
+}
+
+// Plus returns the sum of the two.
+func (l Ledger) Plus(other Ledger) Ledger {
+	sum := Ledger{}
+	for _, ledger := range []Ledger{l, other} {
+		for project, uses := range ledger {
+			sum.Add(project, uses, 1)
 		}
 	}
-	return total, err
+	return sum
+}
+
+// Total counts an identity's whole quota, as its credentials can fill that unseen, and not what is in it again.
+func (l Ledger) Total() spec.Usage {
+	return l.sum(func(uses spec.Usage, key string) float64 { return max(uses[key], uses[QuotaPrefix+key]) })
+}
+
+// Made counts only what has been asked of Slipway.
+func (l Ledger) Made() spec.Usage {
+	return l.sum(func(uses spec.Usage, key string) float64 { return uses[key] })
+}
+
+func (l Ledger) sum(count func(spec.Usage, string) float64) spec.Usage {
+	total := spec.Usage{}
+	for _, uses := range l {
+		for _, key := range spec.LimitKeys {
+			if amount := count(uses, key); amount > 0 {
+				total[key] += amount
+			}
+		}
+	}
+	return total
+}
+
+// TeamLedger adds up what a team's resources use, until they are gone.
+func (r Reader) TeamLedger(teamID string) (Ledger, error) { return ledgerOf(r.resourcesOf(teamID)) }
+
+// TeamUsage is the total of the team's ledger.
+func (r Reader) TeamUsage(teamID string) (spec.Usage, error) {
+	ledger, err := r.TeamLedger(teamID)
+	return ledger.Total(), err
+}
+
+func ledgerOf(resources *gorm.DB) (Ledger, error) {
+	type alike struct {
+		Project string
+		Uses    spec.Usage `gorm:"serializer:json"`
+		Count   int
+	}
+	groups, err := all[alike](resources.Where("uses IS NOT NULL").Group("project, uses").
+		Select("CASE kind WHEN ? THEN name WHEN ? THEN '' ELSE identity END AS project, uses, count(*) AS count", spec.KindIdentity, spec.KindDatabase))
+	ledger := Ledger{}
+	for _, group := range groups {
+		ledger.Add(group.Project, group.Uses, group.Count)
+	}
+	return ledger, err
 }
 
 // ProjectUsage adds up what Slipway has made in an identity's project, in one region of its cloud.
-// Databases are left out, as they are in Trove's own.
 func (r Reader) ProjectUsage(teamID, identity string, cloud *Cloud, region string) (spec.Usage, error) {
-	regions := []string{region}
-	if region == "" || region == cloud.DefaultRegion() {
-		regions = []string{"", cloud.DefaultRegion()}
-	}
-	return usageOf(r.resourcesOf(teamID).Where("identity = ? AND region IN ? AND kind <> ?", identity, regions, spec.KindDatabase))
+	ledger, err := ledgerOf(r.resourcesOf(teamID).Where("identity = ? AND region IN ?", identity, cloud.spellings(region)))
+	return ledger[identity], err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// accept plans the order, makes it the desired state, and stores its request with its event and its job.
+// accept plans the order and stores its request: with its job, as the desired state, unless something holds it back.
 func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
 	if p.order.Action.OnLease() {
 		return in.acceptLeaseAction(ctx, tx, p)
@@ -23,17 +23,34 @@ func (in *Intake) accept(ctx context.Context, tx *models.Tx, p *planner) (*model
 	if err := p.plan(tx.Reader); err != nil {
 		return nil, err
 	}
-	return in.admit(ctx, tx, p)
+	if p.rivals.twin != nil {
+		return p.rivals.twin, nil
+	}
+	return in.admitOrHold(ctx, tx, p)
 }
 
 // admit stores what a planner has worked out.
 func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models.Request, error) {
+	demands, err := p.addUp()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.rivals.supersede(tx, p); err != nil {
+		return nil, err
+	}
 	request, steps := p.newRequest(tx.Now)
-	tx.TellOfRequest(request, "accepted", p.actor.Name)
+	if p.held == nil {
+		tx.TellOfRequest(request, "accepted", p.actor.Name)
+	} else if err := p.noteAdmission(tx, request); err != nil {
+		return nil, err
+	}
 	if err := p.storeResources(tx, request); err != nil {
 		return nil, err
 	}
 	if err := p.storeLeases(tx, request); err != nil {
+		return nil, err
+	}
+	if err := tx.Reserve(demands.reservations); err != nil {
 		return nil, err
 	}
 	if err := p.storeClaims(tx); err != nil {
@@ -50,6 +67,9 @@ func (in *Intake) admit(ctx context.Context, tx *models.Tx, p *planner) (*models
 	} else if err := in.queue.Request(ctx, tx, request); err != nil {
 		return nil, err
 	}
+	if p.held != nil {
+		return request, tx.ReplanRequest(request, steps)
+	}
 	return request, tx.AddRequest(request, steps)
 }
 
@@ -64,8 +84,11 @@ func (p *planner) anyOpen() bool {
 
 func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 	request := &models.Request{
-		ID: models.NewID(), TeamID: p.team.ID, Team: p.team.Name, Action: p.order.Action, State: models.RequestQueued,
+		ID: p.requestID(), TeamID: p.team.ID, Team: p.team.Name, Action: p.order.Action, State: models.RequestQueued,
 		CreatedBy: p.actor.Name, CreatedAt: now, StatusKey: rand.Text(), Keep: p.order.Keep, RollsBack: p.order.RollBack, UndoesID: p.undoes,
+	}
+	if p.held != nil {
+		request.CreatedAt, request.StatusKey, request.Admission = p.held.CreatedAt, p.held.StatusKey, p.held.Admission
 	}
 	var steps []*models.Step
 	var slowest time.Duration
@@ -111,6 +134,7 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 			relinked, links = append(relinked, e.id), append(links, p.linksOf(e, resource)...)
 		}
 		if e.stored == nil {
+			resource.CreatedAt = request.CreatedAt // as it has been shown, if it was held
 			added = append(added, resource)
 			continue
 		}

@@ -23,15 +23,21 @@ func (in *Intake) cancel(ctx context.Context, actor models.Actor, requestID stri
 		switch {
 		case request.RollbackID != "" && !request.Ended() && !rollBack:
 			return nil, models.Errorf(models.CodeConflict, "The request is being rolled back. To stop that, cancel the request %s.", request.RollbackID)
-		case request.RollingBack() || request.State == models.RequestCancelled && (request.RollsBack || !rollBack):
+		case request.RollingBack() || request.State == models.RequestCancelled && (request.RollsBack || !rollBack || request.Held != ""):
 			return request, nil
 		case request.Ended():
 			return nil, alreadyEnded(request, "cancel")
+		case request.Awaiting(): // there is nothing to roll back
 		case rollBack && request.Action != models.ActionApply:
 			return nil, models.Errorf(models.CodeConflict, "Only an apply can be rolled back. Cancel this request without a rollback.")
 		}
 		if err := checkMayStop(tx.Reader, actor, request); err != nil {
 			return nil, err
+		}
+		if request.Awaiting() {
+			return request, tx.EndRequest(request, &models.Failure{
+				Code: models.FailureCancelled, Message: "Cancelled by " + actor.Name + ".", Advice: "Nothing was made or changed. Retry the request to ask again.",
+			}, actor.Name)
 		}
 		// The job tells the requests that were waiting for this one's objects.
 		if err := in.queue.Request(ctx, tx, request); err != nil {
@@ -59,16 +65,30 @@ func (in *Intake) Retry(ctx context.Context, actor models.Actor, requestID strin
 		if request.Deed != nil {
 			return in.retryDeed(ctx, tx, request, actor)
 		}
-		items, err := leftUndone(tx.Reader, request)
+		if request.Held != "" {
+			p, err := in.resubmit(tx.Reader, request, actor)
+			if err != nil {
+				return nil, err
+			}
+			return in.accept(ctx, tx, p)
+		}
+		items, err := retryItems(tx.Reader, request)
 		if err != nil {
 			return nil, err
 		}
-		if len(items) == 0 {
-			return nil, models.Errorf(models.CodeConflict, "There is nothing to retry: its resources have been changed or deleted since.")
-		}
 		rollBack := request.RollsBack && request.Failure.Code != models.FailureCancelled
-		return in.accept(ctx, tx, in.plannerFor(request, actor, Order{Action: request.Action, Items: items, Keep: request.Keep, RollBack: rollBack}))
+		p := in.plannerFor(request, actor, Order{Action: request.Action, Items: items, Keep: request.Keep, RollBack: rollBack})
+		p.retries = request.ID
+		return in.accept(ctx, tx, p)
 	})
+}
+
+func retryItems(db models.Reader, request *models.Request) ([]Item, error) {
+	items, err := leftUndone(db, request)
+	if err == nil && len(items) == 0 {
+		err = models.Errorf(models.CodeConflict, "There is nothing to retry: its resources have been changed or deleted since.")
+	}
+	return items, err
 }
 
 // Hurry sends at once the calls that a request is holding back after a setback. Only admins may.
@@ -99,6 +119,11 @@ func (in *Intake) Hurry(ctx context.Context, actor models.Actor, requestID strin
 			if err := tx.SaveObject(o); err != nil {
 				return nil, err
 			}
+		}
+		if ticket, err := tx.TicketOf(request.ID); err != nil {
+			return nil, err
+		} else if ticket != nil {
+			tx.WantChore(models.ChoreKey{Task: models.TaskSurvey, Cloud: ticket.Cloud, Region: ticket.Region, Service: ticket.Service}, tx.Now)
 		}
 		if request.Deed != nil && request.JobID == nil {
 			request.DueAt = &tx.Now

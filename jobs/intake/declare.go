@@ -53,6 +53,7 @@ func (p *planner) declare() error {
 			return err
 		}
 		p.check(e)
+		p.checkAllowLists(e)
 	}
 	if err := errors.Join(p.checkExclusive(applied), p.checkClaims(), p.checkRoles(applied)); err != nil {
 		return err

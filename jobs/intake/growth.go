@@ -38,7 +38,7 @@ func (in *Intake) Preview(ctx context.Context, actor models.Actor, teamName stri
 }
 
 func (p *planner) growth() Growth {
-	growth := Growth{spec.Usage{}, map[string]spec.Usage{}}
+	growth := Growth{p.adds.Total(), map[string]spec.Usage{}}
 	for _, e := range p.entries {
 		if growth.Projects[e.Identity] == nil {
 			growth.Projects[e.Identity] = spec.Usage{}
@@ -48,7 +48,7 @@ func (p *planner) growth() Growth {
 			if e.stored != nil {
 				amount = max(0, amount-e.stored.Uses[key])
 			}
-			if growth.Team[key] += amount; e.kind() != spec.KindDatabase { // which is in Trove's own project
+			if e.kind() != spec.KindDatabase { // which is in Trove's own project
 				project[key] += amount
 			}
 		}

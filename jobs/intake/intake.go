@@ -94,12 +94,20 @@ func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName strin
 }
 
 func (in *Intake) rehearse(ctx context.Context, p *planner) (*Plan, error) {
-	err := in.store.Snapshot(ctx, p.plan)
+	var wait *PlannedWait
+	err := in.store.Snapshot(ctx, func(db models.Reader) (err error) {
+		if err = p.plan(db); err == nil {
+			wait, err = p.foreseeWait()
+		}
+		return err
+	})
 	in.refreshCatalogs(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return p.summary(), nil
+	plan := p.summary()
+	plan.Waits = wait
+	return plan, nil
 }
 
 func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName string, order Order) (*planner, error) {

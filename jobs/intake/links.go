@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/slipway-portal/slipway/models"
@@ -103,6 +104,13 @@ func (p *planner) reportMissing(at string, link spec.Link) error {
 
 // suggest continues a sentence about a link to something that the team does not have.
 func (p *planner) suggest(link spec.Link) (string, error) {
+	if p.rivals.any {
+		if awaited, err := p.db.AwaitedResources(p.team.ID, []string{link.Name}); err != nil {
+			return "", err
+		} else if r := awaited[link.Name]; r != nil {
+			return fmt.Sprintf(" yet: the request %s, which is to make it, waits for %s; wait for that, or add it to this request too", r.LastRequestID, r.Waiting.Reason), nil
+		}
+	}
 	var names []string
 	for _, kind := range link.Kinds() {
 		more, err := p.db.ResourceNames(p.team.ID, kind)

@@ -47,6 +47,9 @@ func (p *planner) locate(entries []*entry) {
 			}
 		}
 		cloud := p.clouds.Named(e.Cloud)
+		if e.Cloud == "" {
+			cloud = p.team.Allowed.Cloud(p.clouds)
+		}
 		if cloud == nil {
 			var names []string
 			for _, known := range p.clouds {
@@ -55,7 +58,7 @@ func (p *planner) locate(entries []*entry) {
 			p.faults.Add(e.location("cloud"), "the portal has no cloud %q%s", infra.Clip(e.Cloud), infra.Suggest(e.Cloud, names))
 			continue
 		}
-		e.Cloud, e.Region = cloud.Name, cmp.Or(e.Region, cloud.DefaultRegion())
+		e.Cloud, e.Region = cloud.Name, cmp.Or(e.Region, p.team.Allowed.Region(cloud))
 		switch {
 		case e.Region == cloud.DefaultRegion():
 		case cloud.Regions == nil:

@@ -97,7 +97,7 @@ func (p *planner) checkPartName(whole *entry, part *blueprint.Part) bool {
 }
 
 func (p *planner) partEntry(whole *entry, parent *models.Resource, part *blueprint.Part) *entry {
-	e := &entry{id: models.NewID(), stored: p.stored[part.Name], along: true, rendered: part, Item: Item{
+	e := &entry{id: p.newID(part.Name), stored: p.stored[part.Name], along: true, rendered: part, Item: Item{
 		Name: part.Name, Spec: part.Spec, Description: part.Description, Identity: part.Identity, parent: parent, part: part.Key,
 	}}
 	if len(whole.Labels)+len(part.Labels) > 0 {

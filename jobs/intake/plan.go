@@ -14,6 +14,7 @@ type Plan struct {
 	// Resources has those of the order, and then those that it would take along.
 	Resources []PlannedResource `json:"resources"`
 	Cost      *Cost             `json:"cost,omitempty" doc:"Left out unless the portal has prices"`
+	Waits     *PlannedWait      `json:"waits,omitempty" doc:"Set if the request would be held before it makes or changes anything"`
 }
 
 // PlannedResource is what would happen to one resource.

@@ -22,6 +22,12 @@ type planner struct {
 	followers []*models.Resource
 	// reprieves is set when the plan only corrects one that was accepted, and so supersedes nothing.
 	reprieves bool
+	// retries is the ID of the request that a retry goes on with, and whose approval it inherits.
+	retries string
+	// held and hold are set when the order is that of a request which has been waiting. Otherwise id is its request's.
+	held *models.Request
+	hold *models.Hold
+	id   string
 
 	db      models.Reader
 	clouds  models.Clouds
@@ -35,6 +41,10 @@ type planner struct {
 	casualties []string
 	// outdated lists the clouds whose catalogs lacked a name.
 	outdated []*models.Cloud
+	// adds is what it adds to the team's use, and demands what it asks of quotas.
+	adds    models.Ledger
+	demands *demands
+	rivals  rivals
 }
 
 func (p *planner) plan(db models.Reader) (err error) {
@@ -153,10 +163,13 @@ func (p *planner) enterOrder() error {
 	if err := p.load(names); err != nil {
 		return err
 	}
+	if err := p.findAwaited(names); err != nil {
+		return err
+	}
 	acts := slices.Contains(models.ServerActions, p.order.Action)
 	for i, item := range p.order.Items {
 		e := &entry{Item: item, at: item.locatedAt(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
-		if err := item.checkPreconditions(e.stored); err != nil {
+		if err := item.checkPreconditions(cmp.Or(e.stored, p.rivals.awaited[item.Name])); err != nil {
 			return err
 		}
 		if p.order.Action == models.ActionRepair && e.stored != nil && e.stored.Part != "" && slices.Contains(names, e.stored.Parent) {
@@ -182,10 +195,13 @@ func (p *planner) enterOrder() error {
 			}
 		case e.stored != nil:
 			e.id = e.stored.ID
-		case p.order.MustExist || p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts:
+		case p.rivals.awaited[item.Name] != nil && e.deleting: // all there is to do is to supersede its request
+		case p.rivals.awaited[item.Name] != nil && p.order.Action != models.ActionApply:
+			return models.NotYet(p.rivals.awaited[item.Name])
+		case p.order.MustExist && p.rivals.awaited[item.Name] == nil || p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts:
 			return models.NoSuchResource(item.Name)
 		case !e.deleting:
-			e.id = models.NewID()
+			e.id = p.newID(item.Name)
 		}
 		p.enter(e)
 	}

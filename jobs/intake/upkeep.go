@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 
 // Upkeep that has failed, or was refused, is tried again after this long.
 const upkeepRetry = 15 * time.Minute
+
+// Upkeep that would take quota which is reserved for others looks again after this long.
+const roomRetry = 10 * time.Second
 
 // Tend makes, as a request of Slipway's own, the upkeep that a resource is due, or notes when it will
 // be. One that is busy is due again when it comes to rest.
@@ -42,6 +46,10 @@ func (in *Intake) Tend(ctx context.Context, tx *models.Tx, resource *models.Reso
 		p, err := in.ownPlanner(tx, resource, action)
 		if err == nil {
 			_, err = in.accept(ctx, tx, p)
+		}
+		if errors.Is(err, errNoRoomYet) {
+			dueBy(resource, tx.Now.Add(roomRetry))
+			return tx.SaveResource(resource)
 		}
 		if models.CodeOf(err) == "" {
 			return err

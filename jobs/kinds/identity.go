@@ -76,8 +76,6 @@ func identityOutputs(seen map[string]infra.Seen) map[string]string {
 	return map[string]string{"project_id": seen[projectKey].ID, "user_id": seen["user"].ID, "server_group_id": seen["server_group"].ID}
 }
 
-func identityUses(Resource) spec.Usage { return spec.Usage{"identities": 1} }
-
 func checkIdentity(r Resource, report Report) {
 	s, was := specs[spec.Identity](r)
 	if (r.Was == nil || r.remakes(projectKey)) && !report.check("", r.mayAdminister("projects")) {
