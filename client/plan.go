@@ -14,6 +14,8 @@ type Plan struct {
 	Resources []PlannedResource `json:"resources"`
 	// Cost is nil unless the portal has prices.
 	Cost *Cost `json:"cost"`
+	// Waits is set, with no Since, if the request would be held for approval or quota.
+	Waits *Waiting `json:"waits"`
 }
 
 // Cost is an estimate for a month.

@@ -15,6 +15,7 @@ const (
 	CodeNotFound           = "not_found"
 	CodeResourceNotFound   = "resource_not_found"
 	CodeNoCredentials      = "no_credentials"
+	CodeHeld               = "held"
 	CodeInUse              = "in_use"
 	CodeDestructiveChange  = "destructive_change"
 	CodeLocked             = "locked"

@@ -35,6 +35,10 @@ type Request struct {
 	FinishedAt time.Time `json:"finished_at"`
 	Progress   Progress  `json:"progress"`
 	Waiting    *Waiting  `json:"waiting"`
+	// Held is set while it waits, whole, for approval or quota, and if it ended so: it has made and changed nothing.
+	Held bool `json:"held"`
+	// Approval is nil if it has needed none.
+	Approval *Approval `json:"approval"`
 	// Estimate is nil unless the history of its cloud tells how long it has to go.
 	Estimate *Estimate `json:"estimate"`
 	// Error is set once it has failed or been cancelled, and so already during its rollback.
@@ -71,7 +75,7 @@ type Estimate struct {
 
 // Waiting says what holds up a request or a resource.
 type Waiting struct {
-	// Reason is such as cloud, dependency, quota or backoff.
+	// Reason is such as cloud, dependency, approval, quota or backoff.
 	Reason string    `json:"reason"`
 	Detail string    `json:"detail"`
 	Since  time.Time `json:"since"`

@@ -72,7 +72,9 @@ type Resource struct {
 	// Upgrade is the newer version of an environment's blueprint, if there is one.
 	Upgrade string `json:"upgrade"`
 	// LastRequest is the ID of the request that last worked on it.
-	LastRequest string   `json:"last_request"`
+	LastRequest string `json:"last_request"`
+	// HeldRequest is the ID of a request that is to make or change it, and waits for approval or quota.
+	HeldRequest string   `json:"held_request"`
 	Objects     []Object `json:"objects"`
 	// ETag is for [Options.IfMatch]. Only [Team.Resource] sets it.
 	ETag string `json:"-"`

@@ -45,10 +45,12 @@ func TestWhatIsDoneOutsideThePortalIsMendedOrNamed(t *testing.T) {
 }
 
 func TestAnAbandonedRequestLeavesOrphansThatAnAdminRemoves(t *testing.T) {
-	onBothClouds(t, func(t *testing.T, c *cloud) {
+	withQuotas(t, func(t *testing.T, c *cloud, setQuota func(string, string, int)) {
 		p := startPortal(t, c)
-		// A volume over the quota keeps the request from ending, once all that does not need it is made.
-		stuck := p.apply(strings.Replace(oneOfEachType, "size_gb: 1", "size_gb: 100000", 1))
+		// A quota that is cut after it was read keeps the request from ending, once all that needs no volume is made.
+		p.awaitQuota("volumes")
+		setQuota("volume", "volumes", 0)
+		stuck := p.apply(oneOfEachType)
 		eventually(t, "it waits for quota alone", func() bool {
 			stuck = p.reread(stuck)
 			return stuck.Waiting.Reason == "quota" && stuck.Progress.Done == stuck.Progress.Total-3

@@ -92,7 +92,7 @@ func TestAMemberImportsFromTheirOwnProjectOnly(t *testing.T) {
 
 func TestWhatShrinksCountsUntilItHas(t *testing.T) {
 	sized := func(name, flavor string) intake.Item { return server(name, func(s *spec.Server) { s.Flavor = flavor }) }
-	m := tenanted(t, identity(nil), network(), sized("one", "m1.large"))
+	m := tenanted(t, quota(spec.Amounts{"vcpus": 0}), network(), sized("one", "m1.large"))
 	if _, err := m.Pool().ExecContext(t.Context(), `UPDATE teams SET limits = '{"vcpus": 5}', identity = 'lab'`); err != nil {
 		t.Fatal(err)
 	}

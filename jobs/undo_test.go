@@ -119,7 +119,8 @@ func TestAnAbandonedRequestLeavesOrphansThatAnAdminRemoves(t *testing.T) {
 func TestAbandoningAnUpdateKeepsTheResource(t *testing.T) {
 	p := jobstest.New(t)
 	p.Succeed(p.Apply(volume("data", 1)))
-	request := p.Apply(volume("data", 5000))
+	shrinkQuota(p)
+	request := p.Apply(volume("data", 500))
 	p.RunFor(time.Minute)
 	if _, err := p.Intake.Abandon(t.Context(), models.System, request.ID, models.Idempotency{}); err != nil {
 		t.Fatal(err)
@@ -191,7 +192,8 @@ func TestHurryingSkipsThePauseBetweenTries(t *testing.T) {
 
 func TestARollbackLeavesWhatALaterRequestWasPromised(t *testing.T) {
 	p := jobstest.New(t)
-	request := p.Submit(intake.Order{RollBack: true, Timeout: time.Minute, Items: []intake.Item{volume("data", 1), group("web"), volume("big", 5000)}})
+	shrinkQuota(p)
+	request := p.Submit(intake.Order{RollBack: true, Timeout: time.Minute, Items: []intake.Item{volume("data", 1), group("web"), volume("big", 500)}})
 	p.RunFor(30 * time.Second)
 	p.Apply(volume("data", 1))
 	p.Settle()
@@ -203,7 +205,8 @@ func TestARollbackLeavesWhatALaterRequestWasPromised(t *testing.T) {
 
 func TestTheRollbackOfARetryLeavesWhatWasFinishedBeforeIt(t *testing.T) {
 	p := jobstest.New(t)
-	request := p.Apply(volume("data", 1), volume("big", 5000))
+	shrinkQuota(p)
+	request := p.Apply(volume("data", 1), volume("big", 500))
 	p.Drain()
 	cancel(t, p, request)
 	p.RunFor(time.Minute)
@@ -216,7 +219,8 @@ func TestTheRollbackOfARetryLeavesWhatWasFinishedBeforeIt(t *testing.T) {
 
 func TestAnAutomaticRepairDoesNotStandInTheWayOfARollback(t *testing.T) {
 	m := toMeddleWith(t)
-	m.Submit(intake.Order{RollBack: true, Timeout: 3 * jobstest.SweepInterval, Items: []intake.Item{group("web", "22", "80"), volume("big", 5000)}})
+	shrinkQuota(m.Portal)
+	m.Submit(intake.Order{RollBack: true, Timeout: 3 * jobstest.SweepInterval, Items: []intake.Item{group("web", "22", "80"), volume("big", 500)}})
 	m.Drain()
 	m.byHand(http.MethodDelete, "/network/v2.0/security-group-rules/"+m.id("web/rule"), "")
 	m.Settle()
@@ -244,3 +248,6 @@ func TestAfterARestoreABrokenServerIsKeptForAPersonToJudge(t *testing.T) {
 	}
 	wantResources(t, p, "doomed degraded, net ready")
 }
+
+// shrinkQuota has the cloud refuse big volumes for a quota that Slipway does not read, and so only once a request runs.
+func shrinkQuota(p *jobstest.Portal) { p.Cloud.SetQuota(simcloud.Volume, "per_volume_gigabytes", 100) }

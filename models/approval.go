@@ -27,7 +27,7 @@ type Approval struct {
 	Why string `json:"why"`
 	// Plan is a digest of the plan.
 	Plan string `json:"plan"`
-	// Askers has the IDs of who asked and, if that is a token, of who made it.
+	// Askers names who asked and, if that is a token, who answers for it.
 	Askers []string `json:"askers"`
 
 	By     string     `json:"by,omitempty"`
@@ -57,13 +57,13 @@ func (a *Approval) MayBeGivenBy(actor Actor) error {
 	if err := actor.MustBeAdmin(); err != nil {
 		return err
 	}
-	switch slices.Index(a.Askers, actor.ID) {
+	switch slices.Index(a.Askers, actor.Name) {
 	case -1:
 		return nil
 	case 0:
 		return Errorf(CodeForbidden, "This request is your own, so another admin has to approve it.")
 	default:
-		return Errorf(CodeForbidden, "This request is from a token that you made, so another admin has to approve it.")
+		return Errorf(CodeForbidden, "This request is from a token that you made or adopted, so another admin has to approve it.")
 	}
 }
 
@@ -80,16 +80,14 @@ func (a *Approval) Decide(state ApprovalState, actor Actor, reason string, now t
 	return nil
 }
 
-// Askers returns the actor's ID and, for a token, those of the tokens and the person that it descends from.
+// Askers returns the actor's name and, for a token, those of its maker and its keeper.
 func (r Reader) Askers(actor Actor) ([]string, error) {
-	ids := []string{actor.ID}
-	for {
-		makers, err := all[string](r.db.Model(&Token{}).Select("creator_id").Where("id = ?", ids[len(ids)-1]))
-		if err != nil || len(makers) == 0 || slices.Contains(ids, makers[0]) {
-			return ids, err
-		}
-		ids = append(ids, makers[0])
+	names := []string{actor.Name}
+	tokens, err := all[Token](r.db.Where("id = ?", actor.ID))
+	for _, token := range tokens {
+		names = append(names, token.CreatedBy, token.Keeper)
 	}
+	return names, err
 }
 
 // AwaitingApproval lists the requests of all teams that wait for an admin, oldest first. The caller authorizes.

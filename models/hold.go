@@ -46,6 +46,8 @@ type HeldResource struct {
 	Parent, Part, Import    string
 	Description             string
 	Labels                  map[string]string
+	// Lease is as it would have been had it started at once.
+	Lease Lease
 }
 
 // Awaiting reports whether the request waits to be admitted.
@@ -115,7 +117,11 @@ func (r Reader) AnyAwaiting(teamID string) (bool, error) {
 
 // HeldChanges returns, whole and oldest first, what the team's waiting requests are to do to these names.
 func (r Reader) HeldChanges(teamID string, names []string) ([]*Change, error) {
-	return among[*Change](r.db.Where("request_id IN (?) AND verb <> ?", r.awaiting(teamID), VerbNone).Order("request_id"), "name IN ?", names)
+	return among[*Change](r.heldChanges(teamID), "name IN ?", names)
+}
+
+func (r Reader) heldChanges(teamID string) *gorm.DB {
+	return r.db.Where("request_id IN (?) AND verb <> ?", r.awaiting(teamID), VerbNone).Order("request_id")
 }
 
 // HeldAdds sums what the team's waiting requests would add, but for these.

@@ -27,7 +27,7 @@ func (r Reader) AwaitedResources(teamID string, names []string) (map[string]*Res
 		}
 		awaited[change.Name] = &Resource{
 			ID: held.ID, TeamID: teamID, Name: held.Name, Kind: held.Kind, Cloud: held.Cloud, Region: held.Region, Identity: held.Identity,
-			Parent: held.Parent, Part: held.Part, Import: held.Import, Description: held.Description, Labels: held.Labels, Spec: change.Proposed,
+			Parent: held.Parent, Part: held.Part, Import: held.Import, Description: held.Description, Labels: held.Labels, Spec: change.Proposed, Lease: held.Lease,
 			Owner: request.CreatedBy, Revision: 1, State: ResourcePending, Waiting: request.Waiting, LastRequestID: id,
 			CreatedAt: request.CreatedAt, ChangedAt: request.CreatedAt,
 		}
@@ -54,4 +54,14 @@ func (r Reader) ResourceOrAwaited(teamID, name string) (resource *Resource, awai
 // NotYet is the refusal to do anything with an awaited resource.
 func NotYet(awaited *Resource) *Error {
 	return Errorf(CodeHeld, "%s does not exist yet: the request %s, which is to make it, waits for %s.", awaited.Name, awaited.LastRequestID, awaited.Waiting.Reason)
+}
+
+// HeldRequestsFor maps those of the names that a waiting request is to make or change to the ID of the newest.
+func (r Reader) HeldRequestsFor(teamID string, names []string) (map[string]string, error) {
+	changes, err := among[*Change](r.heldChanges(teamID).Select("request_id", "name"), "name IN ?", names)
+	ids := map[string]string{}
+	for _, change := range changes {
+		ids[change.Name] = change.RequestID
+	}
+	return ids, err
 }

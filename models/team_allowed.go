@@ -56,6 +56,25 @@ func (a Allowed) Region(cloud *Cloud) string {
 	return cloud.DefaultRegion()
 }
 
+// Narrow returns what the team may use of a region's offer. Its own images are added after that.
+func (a Allowed) Narrow(offer *infra.Inventory) *infra.Inventory {
+	narrow := *offer
+	narrow.Flavors = slices.DeleteFunc(slices.Clone(offer.Flavors), func(f infra.Flavor) bool { return !a.Has(AllowedFlavors, f.Name, f.ID) })
+	narrow.Images = slices.DeleteFunc(slices.Clone(offer.Images), func(i infra.Image) bool { return !a.Has(AllowedImages, i.Name, i.ID) })
+	// What is allowed by its ID alone may have a namesake that is not, and must then be asked for by that ID.
+	for i, flavor := range narrow.Flavors {
+		if _, err := offer.Flavor(flavor.Name); err != nil && !a.Has(AllowedFlavors, flavor.Name) {
+			narrow.Flavors[i].Name = flavor.ID
+		}
+	}
+	for i, image := range narrow.Images {
+		if _, err := offer.Image(image.Name); err != nil && !a.Has(AllowedImages, image.Name) {
+			narrow.Images[i].Name, narrow.Images[i].User = image.ID, image.Login()
+		}
+	}
+	return &narrow
+}
+
 // setAllowed returns a few words for each list that has changed. A nil list is removed.
 func (t *Team) setAllowed(change Allowed, clouds Clouds, faults *Faults) (done []string) {
 	now := Allowed{}
@@ -70,13 +89,13 @@ func (t *Team) setAllowed(change Allowed, clouds Clouds, faults *Faults) (done [
 		case len(names) > maxAllowed:
 			faults.Add(at, "has %d names, and the most is %d", len(names), maxAllowed)
 		}
-		offered, complete := clouds.Offered(list)
+		offered, ids, complete := clouds.Offered(list)
 		var kept []string
 		for i, name := range names {
 			at, name := fmt.Sprintf("%s[%d]", at, i), strings.TrimSpace(name)
 			if err := spec.CheckText(name, 255); err != nil {
 				faults.Add(at, "%v", err)
-			} else if name == "" || complete && !slices.Contains(offered, name) && !slices.Contains(now[list], name) {
+			} else if name == "" || complete && !slices.Contains(slices.Concat(offered, ids, now[list]), name) {
 				faults.Add(at, "%q is not among the portal's %s%s", infra.Clip(name), list, infra.Suggest(name, offered))
 			}
 			kept = append(kept, name)
@@ -97,7 +116,7 @@ func (t *Team) setAllowed(change Allowed, clouds Clouds, faults *Faults) (done [
 }
 
 // Offered returns the names and IDs that one of the AllowedLists may hold, and whether every cloud has told its own.
-func (clouds Clouds) Offered(list string) (names []string, complete bool) {
+func (clouds Clouds) Offered(list string) (names, ids []string, complete bool) {
 	complete = true
 	for _, cloud := range clouds {
 		if list == AllowedClouds {
@@ -112,15 +131,15 @@ func (clouds Clouds) Offered(list string) (names []string, complete bool) {
 			case AllowedFlavors:
 				complete = complete && region.Inventory.Knows(infra.Compute)
 				for _, flavor := range region.Inventory.Flavors {
-					names = append(names, flavor.Name, flavor.ID)
+					names, ids = append(names, flavor.Name), append(ids, flavor.ID)
 				}
 			case AllowedImages:
 				complete = complete && region.Inventory.Knows(infra.Images)
 				for _, image := range region.Inventory.Images {
-					names = append(names, image.Name, image.ID)
+					names, ids = append(names, image.Name), append(ids, image.ID)
 				}
 			}
 		}
 	}
-	return names, complete
+	return names, ids, complete
 }

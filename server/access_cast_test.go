@@ -85,6 +85,8 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 		t.Fatal(err)
 	}
 
+	held := c.held(t)
+
 	server, err := portal.Read(t.Context()).Resource(c.team.ID, "secret-server")
 	if err != nil {
 		t.Fatal(err)
@@ -94,6 +96,7 @@ func newCast(t *testing.T, portal *testPortal, n int) *cast {
 	c.values = strings.NewReplacer(
 		"webhooks/:id", "webhooks/"+webhook.ID, ":delivery", delivery.ID,
 		":name/credentials", "secret-identity/credentials", ":name?pool", "secret-pool", ":name/move", "secret-address/move",
+		":request/approve", held+"/approve", ":request/reject", held+"/reject", ":request/plan", held+"/plan", "$HELD", held,
 		":teamlink", teamLink, "links/:id", "links/"+teamLink,
 		":team", c.team.Name, ":name", "secret-server", ":user", user, ":kind", "server",
 		":cloud", "simcloud", ":orphan", c.orphan(t), ":request/retry-now", running.ID+"/retry-now",
@@ -118,6 +121,25 @@ func (c *cast) submit(t *testing.T, items ...intake.Item) *models.Request {
 		t.Fatal(err)
 	}
 	return request
+}
+
+// held returns the ID of a request that waits for approval. Only it is large enough to need one.
+func (c *cast) held(t *testing.T) string {
+	t.Helper()
+	c.portal.MustWrite(t, func(tx *models.Tx) error {
+		rule := models.ApprovalChange{Mode: models.ApproveAbove, Thresholds: map[string]*int{"volume_gb": new(20)}}
+		_, err := tx.ChangeTeam(models.System, c.team.Name, models.TeamChange{Approval: rule}, c.portal.Intake.Policy())
+		return err
+	})
+	asker := models.Actor{ID: "asker", Name: "secret-asker", Roles: map[string]models.Role{c.team.ID: models.Member}}
+	request, err := c.portal.Intake.Submit(t.Context(), asker, c.team.Name, intake.Order{Items: []intake.Item{
+		{Name: "secret-own-network", Spec: &spec.Network{CIDR: "10.42.0.0/24"}},
+		{Name: "secret-held", Spec: &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "secret-own-network", BootDiskGB: 21, UserData: userData}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return request.ID
 }
 
 // identity stores one that has a credential, and returns the secret. It has no work for the loop to do.

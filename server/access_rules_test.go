@@ -162,6 +162,15 @@ var accessRules = map[string]accessRule{
 	"POST /teams/:team/settings/limits":                   {least: admin, body: "limits.vlans=3"},
 	"PATCH /api/v1/teams/:team":                           {least: admin, body: `{"limits": {"vlans": 3}}`},
 
+	"POST /teams/:team/settings/allowed":     {least: admin, body: "allowed.clouds=simcloud"},
+	"POST /teams/:team/settings/approval":    {least: admin, body: "approval.mode=always"},
+	"GET /admin/approvals":                   {least: admin},
+	"POST /admin/approvals":                  {least: admin, body: "intent=approve&request=$HELD"},
+	"GET /api/v1/admin/approvals":            {least: admin},
+	"GET /api/v1/requests/:request/plan":     {least: viewer},
+	"POST /api/v1/requests/:request/approve": {least: admin},
+	"POST /api/v1/requests/:request/reject":  {least: admin, body: `{"reason": "No."}`},
+
 	"GET /api/v1/teams/:team/importable": {least: admin, stirs: true},
 	"GET /teams/:team/import":            {least: admin, stirs: true},
 	"POST /teams/:team/import":           {least: admin, body: "intent=refresh", stirs: true},

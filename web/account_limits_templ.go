@@ -130,7 +130,7 @@ func limitsTopic(view settingsView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = topic("limits", "Limits and project", "What the team's resources may add up to, in all projects together, and where new ones go. Admins of the portal set these.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = topic("limits", "Limits and project", "What the team's resources may add up to, in all projects together, and where new ones go. An identity counts with its whole quota. Admins of the portal set these.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

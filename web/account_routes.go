@@ -29,6 +29,8 @@ func (s *site) mountAccounts(router *gin.Engine) {
 	router.GET("/teams/:team/settings", s.inTeam(models.Viewer, s.settings))
 	router.POST("/teams/:team/settings/limits", s.asAdmin(enteringTeam(models.Owner, s.setLimits)))
 	router.POST("/teams/:team/settings/leases", s.asAdmin(enteringTeam(models.Owner, s.setLeases)))
+	router.POST("/teams/:team/settings/allowed", s.asAdmin(enteringTeam(models.Owner, s.setAllowed)))
+	router.POST("/teams/:team/settings/approval", s.asAdmin(enteringTeam(models.Owner, s.setApproval)))
 	router.POST("/teams/:team/settings/members", s.inTeam(models.Owner, s.setMember))
 	router.POST("/teams/:team/settings/members/:user/remove", s.inTeam(models.Owner, s.removeMember))
 	router.POST("/teams/:team/settings/invitations", s.inTeam(models.Owner, s.invite))

@@ -22,6 +22,7 @@ type settingsView struct {
 	terms       intake.LeaseTerms
 	// overlong counts the resources that outlast the team's longest lease.
 	overlong int64
+	clouds   models.Clouds
 	// identities names those that can be the default.
 	identities []string
 	answer
@@ -130,7 +131,7 @@ func (s *site) changeSettings(v *visit, topic string, change func(*models.Tx, *f
 }
 
 func (s *site) showSettings(v *visit, a answer) (err error) {
-	view := settingsView{lists: v.lists(teamRoute(v.team.Name, "settings")), team: v.team, actor: v.actor, owner: v.can(models.Owner), answer: a}
+	view := settingsView{lists: v.lists(teamRoute(v.team.Name, "settings")), team: v.team, actor: v.actor, clouds: v.clouds, owner: v.can(models.Owner), answer: a}
 	if view.members, err = v.db.Members(v.team.ID, view.paging("members")); err != nil {
 		return err
 	}

@@ -23,6 +23,8 @@ const consoleRefresh = int(2 * time.Second / time.Millisecond)
 func (s *site) mountConsole(router *gin.Engine) {
 	router.GET(stuckRoute, s.inConsole(s.stuck))
 	router.POST(stuckRoute, s.inConsole(s.controlStuck))
+	router.GET(approvalsRoute, s.inConsole(s.approvals))
+	router.POST(approvalsRoute, s.inConsole(s.controlApprovals))
 	router.GET(healthRoute, s.inConsole(s.health))
 	router.POST(healthRoute, s.inConsole(s.controlHealth))
 	router.GET(orphansRoute, s.inConsole(s.orphans))
@@ -44,6 +46,7 @@ func (s *site) inConsole(handle handler) gin.HandlerFunc {
 
 func (f *frame) adminPlaces() []place {
 	places := []place{
+		{"done", "Approvals", approvalsRoute},
 		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
 		{"trash", "Orphans", orphansRoute}, {"vlan", "VLANs", vlansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
 		{"chart", "All usage", allUsageRoute}, {"mail", "Mail", mailLogRoute},

@@ -50,7 +50,7 @@ func makes(b *blueprint.Blueprint, kind spec.Kind) (n int) {
 // beyondReach lists the blueprint's kinds that no cloud of the portal can make.
 func (v catalogView) beyondReach(b *blueprint.Blueprint) (names []string) {
 	for _, kind := range shownKinds {
-		possible := len(locationsWith(kindForms[kind].service(), v.clouds)) > 0
+		possible := len(locationsWith(kindForms[kind].service(), v.clouds, v.team.Allowed)) > 0
 		if kind == spec.KindIdentity {
 			possible = slices.ContainsFunc(v.clouds, func(c *models.Cloud) bool { return kinds.OfferOf(c, "", v.policy).NoIdentities == nil })
 		}

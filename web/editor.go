@@ -127,7 +127,7 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 	} else if err := e.chooseModel(v); err != nil {
 		return nil, err
 	}
-	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds)
+	e.locations = locationsWith(kindForms[e.kind].service(), v.clouds, v.team.Allowed)
 	if err := e.followOrigin(v); err != nil {
 		return nil, err
 	}

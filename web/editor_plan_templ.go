@@ -114,7 +114,7 @@ func planPanel(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = overQuotaNotice(e).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = holdNotice(e).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

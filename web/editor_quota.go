@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -52,13 +54,7 @@ func asQuotas(limits spec.Amounts, used spec.Usage) (quotas []infra.Quota) {
 func identityQuotas(db models.Reader, identity *models.Resource, cloud *models.Cloud, region string, policy spec.Policy) ([]infra.Quota, error) {
 	limits := spec.Amounts{}
 	for _, key := range spec.QuotaKeys {
-		limit, known := policy.Ceiling(key, cloud.Inventory(region))
-		if s, ok := identity.Spec.(*spec.Identity); ok {
-			if own, named := s.Quota[key]; named {
-				limit, known = own, true
-			}
-		}
-		if known {
+		if limit, known := kinds.IdentityLimit(identity.Spec.(*spec.Identity), key, policy, cloud.Inventory(region)); known {
 			limits[key] = limit
 		}
 	}
@@ -119,4 +115,11 @@ func (e *editor) overQuota() (labels []string) {
 		}
 	}
 	return labels
+}
+
+func (e *editor) plannedWait() intake.PlannedWait {
+	if e.plan == nil || e.plan.Waits == nil {
+		return intake.PlannedWait{}
+	}
+	return *e.plan.Waits
 }

@@ -59,9 +59,14 @@ func survey(v *visit, where, project string, policy spec.Policy) (s *surrounding
 	if err != nil {
 		return nil, err
 	}
-	s.offer = s.offer.With(own...)
-	if s.used, err = v.db.TeamUsage(v.team.ID); err != nil {
+	s.offer = v.team.Allowed.Narrow(s.offer).With(own...)
+	ledger, err := v.db.TeamLedger(v.team.ID)
+	if err != nil {
 		return nil, err
+	}
+	// An identity's quota is counted already, so what goes in it only has to fit beside what is made.
+	if s.used = ledger.Total(); project != "" {
+		s.used = ledger.Made()
 	}
 	if s.identities, err = workableIdentities(v.db, v.team.ID, policy); err != nil {
 		return nil, err
@@ -79,14 +84,14 @@ func location(cloud, region string) string {
 	return cloud + locationSeparator + region
 }
 
-// locationsWith lists the regions that run a service, or may: the default one first.
-func locationsWith(service infra.Service, clouds models.Clouds) (options []option) {
+// locationsWith lists the team's regions that run a service, or may: the default one first.
+func locationsWith(service infra.Service, clouds models.Clouds, allowed models.Allowed) (options []option) {
 	for _, cloud := range clouds {
-		if len(cloud.RegionNames) == 0 {
+		if len(cloud.RegionNames) == 0 && allowed.HasPlace(cloud, "") {
 			options = append(options, option{cloud.Name, cloud.Name})
 		}
 		for _, region := range cloud.RegionNames {
-			if service == infra.Identity || !cloud.Inventory(region).Lacks(service) {
+			if allowed.HasPlace(cloud, region) && (service == infra.Identity || !cloud.Inventory(region).Lacks(service)) {
 				options = append(options, option{location(cloud.Name, region), location(cloud.Name, region)})
 			}
 		}
@@ -185,8 +190,12 @@ func (s *surroundings) firstFree(names []string, stem string, n int, items []int
 		if err != nil {
 			return "", err
 		}
+		held, err := s.db.HeldRequestsFor(s.team.ID, names)
+		if err != nil {
+			return "", err
+		}
 		for _, name := range names {
-			if !slices.ContainsFunc(taken, func(r *models.Resource) bool { return r.Name == name }) &&
+			if held[name] == "" && !slices.ContainsFunc(taken, func(r *models.Resource) bool { return r.Name == name }) &&
 				!slices.ContainsFunc(items, func(item intake.Item) bool { return item.Name == name }) {
 				return name, nil
 			}

@@ -97,7 +97,8 @@ func TestAnImportThatNeverSucceededIsOnlyForgotten(t *testing.T) {
 
 func TestAWaitingStepShowsItsAttempts(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
-	route := "/requests/" + b.Apply(intake.Item{Name: "huge", Spec: &spec.Volume{SizeGB: 5000}}).ID
+	b.Cloud.SetQuota("volume", "gigabytes", 100) // since Slipway last read it
+	route := "/requests/" + b.Apply(intake.Item{Name: "huge", Spec: &spec.Volume{SizeGB: 500}}).ID
 	b.RunFor(2 * time.Second)
 	b.get(route).says("waterfall", "3 attempts came to nothing", "next try", "req-")
 	b.Settle()

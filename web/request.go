@@ -19,11 +19,13 @@ type requestView struct {
 	control *form
 	// result is what a deed has given. A viewer gets none.
 	result map[string]string
+	// held is nil if it started at once.
+	held *heldView
 }
 
 func (*site) request(v *visit) error { return v.showRequest(newForm(nil)) }
 
-// controlRequest cancels, rolls back or retries.
+// controlRequest cancels, rolls back, retries, approves or rejects.
 func (s *site) controlRequest(v *visit) error {
 	f, err := v.posted()
 	if err != nil {
@@ -38,6 +40,10 @@ func (s *site) controlRequest(v *visit) error {
 	case "retry":
 		// Pressed again, it leads to the first retry, which has a button of its own.
 		request, err = s.Intake.Retry(v.ctx, v.actor, id, models.Idempotency{Key: "retry:" + id})
+	case "approve", "reject":
+		if _, err = v.db.Request(v.actor, id, models.Viewer); err == nil {
+			request, err = s.decide(v, id, f)
+		}
 	default:
 		if _, err = v.db.Request(v.actor, id, models.Member); err == nil {
 			err = models.Errorf(models.CodeInvalid, "The form asked neither to cancel nor to retry.")
@@ -66,6 +72,9 @@ func (v *visit) showRequest(control *form) error {
 	}
 	view := requestView{frame: v.frame, Request: request, control: control}
 	if view.waterfall, err = loadWaterfall(v.db, request, nowIn(v.ctx)); err != nil {
+		return err
+	}
+	if view.held, err = v.loadHeld(request, control); err != nil {
 		return err
 	}
 	if view.subject, err = subjectOf(v.db, request); err != nil {
@@ -115,5 +124,5 @@ func (v requestView) epilogue() (title, text string) {
 }
 
 func (v requestView) canRetry() bool {
-	return v.can(models.Member) && v.Ended() && v.Failure != nil && v.Failure.Code != models.FailureSuperseded
+	return v.can(models.Member) && v.MayBeRetried() && v.Failure.Code != models.FailureSuperseded
 }

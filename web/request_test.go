@@ -42,7 +42,8 @@ func TestFailureComesWithAdviceAndARetry(t *testing.T) {
 
 func TestWaitForQuotaIsToldEverywhere(t *testing.T) {
 	b := openTab(t, jobstest.New(t))
-	request := b.Apply(intake.Item{Name: "huge", Spec: &spec.Volume{SizeGB: 5000}})
+	b.Cloud.SetQuota("volume", "gigabytes", 100) // since Slipway last read it
+	request := b.Apply(intake.Item{Name: "huge", Spec: &spec.Volume{SizeGB: 500}})
 	b.RunFor(90 * time.Second)
 	b.get("/requests/"+request.ID).says("wait", "Waiting for quota", "For 1m 30s so far")
 	b.get(defaultTeam+"/resources/huge").says("wait", "Waiting for quota")

@@ -43,6 +43,8 @@ func (s *site) showResource(v *visit, control *form) error {
 	r, err := v.db.Resource(v.team.ID, v.Param("name"))
 	if models.CodeOf(err) == models.CodeResourceNotFound {
 		return v.showDeleted(v.Param("name"), err)
+	} else if models.CodeOf(err) == models.CodeHeld {
+		return v.showAwaited(v.Param("name"))
 	} else if err != nil {
 		return err
 	}
@@ -94,6 +96,10 @@ func (s *site) showResource(v *visit, control *form) error {
 	}
 	view.history = history.Items
 	return v.show(control.status(), r.Name, resourcePage(view))
+}
+
+func (v resourceView) held() []*models.Request {
+	return slices.DeleteFunc(slices.Clone(v.history), func(r *models.Request) bool { return !r.Awaiting() })
 }
 
 func linkedNames(r *models.Resource) (names []string) {

@@ -50,7 +50,7 @@ func loadWaterfall(db models.Reader, request *models.Request, now time.Time) (wa
 }
 
 func newWaterfall(request *models.Request, steps []*models.Step, edges []models.Edge, now time.Time) waterfall {
-	w := waterfall{start: request.CreatedAt, end: *cmp.Or(request.FinishedAt, &now), running: !request.Ended()}
+	w := waterfall{start: request.StartedAt(), end: *cmp.Or(request.FinishedAt, &now), running: !request.Ended()}
 	w.length = axisLength(w.end.Sub(w.start))
 	bars, byResource := map[string]*bar{}, map[string][]*bar{}
 	for _, step := range steps {

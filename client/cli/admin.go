@@ -8,11 +8,14 @@ import (
 )
 
 type adminCommand struct {
-	Stuck   stuckCommand   `cmd:"" help:"Say why requests are stuck, by cause, and what to do."`
-	Users   usersCommand   `cmd:"" help:"List the people who have an account."`
-	Disable disableCommand `cmd:"" help:"End a person's access, and list the tokens that stop with it."`
-	Enable  enableCommand  `cmd:"" help:"Let a disabled person sign in again."`
-	Audit   auditCommand   `cmd:"" help:"List who did what, when and from where, newest first."`
+	Stuck     stuckCommand     `cmd:"" help:"Say why requests are stuck, by cause, and what to do."`
+	Approvals approvalsCommand `cmd:"" help:"List the requests that wait for approval."`
+	Approve   approveCommand   `cmd:"" help:"Show a request's plan, and approve it."`
+	Reject    rejectCommand    `cmd:"" help:"Reject a request, with a reason."`
+	Users     usersCommand     `cmd:"" help:"List the people who have an account."`
+	Disable   disableCommand   `cmd:"" help:"End a person's access, and list the tokens that stop with it."`
+	Enable    enableCommand    `cmd:"" help:"Let a disabled person sign in again."`
+	Audit     auditCommand     `cmd:"" help:"List who did what, when and from where, newest first."`
 }
 
 type stuckCommand struct {

@@ -34,7 +34,7 @@ func (c *cancelCommand) Run(ctx context.Context, s *session) error {
 		return s.out.data(c.Output, request.JSON())
 	case c.NoWait:
 		s.out.line("%s", request.ID)
-	case c.Rollback:
+	case c.Rollback, request.Held:
 		s.notes.line("The request is cancelled, and had nothing to undo.")
 	default:
 		s.notes.line("The request is cancelled. What it has made stays. To go on: slipway retry %s", request.ID)

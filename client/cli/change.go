@@ -82,4 +82,7 @@ func printPlan(out printer, plan *client.Plan, keep bool) {
 	if cost := plan.Cost; cost != nil {
 		out.line("Estimate: %.2f %s a month (%+.2f).", cost.Monthly, cost.Currency, cost.Change)
 	}
+	if w := plan.Waits; w != nil {
+		out.line("It would wait for %s. %s", w.Reason, w.Detail)
+	}
 }

@@ -40,7 +40,7 @@ func (c *describeCommand) Run(ctx context.Context, s *session) error {
 	s.out.table("", facts(append([][]string{
 		{"Name", r.Name}, {"Kind", string(r.Kind)}, {"State", r.State}, {"Description", r.Description}, {"Parent", r.Parent},
 		{"Cloud", strings.TrimSpace(r.Cloud + " " + r.Region)}, {"Identity", r.Identity}, {"Imported from", r.Import},
-		{"Created", timestamp(r.CreatedAt) + " by " + r.Owner}, {"Last request", r.LastRequest}, {"Upgrade to", r.Upgrade},
+		{"Created", timestamp(r.CreatedAt) + " by " + r.Owner}, {"Last request", r.LastRequest}, {"Held request", r.HeldRequest}, {"Upgrade to", r.Upgrade},
 		{"Lease", describeLease(r)}, {"Locked", describeLock(r.Lock)},
 	}, troubles(r.Waiting, r.Error)...)))
 	s.out.section("Drift", each(r.Drift, cell))
@@ -66,7 +66,7 @@ func (c *describeCommand) describeRequest(ctx context.Context, s *session) error
 	}
 	s.out.table("", facts(append([][]string{
 		{"Request", r.ID}, {"Team", r.Team}, {"Action", r.Action}, {"State", r.State}, {"Steps", steps(r)}, {"Estimate", timeLeft(r.Estimate, 0)},
-		{"Created", timestamp(r.CreatedAt) + " by " + r.CreatedBy}, end, {"Rollback", r.Rollback}, {"Undoes", r.Undoes},
+		{"Created", timestamp(r.CreatedAt) + " by " + r.CreatedBy}, end, {"Approval", describeApproval(r.Approval)}, {"Rollback", r.Rollback}, {"Undoes", r.Undoes},
 	}, troubles(r.Waiting, r.Error)...)))
 	s.out.section("Changes", each(r.Changes, func(c client.Change) []string { return []string{c.Name, string(c.Kind), c.Verb} }))
 	return printRecent(ctx, s, client.EventFilter{Request: r.ID})

@@ -14,8 +14,11 @@ const lookBack = 100
 // restarts are the actions that work on a server and, as they change no spec, are not its LastRequest.
 var restarts = []string{client.ActionReboot, client.ActionRescue, client.ActionUnrescue}
 
-// lastRequest is the one that last worked on a resource. Reading its log or its console is no work.
+// lastRequest is the one that is held for a resource, or else last worked on it. Reading its log or its console is no work.
 func (s *session) lastRequest(ctx context.Context, resource *client.Resource) (*client.Request, error) {
+	if resource.HeldRequest != "" {
+		return s.Request(ctx, resource.HeldRequest)
+	}
 	last, err := s.Request(ctx, resource.LastRequest)
 	if err != nil || resource.Kind != spec.KindServer {
 		return last, err

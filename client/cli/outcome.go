@@ -74,7 +74,7 @@ func explainFailure(request *client.Request, failure *client.Failure) error {
 	if request.Rollback != "" {
 		lines = append(lines, "For its rollback: slipway describe "+request.Rollback)
 	}
-	if failure.Code != "superseded" && failure.Code != "abandoned" {
+	if !slices.Contains([]string{"superseded", "abandoned", "rejected"}, failure.Code) {
 		lines = append(lines, "To try again: slipway retry "+request.ID)
 	}
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })

@@ -73,6 +73,8 @@ func (p *progress) hear(event *client.Event) {
 	case subject == "request":
 		if what == "accepted" && event.Request != p.request.ID {
 			p.tell(event.Time, event.Message) // its rollback
+		} else if what == "approved" {
+			p.tell(event.Time, "approved by "+event.Actor)
 		}
 	case slices.Contains([]string{"pending", "provisioning", "updating", "deleting"}, what):
 		p.atWork[event.Resource] = what

@@ -151,10 +151,12 @@ func TestDriftIsShownAndPutRight(t *testing.T) {
 
 func TestAFailureIsExplainedAndLeaksNothing(t *testing.T) {
 	w := newWorkspace(t)
+	// The portal does not read this quota, so huge runs into it. The other is held, and never starts.
+	cloud.SetQuota(simcloud.Volume, "per_volume_gigabytes", 299)
 	const config = `
 resource "slipway_volume" "huge" {
   name    = "huge"
-  size_gb = 100000
+  size_gb = 300
   timeouts {
     create = "4s"
   }
@@ -181,10 +183,15 @@ resource "slipway_volume" "small" {
 		Status: http.StatusForbidden, Body: `{"forbidden": {"message": "Not today."}}`,
 		Header: http.Header{"X-Openstack-Request-Id": {"req-1234"}},
 	})
-	w.write(config, "= 1\n", "= 2\n", "100000", "1", "100000", "1", `create = "4s"`, "", `create = "4s"`, "")
+	w.write(config, "= 1\n", "= 2\n", "300", "1", "100000", "1", `create = "4s"`, "", `create = "4s"`, "")
 	w.tofu(failed, "apply").has("huge is tainted", "Cannot update small", "Not today.", ": cloud_refused.", "req-1234")
 	heal()
 	w.tofu(done, "apply").has("small is failed", "0 added, 1 changed, 0 destroyed")
+
+	// An update that was held to its end has changed nothing, and is still to be made.
+	w.write(config, "= 1\n", "= 200000\n  timeouts {\n    update = \"1s\"\n  }\n", "300", "1", "100000", "1", `create = "4s"`, "", `create = "4s"`, "")
+	w.tofu(failed, "apply").has("Cannot update small", "nothing was made or changed")
+	w.tofu(failed, "apply").has("2 -> 200000")
 	w.tofu(done, "destroy")
 	w.wantEmpty()
 }

@@ -74,7 +74,7 @@ func (p *planner) heldResources() (resources []models.HeldResource) {
 		project := p.projectOf(e)
 		held := models.HeldResource{
 			ID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Cloud: project.Cloud, Region: project.Region, Identity: project.Identity,
-			Parent: e.parentName(), Part: e.part, Import: e.Import, Description: e.Description, Labels: e.Labels,
+			Parent: e.parentName(), Part: e.part, Import: e.Import, Description: e.Description, Labels: e.Labels, Lease: e.lease,
 		}
 		if e.stored != nil {
 			held.ETag = e.stored.ETag()

@@ -47,6 +47,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	deps.Log = cmp.Or(deps.Log, slog.Default())
 	a := &api{Deps: deps, huma: humagin.NewWithGroup(router, router.Group(root), config())}
 	a.requestRoutes()
+	a.approvalRoutes()
 	a.statusRoutes()
 	a.resourceRoutes()
 	a.credentialRoutes()

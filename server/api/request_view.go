@@ -22,6 +22,8 @@ type requestView struct {
 	Progress   models.Progress     `json:"progress"`
 	Estimate   *estimateView       `json:"estimate" doc:"From this cloud's own history. Null if there is none to go by, while it is held up, once it has ended, and in the answer to a change"`
 	Waiting    *waitView           `json:"waiting"`
+	Held       bool                `json:"held" doc:"Set while it waits, whole, for approval or quota, and if it ended so: it has made and changed nothing"`
+	Approval   *approvalView       `json:"approval" doc:"Null if it has needed none"`
 	Error      *failureView        `json:"error"`
 	Result     any                 `json:"result" doc:"What the action returns: output for console_log, url for console, password for rescue. It is kept for a day, and is null in lists and for viewers"`
 	Keep       bool                `json:"keep" doc:"Set on a delete that leaves the objects in the cloud"`
@@ -51,7 +53,7 @@ type waitView struct {
 }
 
 type failureView struct {
-	Code           models.FailureCode `json:"code" enum:"timeout,no_capacity,cloud_refused,cloud_fault,dependency_failed,superseded,abandoned,cancelled"`
+	Code           models.FailureCode `json:"code" enum:"timeout,no_capacity,cloud_refused,cloud_fault,dependency_failed,superseded,abandoned,cancelled,rejected,outdated"`
 	Message        string             `json:"message" doc:"In the cloud's own words, where there are any"`
 	Advice         string             `json:"advice"`
 	CloudRequestID *string            `json:"cloud_request_id"`
@@ -66,6 +68,7 @@ func viewRequest(ctx context.Context, r *models.Request) requestView {
 		ID: r.ID, Team: r.Team, Action: r.Action, State: r.State,
 		CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt.UTC(), Deadline: r.Deadline.UTC(), FinishedAt: inUTC(r.FinishedAt),
 		Progress: r.Progress, Estimate: viewEstimate(r.Estimate), Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure),
+		Held: r.Held != "", Approval: viewApproval(r.Approval()),
 		Keep: r.Keep, OnFailure: onFailure, Rollback: orNull(r.RollbackID), Undoes: orNull(r.UndoesID),
 		Resources: viewsOf(r.Changes, func(c *models.Change) changeView { return changeView{c.Name, orNull(c.Kind), c.Verb, c.Along} }),
 		StatusURL: address.URL(ctx, root+"/status/"+r.StatusKey),

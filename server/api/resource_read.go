@@ -19,7 +19,7 @@ type taggedResource struct {
 
 func (a *api) getResource(ctx context.Context, c *call, in *resourcePath) (out *taggedResource, err error) {
 	err = a.Store.Snapshot(ctx, func(db models.Reader) error {
-		resource, err := db.Resource(c.team.ID, in.Name)
+		resource, _, err := db.ResourceOrAwaited(c.team.ID, in.Name)
 		if err != nil {
 			return err
 		}

@@ -39,6 +39,7 @@ type resourceView struct {
 	Lock        *lockView            `json:"lock"`
 	Outputs     outputs              `json:"outputs"`
 	LastRequest string               `json:"last_request" doc:"The ID of the request that last worked on it"`
+	HeldRequest *string              `json:"held_request" doc:"The ID of a request that is to make or change it, and waits for approval or quota"`
 	Objects     []objectView         `json:"objects"`
 }
 
@@ -74,14 +75,18 @@ func (a *api) resourceViewer(db models.Reader, c *call, resources ...*models.Res
 	if err != nil {
 		return nil, err
 	}
+	held, err := db.HeldRequestsFor(c.team.ID, viewsOf(resources, func(r *models.Resource) string { return r.Name }))
+	if err != nil {
+		return nil, err
+	}
 	return func(r *models.Resource) resourceView {
 		view := resourceView{
 			Name: r.Name, Kind: r.Kind, Spec: spec.Redacted(r.Spec), Description: r.Description, Labels: orEmpty(r.Labels),
 			Cloud: r.Cloud, Region: orNull(r.Region), Identity: orNull(r.Identity), Import: orNull(r.Import),
 			ID: r.ID, Team: c.team.Name, Owner: r.Owner, Parent: orNull(r.Parent), CreatedAt: r.CreatedAt.UTC(), Generation: r.Generation,
 			State: r.State, Waiting: viewWait(r.Waiting), Error: viewFailure(r.Failure), Outputs: outputsOf(r),
-			Upgrade: orNull(a.Intake.Upgrade(r.Spec)),
-			Drift:   append(models.DriftOf(byResource[r.ID]), ailing[r.ID]...), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
+			Upgrade: orNull(a.Intake.Upgrade(r.Spec)), HeldRequest: orNull(held[r.Name]),
+			Drift: append(models.DriftOf(byResource[r.ID]), ailing[r.ID]...), LastRequest: r.LastRequestID, Objects: viewsOf(byResource[r.ID], viewObject),
 		}
 		view.showLease(holders[r.ID])
 		if p := r.Placement; p != nil {

@@ -18,6 +18,8 @@ func TestAdminsSetLimits(t *testing.T) {
 	p.call("POST", "/teams", `{"name": "new"}`).is(201).has("limits", object{"identities": 0.0, "vlans": 0.0}).has("identity", nil)
 	p.call("PUT", "/teams/new/resources/lab", identity).refused(409, "limit_exceeded", "limits.identities")
 	p.call("PATCH", "/teams/new", `{"limits": {"identities": 1, "servers": 2}}`).is(200).has("limits", object{"identities": 1.0, "servers": 2.0, "vlans": 0.0})
+	p.call("PUT", "/teams/new/resources/lab", identity).refused(409, "limit_exceeded", "limits.servers") // its quota is the cloud's default
+	p.call("PATCH", "/teams/new", `{"limits": {"servers": 10}}`).is(200)
 	p.call("PUT", "/teams/new/resources/lab", identity).is(202)
 	p.call("PATCH", "/teams/new", `{"limits": {"vlans": null, "servers": null}}`).is(200)
 	p.get("/teams/new").has("limits", object{"identities": 1.0}).has("usage.identities", 1.0).has("usage.vlans", 0.0)

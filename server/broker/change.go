@@ -14,9 +14,9 @@ import (
 // Platforms give up on a call after a minute.
 const longestHold = 30 * time.Second
 
-// touchesCloud reports whether a request has objects to work on, or children that are yet to be planned.
+// touchesCloud reports whether a request has objects to work on, or children that are yet to be planned, or is held.
 func touchesCloud(r *models.Request) bool {
-	return r.Progress.Total > 0 || slices.ContainsFunc(r.Changes, func(c *models.Change) bool { return !c.Ended && kinds.Of(c.Kind).Brood != nil })
+	return r.Awaiting() || r.Progress.Total > 0 || slices.ContainsFunc(r.Changes, func(c *models.Change) bool { return !c.Ended && kinds.Of(c.Kind).Brood != nil })
 }
 
 // change commits what `decide` does, unless that would need polling which the platform cannot do.

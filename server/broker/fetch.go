@@ -37,7 +37,7 @@ func (b *broker) fetchInstance(ctx context.Context, c *call) (answer, error) {
 			return err
 		case !s.made():
 			return refuse(http.StatusNotFound, "The instance has not been provisioned: %s is %s.", s.resource.Name, s.resource.State)
-		case s.resource.State.Busy():
+		case s.busy():
 			return concurrent(s.resource)
 		}
 		has := s.environment()

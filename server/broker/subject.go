@@ -26,8 +26,17 @@ func find(db models.Reader, key models.BrokerKey, requestID string) (s subject, 
 		return s, err
 	}
 	resources, err := db.ResourcesByID([]string{s.operation.ResourceID})
-	if err == nil && resources[0].RemovedAt == nil {
-		s.resource = resources[0]
+	if err != nil || len(resources) > 0 {
+		if err == nil && resources[0].RemovedAt == nil {
+			s.resource = resources[0]
+		}
+		return s, err
+	}
+	// Its create is held, or has ended so.
+	name := s.request.Changes[0].Name
+	awaited, err := db.AwaitedResources(key.TeamID, []string{name})
+	if r := awaited[name]; r != nil && r.ID == s.operation.ResourceID {
+		s.resource = r
 	}
 	return s, err
 }
@@ -45,6 +54,9 @@ func (c *call) instance(db models.Reader) (subject, error) {
 func (s subject) pending(verb models.Verb) bool {
 	return s.operation.Verb == verb && !s.request.Ended()
 }
+
+// busy reports whether it is being changed, or a change of it waits to be admitted.
+func (s subject) busy() bool { return s.resource.State.Busy() || s.request.Awaiting() }
 
 // made reports whether it exists, and has been whole at some time.
 func (s subject) made() bool {
@@ -64,7 +76,7 @@ func (s subject) checkService(id string) error {
 // checkIdle refuses a change to what anyone is changing, or has begun to delete.
 func (s subject) checkIdle() error {
 	switch {
-	case s.resource.State.Busy():
+	case s.busy():
 		return concurrent(s.resource)
 	case s.resource.Doomed:
 		return refuse(http.StatusUnprocessableEntity, "%s has been partly deleted. Delete it again, or change a parameter to keep it.", s.resource.Name)

@@ -61,7 +61,7 @@ func (b *broker) updateAgain(db models.Reader, s subject, body *updateBody) (wor
 }
 
 func (b *broker) startUpdate(ctx context.Context, c *call, turn *intake.Turn, s subject, body *updateBody) (w work, err error) {
-	if s.resource.State.Busy() {
+	if s.busy() {
 		return w, concurrent(s.resource)
 	}
 	item, built := itemOf(s.resource), s.resource.State.Built()

@@ -142,5 +142,8 @@ func (m *managed) troubleOf(ctx context.Context, found *client.Resource) (string
 	if err != nil || request.Action != client.ActionApply {
 		return "", err
 	}
+	if request.Held {
+		return "The update waits for request " + request.ID + ", which has yet to be admitted.", nil
+	}
 	return "The update waits for request " + request.ID + ", which is still at work on it.", nil
 }

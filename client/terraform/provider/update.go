@@ -61,6 +61,12 @@ func (u *update) run(ctx context.Context, wanted client.Definition) error {
 	if err != nil {
 		return err
 	}
+	// Until it is admitted the portal has the old spec, and so must the state.
+	if request, err = u.admission(ctx, request); err != nil {
+		return err
+	} else if request.Held {
+		return u.wait(ctx, request, u.options)
+	}
 	if u.accepted, err = u.find(ctx, u.state); err != nil {
 		return err
 	}

@@ -23,6 +23,10 @@ const (
 
 // wait returns once the request has ended. The error says how, or what it is still waiting for.
 func (s *session) wait(ctx context.Context, request *client.Request, options client.Options) error {
+	request, err := s.admission(ctx, request)
+	if err != nil {
+		return err
+	}
 	allowed := request.Deadline.Sub(request.CreatedAt)
 	if options.OnFailure == "rollback" {
 		allowed *= 2 // the rollback begins where the request ends
@@ -30,15 +34,9 @@ func (s *session) wait(ctx context.Context, request *client.Request, options cli
 	ctx, cancel := context.WithTimeout(ctx, allowed+grace)
 	defer cancel()
 	for !request.Ended() {
-		turn, cancel := context.WithTimeout(ctx, logEvery)
-		seen, err := s.portal.Wait(turn, request.ID)
-		if cancel(); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			seen, err = s.portal.Request(ctx, request.ID)
+		if request, err = s.waitAWhile(ctx, request); err != nil {
+			return err
 		}
-		if request = cmp.Or(seen, request); err != nil && !request.Ended() {
-			return fmt.Errorf("stopped waiting: %w\n\nRequest %s goes on. %s", err, request.ID, progressOf(request))
-		}
-		tflog.Info(ctx, progressOf(request), map[string]any{"request": request.ID, "state": request.State})
 	}
 	if request.State == client.Succeeded {
 		return nil
@@ -49,6 +47,27 @@ func (s *session) wait(ctx context.Context, request *client.Request, options cli
 		trace += " The cloud's ID of the call is " + failure.CloudRequestID + "."
 	}
 	return errors.New(strings.TrimSpace(failure.Message + "\n\n" + failure.Advice + "\n\n" + trace))
+}
+
+// admission returns a request once it is no longer held for approval or quota, or has ended. Its deadline is only then its work's.
+func (s *session) admission(ctx context.Context, request *client.Request) (_ *client.Request, err error) {
+	for err == nil && request.Held && !request.Ended() {
+		request, err = s.waitAWhile(ctx, request)
+	}
+	return request, err
+}
+
+func (s *session) waitAWhile(ctx context.Context, request *client.Request) (*client.Request, error) {
+	turn, cancel := context.WithTimeout(ctx, logEvery)
+	seen, err := s.portal.Wait(turn, request.ID)
+	if cancel(); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		seen, err = s.portal.Request(ctx, request.ID)
+	}
+	if request = cmp.Or(seen, request); err != nil && !request.Ended() {
+		return request, fmt.Errorf("stopped waiting: %w\n\nRequest %s goes on. %s", err, request.ID, progressOf(request))
+	}
+	tflog.Info(ctx, progressOf(request), map[string]any{"request": request.ID, "state": request.State})
+	return request, nil
 }
 
 func progressOf(request *client.Request) string {

@@ -44,7 +44,7 @@ func (g Guarded) header() string {
 // ReadOnly lists what a resource gains when it is read back. A file may hold these, to no effect.
 var ReadOnly = []string{
 	"id", "team", "owner", "generation", "state", "waiting", "error", "drift", "outputs", "last_request", "objects", "created_at",
-	"placement", "parent", "upgrade", "lease", "lock",
+	"placement", "parent", "upgrade", "lease", "lock", "held_request",
 }
 
 // resource reads the next resource of the order.
