@@ -236,7 +236,7 @@ func TestAnIdentitysQuotaHoldsWhatGoesInIt(t *testing.T) {
 func TestHealingLeavesWhatIsReservedForOthers(t *testing.T) {
 	m := tenanted(t, network(), pool(1, nil))
 	m.RunFor(10 * time.Second)
-	m.Outside(http.MethodDelete, "/compute/v2.1/servers/"+m.active()[0], "")
+	m.Outside(http.MethodDelete, "/compute/v2.1/servers/"+m.active()[0].ID, "")
 	m.RunFor(10 * time.Second)
 	knownQuota(t, m.Portal, simcloud.Compute, "instances", 1)
 	lift := m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/volumes$", Status: http.StatusServiceUnavailable})

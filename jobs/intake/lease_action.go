@@ -25,7 +25,8 @@ func (p *planner) planLeaseAction(db models.Reader) (err error) {
 	for i, item := range p.order.Items {
 		stored := p.stored[item.Name]
 		if stored == nil {
-			return models.NoSuchResource(item.Name)
+			_, missing := db.Resource(p.team.ID, item.Name) // which tells one that is yet to be made from one that is gone
+			return missing
 		}
 		if slices.Contains(names, stored.Parent) {
 			continue // it follows that
