@@ -31,3 +31,8 @@ func TestTheExamplesOfUsage(t *testing.T) {
 	t.Parallel()
 	runExamples(t, "usage.md", examples{flags: []string{"--currency", "EUR", "--prices", "vcpus=0.01,volume_gb=0.08/month"}})
 }
+
+func TestLimitsDocs(t *testing.T) {
+	t.Parallel()
+	runExamples(t, "limits.md", examples{})
+}

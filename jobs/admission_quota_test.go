@@ -13,27 +13,15 @@ import (
 	"github.com/slipway-portal/slipway/jobs/jobstest"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
-	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 	"github.com/slipway-portal/slipway/models/storetest"
 )
-
-// knownQuota sets one of the cloud's quotas, and has the portal read it.
-func knownQuota(t *testing.T, p *jobstest.Portal, service, name string, limit int) {
-	t.Helper()
-	p.Cloud.SetQuota(service, name, limit)
-	p.MustWrite(t, func(tx *models.Tx) error {
-		tx.WantChore(models.ChoreKey{Task: models.TaskSurvey, Cloud: jobstest.CloudName, Region: "RegionOne", Service: infra.Service(service)}, tx.Now)
-		return nil
-	})
-	p.Drain()
-}
 
 // cramped is a portal whose project may have so many gigabytes of volumes.
 func cramped(t *testing.T, gb int) meddled {
 	t.Helper()
 	p := jobstest.New(t)
-	knownQuota(t, p, simcloud.Volume, "gigabytes", gb)
+	p.SetKnownQuota(simcloud.Volume, "gigabytes", gb)
 	return meddled{p, t}
 }
 
@@ -85,7 +73,7 @@ func TestFiftyRacingRequestsAgainstALimitOfTenLeaveTen(t *testing.T) {
 		m.Drain()
 		m.Succeed(m.Apply(network()))
 		m.changeTeam(models.TeamChange{Limits: map[string]*int{"servers": new(10)}})
-		knownQuota(t, m.Portal, simcloud.Compute, "instances", 6) // so that some of the ten wait, and count even so
+		m.SetKnownQuota(simcloud.Compute, "instances", 6) // so that some of the ten wait, and count even so
 		codes := make([]models.Code, 50)
 		race(len(codes), func(i int) {
 			_, err := m.Intake.Submit(t.Context(), models.System, models.DefaultTeam, applying(server(fmt.Sprint("vm-", i), nil)))
@@ -109,7 +97,7 @@ func TestTeamsThatRaceForQuotaGetNoMoreThanThereIs(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		m := meddled{jobstest.On(t, store), t}
 		m.Drain()
-		knownQuota(t, m.Portal, simcloud.Volume, "gigabytes", 7)
+		m.SetKnownQuota(simcloud.Volume, "gigabytes", 7)
 		for i := range 12 {
 			store.Team(t, fmt.Sprint("team-", i))
 		}
@@ -128,7 +116,7 @@ func TestARequestBiggerThanTheQuotaMakesNothingUntilItIsRaised(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		m := meddled{jobstest.On(t, store), t}
 		m.Drain()
-		knownQuota(t, m.Portal, simcloud.Compute, "instances", 2)
+		m.SetKnownQuota(simcloud.Compute, "instances", 2)
 		request := m.Apply(network(), volume("data", 1), server("vm", func(s *spec.Server) { s.UserData = "#!hush" }), pool(2, nil))
 		m.RunFor(time.Minute)
 		m.wantHeld(request, models.ReasonQuota, "it needs 3 servers, and the whole quota is 2")
@@ -238,15 +226,17 @@ func TestHealingLeavesWhatIsReservedForOthers(t *testing.T) {
 	m.RunFor(10 * time.Second)
 	m.Outside(http.MethodDelete, "/compute/v2.1/servers/"+m.active()[0].ID, "")
 	m.RunFor(10 * time.Second)
-	knownQuota(t, m.Portal, simcloud.Compute, "instances", 1)
+	m.SetKnownQuota(simcloud.Compute, "instances", 1)
 	lift := m.Cloud.Inject(simcloud.Fault{Method: http.MethodPost, Path: "/volumes$", Status: http.StatusServiceUnavailable})
 	promised := m.Apply(server("vm", func(s *spec.Server) { s.BootDiskGB = 10 }))
-	m.MustWrite(t, func(tx *models.Tx) error { return tx.WantSweeps() })
-	m.RunFor(40 * time.Second)
-	wantEqual(t, models.ResourceDegraded, m.Resource("fleet").State)
+	m.sweep()
+	m.wantCreates("/servers", 1)
 	lift()
 	m.RunFor(time.Minute)
 	m.wantStates("[succeeded]", promised)
+	m.Cloud.SetQuota(simcloud.Compute, "instances", 2)
+	m.RunFor(time.Minute)
+	wantEqual(t, 2, len(m.active()))
 }
 
 func TestAHeldRequestThatWouldBeRefusedByNowFails(t *testing.T) {
@@ -268,7 +258,7 @@ func TestARetryWaitsWholeToo(t *testing.T) {
 	cancel(t, m.Portal, first)
 	m.Succeed(m.Apply(volume("other", 1)))
 	m.RunFor(10 * time.Second)
-	knownQuota(t, m.Portal, simcloud.Volume, "gigabytes", 5)
+	m.SetKnownQuota(simcloud.Volume, "gigabytes", 5)
 	again := retry(t, m.Portal, first)
 	m.wantHeld(again, models.ReasonQuota, "it needs 6 GB")
 	wantEqual(t, again.ID, retry(t, m.Portal, first).ID)

@@ -6,7 +6,7 @@ CREATE TABLE broker_operations (
     binding_id  TEXT NOT NULL,
     verb        TEXT NOT NULL,
     scope       TEXT NOT NULL,
-    resource_id TEXT NOT NULL REFERENCES resources,
+    resource_id TEXT NOT NULL, -- it has no row while its create is held
     request_id  TEXT NOT NULL REFERENCES requests
 );
 

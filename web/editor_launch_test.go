@@ -68,9 +68,9 @@ func TestFormShowsWhatItAddsAndWhichSizesDoNotFit(t *testing.T) {
 		intake.Item{Name: "vm", Spec: &spec.Server{Flavor: "m1.small", Image: "debian-12", Network: "net"}}))
 	b.changeTeam(models.TeamChange{Limits: map[string]*int{"vcpus": new(4)}})
 
-	form := b.get(newServer).says("quota-team", "+1", "1 of 4").says("quota-project", "The cloud's quota", "Public addresses", "+2 GB")
-	form.submit("count", "4", "intent", "preview").says("quota-team", "+4", "1 over").
-		says("field-flavor", "4 of these need 4 vCPUs, and the team's limit has 3 vCPUs left")
+	form := b.get(newServer).says("quota-team", "+1", "2 of 4").says("quota-project", "The cloud's quota", "Public addresses", "+2 GB")
+	form.submit("count", "4", "intent", "preview").says("quota-team", "+4", "2 over").
+		says("field-flavor", "4 of these need 4 vCPUs, and the team's limit has 2 vCPUs left")
 	b.get(newServer+"?identity=lab").omits("over-quota").submit("count", "2", "intent", "preview").says("over-quota", "vCPUs").
 		says("quota-project", "The quota of lab", "1 of 2", "1 over").says("field-flavor", "the quota has 1 vCPU left")
 	b.get(defaultTeam+"/resources/vm/edit").omits("quota-added").says("field-flavor", "Needs 3 vCPUs more, and the quota has 1 vCPU left")

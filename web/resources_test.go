@@ -17,6 +17,8 @@ func TestResourcesAreFilteredAndPagedByTheAddress(t *testing.T) {
 	for i := range 51 {
 		groups = append(groups, intake.Item{Name: fmt.Sprintf("group-%02d", i), Spec: &spec.SecurityGroup{}})
 	}
+	b.Cloud.SetQuota("network", "security_group_rule", -1)
+	b.SetKnownQuota("network", "security_group", -1)
 	b.Apply(groups...)
 
 	const list = defaultTeam + "/resources"

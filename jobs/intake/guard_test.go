@@ -126,6 +126,7 @@ func TestQuotaIsReadAgainAfterADelete(t *testing.T) {
 
 func TestAQuietTeamsJobGoesBeforeAFlood(t *testing.T) {
 	p := jobstest.New(t)
+	p.SetKnownQuota("volume", "volumes", -1)
 	for i := range 200 {
 		p.Apply(item(fmt.Sprint("data-", i), &spec.Volume{SizeGB: 1}))
 	}

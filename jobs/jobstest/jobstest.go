@@ -114,6 +114,17 @@ func (p *Portal) Offer(name, source string) *blueprint.Blueprint {
 	return b
 }
 
+// SetKnownQuota changes a quota and has the portal read it. Cloud.SetQuota alone changes it behind the portal's back.
+func (p *Portal) SetKnownQuota(service, name string, limit int) {
+	p.tb.Helper()
+	p.Cloud.SetQuota(service, name, limit)
+	p.MustWrite(p.tb, func(tx *models.Tx) error {
+		tx.WantChore(models.ChoreKey{Task: models.TaskSurvey, Cloud: CloudName, Region: "RegionOne", Service: infra.Service(service)}, tx.Now)
+		return nil
+	})
+	p.Drain()
+}
+
 // Engine is for a test that runs the real pool.
 func (p *Portal) Engine() *jobs.Engine { return p.engine }
 

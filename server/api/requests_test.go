@@ -19,7 +19,7 @@ func TestARequestFromAcceptToEnd(t *testing.T) {
 			"id": accepted.text("id"), "team": "default", "action": "apply", "state": "queued", "created_by": "admin",
 			"created_at": "2030-01-01T12:00:00Z", "deadline": "2030-01-01T12:20:00Z", "finished_at": nil,
 			"progress": object{"done": 0.0, "total": 1.0}, "waiting": nil, "estimate": nil, "error": nil, "result": nil,
-			"keep": false, "on_failure": "keep", "rollback": nil, "undoes": nil,
+			"keep": false, "on_failure": "keep", "rollback": nil, "undoes": nil, "held": false, "approval": nil,
 			"resources":  []any{object{"name": "data", "kind": "volume", "change": "create", "along": false}},
 			"status_url": accepted.text("status_url"),
 		})

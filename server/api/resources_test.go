@@ -14,7 +14,7 @@ func TestAResourceReadsBack(t *testing.T) {
 		"name": "data", "kind": "volume", "spec": object{"size_gb": 1.0}, "description": "", "labels": object{},
 		"cloud": "simcloud", "region": "RegionOne", "import": nil, "identity": nil, "parent": nil, "placement": nil, "upgrade": nil,
 		"id": p.Resource("data").ID, "team": "default", "owner": "admin", "created_at": "2030-01-01T12:00:00Z", "generation": 1.0,
-		"expires_at": nil, "lease": nil, "locked": false, "lock": nil,
+		"expires_at": nil, "lease": nil, "locked": false, "lock": nil, "held_request": nil,
 		"state": "pending", "waiting": nil, "error": nil, "drift": []any{}, "outputs": object{}, "last_request": request,
 		"objects": []any{object{"key": "volume", "type": "volume", "id": nil, "state": "pending"}},
 	})

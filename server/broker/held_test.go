@@ -18,7 +18,7 @@ func TestAHeldOperationIsInProgress(t *testing.T) {
 	begun := p.send("PUT one"+async, p.body(bucket)).want(http.StatusAccepted)
 	p.send("PUT one"+async, p.body(bucket)).has("operation", begun.text("operation"))
 	p.poll("one", begun).has("state", "in progress").want(http.StatusOK, "has to approve")
-	if _, err := p.Intake.Approve(t.Context(), models.System, begun.text("operation"), intake.Decision{}); err != nil {
+	if _, err := p.Intake.Approve(t.Context(), models.Actor{ID: "admin", Name: "admin", Admin: true}, begun.text("operation"), intake.Decision{}); err != nil {
 		t.Fatal(err)
 	}
 	p.finish("one", begun).has("state", "succeeded")
