@@ -220,3 +220,29 @@ func TestSomeoneWhoCanExtendALeaseIsToldOfItsEnd(t *testing.T) {
 		m.got("ada: The lease of the volume ada-data has ended", "owner: 2 notices of leases")
 	})
 }
+
+func TestAdminsAreAskedForApprovalsThatAreStillWanted(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		m := startMailing(t, jobstest.On(t, store))
+		m.Drain()
+		ada, root, other := m.person("ada", models.Member, models.TopicSucceeded), m.person("root", ""), m.person("other", "")
+		m.MustWrite(t, func(tx *models.Tx) error {
+			change := models.TeamChange{Approval: models.ApprovalChange{Mode: models.ApproveAlways}}
+			_, err := tx.ChangeTeam(models.System, models.DefaultTeam, change, m.Intake.Policy())
+			return err
+		})
+		wanted := m.askForVolume(ada, "data")
+		m.askForVolume(other, "own")
+		if _, err := m.Intake.Approve(t.Context(), root, m.askForVolume(ada, "quick").ID, intake.Decision{}); err != nil {
+			t.Fatal(err)
+		}
+		m.RunFor(2 * time.Minute) // which would make anything else stuck
+		m.says(m.got("other: Approval wanted: Create data", "root: 2 requests want approval")[0], "Asked by: ada", "/slipway/requests/"+wanted.ID)
+
+		if _, err := m.Intake.Reject(t.Context(), root, wanted.ID, intake.Decision{Reason: "слишком дорого"}); err != nil {
+			t.Fatal(err)
+		}
+		m.RunFor(10 * time.Second)
+		m.got("ada: Failed: Create data: Rejected by root: слишком дорого")
+	})
+}

@@ -33,7 +33,7 @@ func (r Reader) OpenMail(mail *Mail) (*Letter, error) {
 		query = query.Where("team_id IN ?", actor.TeamIDs())
 	}
 	if mail.Topic == TopicApproval {
-		query = query.Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = request_id AND finished_at IS NULL)")
+		query = query.Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = request_id AND held = ? AND finished_at IS NULL)", ReasonApproval)
 	}
 	notes, err := all[*Note](query.Order("id").Limit(mostNotes + 1))
 	if err != nil || len(notes) == 0 {

@@ -17,7 +17,7 @@ import (
 // WebhookEvents lists what a webhook may ask for, so that a slip is refused and not waited for in vain.
 var WebhookEvents = strings.Fields(`
 	request.* request.accepted request.approval_wanted request.approved request.rejected request.started request.waiting
-	request.hurried request.rolling_back request.succeeded request.failed request.cancelled
+	request.admitted request.hurried request.rolling_back request.succeeded request.failed request.cancelled
 	resource.* resource.pending resource.deferred resource.provisioning resource.ready resource.updating resource.degraded
 	resource.failed resource.deleting resource.deleted resource.bound resource.power resource.drifted resource.recovered
 	resource.changed_outside resource.upkeep_refused resource.lease_ending resource.lease_ended
