@@ -88,3 +88,36 @@ func TestALockStopsEveryWayOfLosingAResource(t *testing.T) {
 		t.Fatalf("the rollback left %v", left)
 	}
 }
+
+func TestALeaseStartsAtApprovalAndEndsWithoutOne(t *testing.T) {
+	t.Parallel()
+	p := jobstest.New(t)
+	owner, member := p.Member(t, p.Default, "owner", models.Owner), p.Member(t, p.Default, "member", models.Member)
+	submit := func(actor models.Actor, order intake.Order) *models.Request {
+		request, err := p.Intake.Submit(t.Context(), actor, models.DefaultTeam, order)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return request
+	}
+	p.Succeed(submit(member, applying(locked(network()))))
+	p.MustWrite(t, func(tx *models.Tx) error {
+		_, err := tx.ChangeTeam(models.System, models.DefaultTeam, models.TeamChange{Approval: models.ApprovalChange{Mode: models.ApproveAlways}}, p.Intake.Policy())
+		return err
+	})
+	unlocked := network()
+	unlocked.Locked = new(false)
+	request := submit(owner, applying(unlocked, until("5m", server("vm", nil))))
+	p.Clock.Step(time.Hour)
+	if _, err := p.Intake.Approve(t.Context(), models.Actor{ID: "admin", Name: "admin", Admin: true}, request.ID, intake.Decision{}); err != nil {
+		t.Fatal(err)
+	}
+	wantEnd(t, p, "vm", p.Now().Add(5*time.Minute))
+	expire(p, "vm")
+	wantEqual(t, "shelved", powers(t, p)["vm"])
+	p.Succeed(submit(member, intake.Order{Action: models.ActionExtend, Items: []intake.Item{{Name: "vm"}}, ExpiresAt: "5m"}))
+	wantEqual(t, "running", powers(t, p)["vm"])
+	p.RunFor(6*time.Minute + jobstest.LeaseGrace)
+	wantEqual(t, map[string]string{"net": "ready"}, powers(t, p))
+	wantEqual(t, true, p.Resource("net").Lease.Lock == nil)
+}

@@ -52,6 +52,9 @@ func (p *planner) settleLock(e *entry) error {
 	}
 	lease.Lock = nil
 	lease.Grant(end, now)
+	if p.held != nil && !e.stored.Lease.Lock.At.After(p.held.CreatedAt) {
+		return nil // checked when it was asked for, with roles that a hold does not keep
+	}
 	return MayUnlock(p.actor, e.stored)
 }
 
