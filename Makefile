@@ -5,16 +5,31 @@ TESTFLAGS ?=
 SEED ?= $(shell date +%s)
 SEEDS ?= 1000
 BENCH ?= .
+FUZZ ?= .
+FUZZTIME ?= 10m
+VERSION ?= $(shell git describe --tags --always --dirty)
 NPM_BIN := .ci/node_modules/.bin
 
 # The Terraform provider is a module of its own.
 PROVIDER := client/terraform
 
 .PHONY: build provider generate test test-portal test-provider race matrix soak bench screenshots lab npm image image-check
-.PHONY: lint lint-generated lint-go lint-js lint-python lint-shell
+.PHONY: dist fuzz deploy-check
+.PHONY: lint lint-deploy lint-generated lint-go lint-js lint-python lint-shell
 
 build:
 	go build -o slipway .
+
+# For this machine's platform, since SQLite is C.
+RELEASE = slipway_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH)
+dist:
+	@test -n '$(VERSION)' || { echo 'make dist needs a git checkout' >&2; exit 1; }
+	rm -rf dist
+	CGO_ENABLED=1 go build -trimpath -ldflags='-s -w -X $(shell go list -m)/server.release=$(VERSION)' -o dist/$(RELEASE)/slipway .
+	git ls-files -z README.md docs | tar --null --files-from - --create | tar --extract --directory dist/$(RELEASE)
+	tar --create --gzip --sort=name --owner=0 --group=0 --numeric-owner --directory dist --file dist/$(RELEASE).tar.gz $(RELEASE)
+	rm -r dist/$(RELEASE)
+	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 provider:
 	go build -C $(PROVIDER) -o "$(CURDIR)/terraform-provider-slipway"
@@ -47,6 +62,16 @@ matrix:
 soak:
 	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 
+# One target after another, as `go test` takes no more. What fails is kept in testdata/fuzz, and is a test from then on.
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | sed -E 's|/[^/]+:func||' | grep -E '$(FUZZ)' | sort | { \
+		status=0; \
+		while read -r package target; do \
+			echo "== $$package $$target"; \
+			go test $$package -timeout 0 -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || status=1; \
+		done; \
+		exit $$status; }
+
 bench:
 	go test ./e2e -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 1x $(TESTFLAGS)
 
@@ -62,7 +87,10 @@ image:
 image-check:
 	e2e/image/check
 
-lint: lint-generated lint-go lint-js lint-python lint-shell
+deploy-check: lint-deploy
+	e2e/deploy/check kubernetes
+
+lint: lint-generated lint-go lint-js lint-python lint-shell lint-deploy
 
 lint-generated:
 	go tool templ generate -check
@@ -85,7 +113,10 @@ lint-python:
 	mypy --config-file .ci/mypy.ini e2e/lab/lab e2e/lab/*.py
 
 lint-shell:
-	shellcheck .ci/run e2e/image/check
+	shellcheck .ci/run e2e/image/check e2e/deploy/check
+
+lint-deploy:
+	e2e/deploy/check alerts systemd compose
 
 npm: .ci/node_modules/.package-lock.json
 

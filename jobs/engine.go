@@ -59,6 +59,7 @@ func New(store *models.Store, jobs *queue.Queue, door *intake.Intake, clouds []*
 	e := &Engine{store: store, queue: jobs, intake: door, clouds: map[string]*openstack.Cloud{}, options: options}
 	for _, cloud := range clouds {
 		e.clouds[cloud.Name()] = cloud
+		cloud.Observe(store.Observer().Called)
 	}
 	return e
 }

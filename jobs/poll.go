@@ -48,7 +48,7 @@ func (e *Engine) poll(ctx context.Context, key models.ChoreKey) (time.Duration, 
 		if len(objects) < len(part) {
 			pause = quickestPoll // for those that have just changed
 		}
-		sightings := l.look(ctx, objects, around)
+		sightings := l.look(e.store.Observer().Polling(ctx, objects), objects, around)
 		now, news := e.store.Now(), map[string][]sighting{}
 		for _, s := range sightings {
 			after := *s.object

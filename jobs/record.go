@@ -63,10 +63,22 @@ func (p *pass) tell(o, was *models.Object, resource *models.Resource) {
 		message = sentence("%s is %s", o.Title(), o.State)
 	}
 	if o.Failure != nil || o.Waiting.Troubled() && o.Waiting.Reason != was.Waiting.Reason {
-		p.options.Log.Warn(message, "request", resource.LastRequestID, "object", o.Ref)
+		p.options.Log.Warn(message, "request", resource.LastRequestID, "object", o.Ref, "cloud_request", lastCloudRequest(o))
 	}
 	p.tx.Emit(models.Event{
 		Type: models.EventObjectChanged, TeamID: o.TeamID, RequestID: resource.LastRequestID,
 		Resource: resource.Name, State: o.Status(), Message: message,
 	})
+}
+
+// lastCloudRequest is OpenStack's ID of the call that last went wrong for an object, if it gave one.
+func lastCloudRequest(o *models.Object) string {
+	switch {
+	case o.Failure != nil:
+		return o.Failure.CloudRequestID
+	case len(o.Setbacks) > 0:
+		return o.Setbacks[len(o.Setbacks)-1].CloudRequestID
+	default:
+		return ""
+	}
 }

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -21,6 +22,7 @@ type call struct {
 	begun  time.Time
 	// generation is its resource's, when it began.
 	generation int
+	requestID  string
 
 	// seen is the object, or nil if a search found nothing.
 	seen *infra.Seen
@@ -44,7 +46,9 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 		return err
 	}
 	if c.err == nil {
-		e.send(ctx, region, c)
+		calling, done := e.store.Observer().Working(ctx, c.requestID, c.action.verb()+" "+string(o.Type), string(o.Ref))
+		e.send(calling, region, c)
+		done(c.err)
 	} else if c.moot() {
 		c.err = nil
 	}
@@ -103,7 +107,7 @@ func (p *pass) begin(jobID int64, stale *models.Object, region *openstack.Region
 	if !m.action.isCall() {
 		return nil, p.revise(o, func() { o.JobID = nil })
 	}
-	c := &call{action: m.action, before: *o, begun: p.tx.Now, generation: s.resource.Generation, err: signInErr}
+	c := &call{action: m.action, before: *o, begun: p.tx.Now, generation: s.resource.Generation, requestID: s.resource.LastRequestID, err: signInErr}
 	if c.err == nil {
 		c.err = s.checkProject(o, region)
 	}
@@ -178,6 +182,11 @@ func (e *Engine) send(ctx context.Context, region *openstack.Region, c *call) {
 		return
 	}
 	c.seen = &seen
+}
+
+// verb names what send does.
+func (a action) verb() string {
+	return cmp.Or(map[action]string{adopt: "adopt", create: "create", update: "update", remove: "delete"}[a], "find")
 }
 
 // refuseIfTaken keeps two rows from standing for one object. One that is only used may have many.

@@ -47,6 +47,7 @@ CREATE TABLE requests (
     rollback_id TEXT NOT NULL,
     undoes_id   TEXT NOT NULL,
     status_key  TEXT NOT NULL UNIQUE,
+    trace       TEXT NOT NULL DEFAULT '',
     deed        TEXT,
     failure     TEXT,
     created_at  $TIME NOT NULL,

@@ -51,7 +51,9 @@ type Request struct {
 	RollbackID, UndoesID string
 	// StatusKey opens this request's state, and nothing else, to someone with no token.
 	StatusKey string
-	Failure   *Failure `gorm:"serializer:json"`
+	// Trace is the W3C traceparent of its accept, if that was traced.
+	Trace   string
+	Failure *Failure `gorm:"serializer:json"`
 	// Deed is set if the action is one.
 	Deed *Deed `gorm:"serializer:json"`
 	// Held is what it waits for to be admitted, approval or quota, or did when it ended having changed nothing.
@@ -163,6 +165,7 @@ func Enumerate(words []string, most int) string {
 
 // AddRequest stores a new request with its changes and steps.
 func (tx *Tx) AddRequest(request *Request, steps []*Step) error {
+	tx.AfterCommit(tx.store.Observer().Accepting(tx.db.Statement.Context, request))
 	if err := tx.db.Create(request).Error; err != nil {
 		return err
 	}

@@ -121,6 +121,7 @@ func (tx *Tx) Conclude(request *Request, failure *Failure, actor string) {
 		}
 	}
 	tx.TellOfRequest(request, string(request.State), actor)
+	tx.AfterCommit(func() { tx.store.Observer().Ended(request) })
 }
 
 func (tx *Tx) endChange(change *Change, failure *Failure) error {

@@ -39,6 +39,7 @@ type Store struct {
 	closers        []io.Closer
 	clock          func() time.Time
 	installation   string
+	observer       Observer
 	ring           *keyring.Ring
 	regions        sync.Map // cloud name → cachedRegions
 	paces          sync.Map // paceKey → cachedPace

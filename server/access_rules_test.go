@@ -26,6 +26,7 @@ const serverForm = "flavor=m1.small&image=debian-12&network=secret-network&user_
 var accessRules = map[string]accessRule{
 	"GET /healthz":             {least: anyone},
 	"GET /readyz":              {least: anyone},
+	"GET /metrics":             {least: admin},
 	"GET /static/*file":        {least: anyone},
 	"GET /openapi.json":        {least: anyone},
 	"GET /api/v1/openapi.json": {least: anyone},

@@ -44,9 +44,13 @@ func TestEveryRouteKeepsOutWhomItShould(t *testing.T) {
 // takesAnID matches a route that has, beside its team, the ID of something that is the team's.
 var takesAnID = regexp.MustCompile(`/:team/.*/:(id|token|invitation)\b`)
 
+func takesTokens(route string) bool {
+	return strings.Contains(route, " /api/") || route == "GET /metrics"
+}
+
 func checkRefusals(t *testing.T, c *cast, route string, rule accessRule) {
 	t.Helper()
-	api := strings.Contains(route, " /api/")
+	api := takesTokens(route)
 	stranger := http.StatusSeeOther
 	if api {
 		stranger = http.StatusUnauthorized
@@ -92,7 +96,7 @@ func checkAdmissions(t *testing.T, c *cast, route string, rule accessRule) {
 	t.Helper()
 	for level := rule.least; level <= admin; level++ {
 		before := c.writes(t)
-		r := c.request(t, route, rule, c.credentials(level, strings.Contains(route, " /api/")))
+		r := c.request(t, route, rule, c.credentials(level, takesTokens(route)))
 		got := c.portal.exchange(t, r)
 		if got.status >= 400 && (!rule.early || got.status != http.StatusConflict) || got.asksToSignIn() {
 			t.Fatalf("%s got %d, and should get through: %s", level, got.status, got.body)

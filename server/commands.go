@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -26,6 +27,7 @@ type Commands struct {
 	Blueprint  blueprintCommand  `cmd:"" help:"Check blueprints, or print a built-in one."`
 	Health     healthCommand     `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
 	Simcloud   simcloudCommand   `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
+	Version    versionCommand    `cmd:"" help:"Print the version of this binary."`
 }
 
 type serveCommand struct{ Settings }
@@ -75,11 +77,13 @@ type healthCommand struct{ Settings }
 func (c *healthCommand) Run() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, localURL(c.Listen)+"/readyz", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.ownURL(c.Listen)+"/readyz", nil)
 	if err != nil {
 		return err
 	}
-	reply, err := new(http.Transport).RoundTrip(request) // never through a proxy
+	// Never through a proxy.
+	direct := http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}} //nolint:gosec // the certificate does not name loopback, and nothing is sent
+	reply, err := direct.RoundTrip(request)
 	if err != nil {
 		return err
 	}

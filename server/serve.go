@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ import (
 	"github.com/slipway-portal/slipway/jobs/webhook"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
+	"github.com/slipway-portal/slipway/server/telemetry"
 )
 
 const (
@@ -39,10 +41,18 @@ var (
 
 // serve runs the portal until ctx ends, and then drains it.
 func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config, out io.Writer) (err error) {
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log := settings.logger(os.Stderr)
 	if settings.AdminToken != "" && len(settings.AdminToken) < soundTokenLength {
 		log.Warn("--admin-token is short enough to be guessed; `openssl rand -hex 24` makes a sound one")
 	}
+	tlsConfig, err := settings.tlsConfig(time.Now, log)
+	if err != nil {
+		return err
+	}
+	if settings.traces, err = telemetry.OpenTraces(ctx, version(), log); err != nil {
+		return err
+	}
+	defer settings.traces.Close()
 	catalog, err := settings.catalog()
 	if err != nil {
 		return err
@@ -133,9 +143,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	group.Go(func() error { watchRing(ctx, holder, log); return nil })
 	group.Go(func() error {
 		awaitFirstReading(ctx, store)
-		log.Info("listening", "address", listener.Addr().String())
+		log.Info("listening", "address", listener.Addr().String(), "version", version())
 		greet(out, settings.baseURL(listener.Addr().String()), configs, simulated, signInRoute)
-		return serveHTTP(ctx, listener, site, log)
+		return serveHTTP(ctx, listener, tlsConfig, site, log)
 	})
 	return group.Wait()
 }
@@ -149,16 +159,23 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 }
 
 // serveHTTP serves until ctx ends, and then lets the requests under way finish.
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+func serveHTTP(ctx context.Context, listener net.Listener, tlsConfig *tls.Config, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
 		Handler:           handler,
+		TLSConfig:         tlsConfig,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() {
+		if tlsConfig != nil {
+			failed <- server.ServeTLS(listener, "", "")
+		} else {
+			failed <- server.Serve(listener)
+		}
+	}()
 	select {
 	case err := <-failed:
 		return err

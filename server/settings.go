@@ -23,6 +23,8 @@ type Settings struct {
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 	AdminToken     string   `placeholder:"TOKEN" help:"A bearer token of the user admin, for unattended set-up."`
 
+	TLSSettings
+	MonitoringSettings
 	SignInSettings
 
 	Data        string `default:"./slipway-data" help:"Folder for the SQLite file, the key ring and the simulator's state."`
@@ -59,6 +61,7 @@ type Settings struct {
 // Validate is called by the parser. It reports all that is wrong at once.
 func (s *Settings) Validate() error {
 	errs := []error{s.checkSignIn(), s.LeaseSettings.read(), s.TellingSettings.read(), s.parseKeySchedule()}
+	errs = append(errs, s.checkTLS(), s.checkMetricsToken())
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("--listen: %q is not an address such as 127.0.0.1:8080 or :8080", s.Listen))
 	}
@@ -99,7 +102,7 @@ func (s *Settings) baseURL(listening string) string {
 	if s.public != nil {
 		return s.public.String()
 	}
-	return localURL(listening)
+	return s.ownURL(listening)
 }
 
 // localURL is where this machine reaches what listens on an address.

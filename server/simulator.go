@@ -42,7 +42,7 @@ func (c *simcloudCommand) Run() (err error) {
 	if _, err := fmt.Fprintf(os.Stdout, "A simulated OpenStack is at %s. To use it:\n\n    export OS_CLIENT_CONFIG_FILE=%q OS_CLOUD=simcloud\n\n", base, path); err != nil {
 		return err
 	}
-	return serveHTTP(ctx, listener, cloud, slog.Default())
+	return serveHTTP(ctx, listener, nil, cloud, slog.Default())
 }
 
 // embedSimulator serves a simulated cloud on a loopback port of its own, so that the rest of the

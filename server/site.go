@@ -18,6 +18,7 @@ import (
 	"github.com/slipway-portal/slipway/server/broker"
 	"github.com/slipway-portal/slipway/server/live"
 	"github.com/slipway-portal/slipway/server/problem"
+	"github.com/slipway-portal/slipway/server/telemetry"
 	"github.com/slipway-portal/slipway/web"
 	"github.com/slipway-portal/slipway/web/address"
 )
@@ -39,10 +40,12 @@ func newSite(store *models.Store, door *intake.Intake, admin console, ways web.W
 		admin.monitor.MailServer = settings.mail.Address()
 	}
 	s.auth = auth.New(store, auth.Options{
-		AdminToken: settings.AdminToken, TrustedProxies: settings.proxies, Log: log,
+		AdminToken: settings.AdminToken, MetricsToken: settings.MetricsToken, TrustedProxies: settings.proxies, Log: log,
 		Ways: ways, Rate: auth.Rate{PerSecond: settings.RateLimit, Burst: settings.RateBurst},
 	})
 	s.hub = live.New(store, s.auth.Identify, api.EncodeEvent, log)
+	observer := telemetry.New(store, telemetry.Options{Monitor: admin.monitor, Sockets: s.hub.Sockets, Version: version(), Log: log, Traces: settings.traces})
+	store.Observe(observer)
 
 	s.router.RedirectTrailingSlash = false // its redirects would lose a sub-path
 	s.router.Use(gin.CustomRecoveryWithWriter(nil, func(c *gin.Context, cause any) {
@@ -54,6 +57,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, ways web.W
 	}))
 	s.router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.router.GET("/readyz", readiness(store))
+	s.router.GET(auth.MetricsRoute, scrape(observer.Metrics()))
 	s.router.GET("/api/v1/admin/profiles/:profile", profile)
 	api.Mount(s.router, api.Deps{Store: store, Intake: door, Monitor: admin.monitor, Egress: settings.egress, Stream: s.hub, Stopping: stopping, Log: log})
 	broker.Mount(s.router, broker.Deps{Store: store, Intake: door, Stopping: stopping, Log: log})
@@ -66,6 +70,7 @@ func newSite(store *models.Store, door *intake.Intake, admin console, ways web.W
 		}
 	})
 	s.Handler = address.Serve(settings.public, s.auth.Protect(onlyText(headAsGet(broker.KeepEscapes(s.router)))))
+	s.Handler = settings.traces.Follow(s.Handler)
 	return s
 }
 

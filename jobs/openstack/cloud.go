@@ -35,7 +35,8 @@ type Cloud struct {
 	// microversions maps a service's root address to the microversion agreed with it.
 	microversions sync.Map
 	// meters maps a service to its *callMeter.
-	meters sync.Map
+	meters   sync.Map
+	observer func(context.Context, infra.Exchange)
 }
 
 // NewCloud prepares a cloud, whose calls each take callTimeout at most. It makes no network call,

@@ -54,9 +54,12 @@ type reply struct {
 }
 
 // send makes one exchange and decodes a successful reply into out, unless that is nil.
-func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err error) {
-	ended := c.measure(req)
-	defer func() { ended(err) }()
+func (c *Cloud) send(ctx context.Context, req request, out any) (got *reply, err error) {
+	begun, ended := c.now(), c.measure(req)
+	defer func() {
+		ended(err)
+		c.tell(ctx, req, begun, got, err)
+	}()
 	opts := &gophercloud.RequestOpts{OkCodes: everyStatus, KeepResponseBody: true, MoreHeaders: map[string]string{}}
 	if token := req.token.Reveal(); token != "" {
 		opts.MoreHeaders[tokenHeader] = token
@@ -72,8 +75,7 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (_ *reply, err e
 		}
 		opts.RawBody, opts.MoreHeaders["Content-Type"] = bytes.NewReader(sent), cmp.Or(req.headers["Content-Type"], "application/json")
 	}
-	got, err := c.exchange(ctx, req, opts)
-	if err != nil {
+	if got, err = c.exchange(ctx, req, opts); err != nil {
 		return nil, err
 	}
 	if got.status > http.StatusMultipleChoices || got.status == http.StatusMultipleChoices && !req.choices {

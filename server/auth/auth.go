@@ -24,13 +24,20 @@ import (
 const (
 	apiRoot     = "/api/v1"
 	socketRoute = apiRoot + "/events"
+	// MetricsRoute takes tokens, as the API does.
+	MetricsRoute = "/metrics"
 )
+
+// Scraper is whoever has the metrics token. It is known at MetricsRoute alone, and has no rights.
+var Scraper = models.Actor{ID: "scraper", Name: "the metrics token"}
 
 // Options are the operator's settings.
 type Options struct {
 	// AdminToken, unless empty, is a bearer token of the user admin.
 	AdminToken string
-	Log        *slog.Logger
+	// MetricsToken, unless empty, is the Scraper's.
+	MetricsToken string
+	Log          *slog.Logger
 	// TrustedProxies are the peers whose X-Forwarded-For counts.
 	TrustedProxies []netip.Prefix
 	Ways           web.Ways
@@ -86,12 +93,19 @@ func (a *Auth) bearer(r *http.Request, token string) (models.Actor, error) {
 	if token == "" {
 		return models.Actor{}, errAnonymous
 	}
-	// Comparing digests hides the admin token's length too.
-	got, admin := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(a.options.AdminToken))
-	if subtle.ConstantTimeCompare(got[:], admin[:]) == 1 {
+	if r.URL.Path == MetricsRoute && same(token, a.options.MetricsToken) {
+		return Scraper, nil // with no read, so that a lost database can be seen
+	}
+	if same(token, a.options.AdminToken) {
 		return a.store.Read(r.Context()).UserActor(models.FirstAdmin)
 	}
 	return a.teamToken(r, token)
+}
+
+// same compares digests, which hides a token's length too.
+func same(token, other string) bool {
+	a, b := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(other))
+	return subtle.ConstantTimeCompare(a[:], b[:]) == 1
 }
 
 func (a *Auth) teamToken(r *http.Request, secret string) (models.Actor, error) {
@@ -120,4 +134,6 @@ func (a *Auth) basic(r *http.Request) (models.Actor, error) {
 	return actor, err
 }
 
-func forAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path+"/", apiRoot+"/") }
+func forAPI(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path+"/", apiRoot+"/") || r.URL.Path == MetricsRoute
+}

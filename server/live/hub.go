@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -33,7 +34,8 @@ type Hub struct {
 
 	started, stopped chan struct{}
 	// open is read-locked by each socket, so that Run can wait for them all.
-	open sync.RWMutex
+	open    sync.RWMutex
+	sockets atomic.Int64
 }
 
 // A message is an event and its JSON, which all its sockets share.
@@ -91,6 +93,9 @@ func (h *Hub) Run(ctx context.Context) error {
 	}
 	return nil
 }
+
+// Sockets counts those that are open.
+func (h *Hub) Sockets() int { return int(h.sockets.Load()) }
 
 // read returns one page of events, encoded.
 func (h *Hub) read(ctx context.Context, filter models.EventFilter) (messages []*message, more bool, err error) {

@@ -53,6 +53,8 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if conn, err := upgrader.Upgrade(w, r, nil); err == nil {
+		h.sockets.Add(1)
+		defer h.sockets.Add(-1)
 		h.converse(r.Context(), conn, s)
 	}
 }
