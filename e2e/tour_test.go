@@ -45,6 +45,8 @@ func newTour(t *testing.T) *tour {
 	sim.SetQuota(simcloud.Volume, "gigabytes", 1)
 	waiting := p.apply("{name: one-too-many, kind: volume, spec: {size_gb: 500}}")
 	eventually(t, "a request waits for quota", func() bool { return p.reread(waiting).Waiting.Reason == "quota" })
+	p.api(http.MethodPatch, "/teams/default", "approval: {mode: above, thresholds: {servers: 4}}", nil)
+	p.apply("{name: awaited, kind: server, count: 5, spec: {flavor: m1.tiny, image: debian-12, network: net}}")
 	return &tour{browser: b, p: p, sorts: map[string]string{}}
 }
 
@@ -128,7 +130,7 @@ func (t *tour) followLinks(routes ...string) {
 		}
 		t.look(sort)
 	}
-	for _, sort := range []string{"overview", "new-server", "server-failed", "request-running", "admin-stuck", "account"} {
+	for _, sort := range []string{"overview", "new-server", "server-failed", "request-running", "request-queued", "admin-stuck", "account"} {
 		if !seen[sort] {
 			t.tb.Errorf("no link led to %s, only to %v", sort, slices.Sorted(maps.Keys(seen)))
 		}

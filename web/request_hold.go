@@ -92,3 +92,10 @@ func amountsInWords(amounts spec.Usage) string {
 	}
 	return strings.Join(words, " · ")
 }
+
+func stepsDone(request *models.Request) string {
+	if request.Awaiting() {
+		return "Not started"
+	}
+	return fmt.Sprint(request.Progress.Done, " of ", counted(request.Progress.Total, "step"))
+}

@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -27,7 +28,7 @@ func (in *Intake) admitOrHold(ctx context.Context, tx *models.Tx, p *planner) (*
 	if err != nil {
 		return nil, err
 	}
-	if len(demands.list) == 0 {
+	if !p.mayBeShort(demands) {
 		return in.admit(ctx, tx, p)
 	}
 	if err := tx.LockQuota(); err != nil {
@@ -55,10 +56,18 @@ func (in *Intake) admitOrHold(ctx context.Context, tx *models.Tx, p *planner) (*
 	}
 }
 
+// mayBeShort is false if no known limit bears on the order. A delete never waits, whatever it takes along.
+func (p *planner) mayBeShort(demands *demands) bool {
+	return p.order.Action != models.ActionDelete && slices.ContainsFunc(demands.list, func(demand models.Demand) bool {
+		quota, _ := readingOf(p.clouds, demand.QuotaKey)
+		return demand.Identity != "" || quota != nil
+	})
+}
+
 // shortages returns what the order is short of, at a ticket's place in the line or, for nil, at its end.
 func (p *planner) shortages(ticket *models.Ticket) (shortages, error) {
 	demands, err := p.addUp()
-	if err != nil || len(demands.list) == 0 {
+	if err != nil || !p.mayBeShort(demands) {
 		return nil, err
 	}
 	ahead, err := p.db.ClaimedAhead(ticket)
