@@ -24,7 +24,17 @@ type testPortal struct {
 
 func startPortal(t *testing.T) *testPortal {
 	t.Helper()
-	return servePortal(t, jobstest.New(t), &Settings{})
+	portal := jobstest.New(t)
+	// Many teams share it and none of their work is done, so what they reserve would soon fill the quotas.
+	for service, names := range map[string][]string{
+		"compute": {"instances", "cores", "ram"}, "volume": {"volumes", "gigabytes"}, "network": {"network", "subnet", "port", "router", "floatingip"},
+	} {
+		for _, name := range names {
+			portal.Cloud.SetQuota(service, name, -1)
+		}
+		portal.SetKnownQuota(service, names[0], -1)
+	}
+	return servePortal(t, portal, &Settings{})
 }
 
 // servePortal takes the clouds that people sign in to.

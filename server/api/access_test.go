@@ -22,7 +22,8 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		try(p.anonymous()).refused(401, "unauthorized").hasHeader("WWW-Authenticate", `Bearer realm="Slipway"`)
 		changesKeys := strings.HasPrefix(path, "/ssh-keys") && route.Method != http.MethodGet
 		changesLinks := strings.Contains(path, "/links") && route.Method != http.MethodGet
-		if changesKeys || changesLinks || strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch {
+		decides := strings.HasSuffix(path, "/approve") || strings.HasSuffix(path, "/reject")
+		if changesKeys || changesLinks || decides || strings.HasPrefix(path, "/admin/") || strings.HasSuffix(path, "/importable") || route.Method == http.MethodPatch && !strings.Contains(path, "/webhooks") {
 			try(p.as(models.Owner)).refused(403, "forbidden")
 			try(p).refused(422, "invalid", "wrong")
 			continue
@@ -32,7 +33,7 @@ func TestEveryRouteAuthorizesFirst(t *testing.T) {
 		}
 		allowed := 0
 		switch manages := strings.Contains(path, "/members/") || strings.Contains(path, "/tokens") || strings.Contains(path, "/invitations") ||
-			strings.HasSuffix(path, "/links"); {
+			strings.HasSuffix(path, "/links") || strings.Contains(path, "/webhooks"); {
 		case path == "/teams" && route.Method == http.MethodPost:
 			allowed = len(models.Roles)
 		case manages:
