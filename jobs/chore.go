@@ -21,6 +21,7 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 	if held, err := e.store.Read(ctx).HoldsChore(key, jobID); err != nil || !held {
 		return err
 	}
+	ctx = models.AsChore(ctx, key, jobID)
 	do := map[models.Task]func(context.Context, models.ChoreKey) (time.Duration, error){
 		models.TaskKeys:  e.tendKeys,
 		models.TaskAdmit: func(ctx context.Context, _ models.ChoreKey) (time.Duration, error) { return e.intake.MoveLine(ctx) },

@@ -3,12 +3,12 @@ package jobs
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"log/slog"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/models"
@@ -16,10 +16,8 @@ import (
 )
 
 const (
-	tickInterval = 100 * time.Millisecond
-	// On PostgreSQL, each process tells that it lives; one that has not for a while loses its jobs.
-	beatInterval  = 2 * time.Second
-	takeoverAfter = 15 * time.Second
+	tickInterval    = 100 * time.Millisecond
+	reclaimInterval = 2 * time.Second
 	// At shutdown, calls under way get this long. What is cut off is found again by its marker.
 	drainTime     = 10 * time.Second
 	portalWorkers = 16
@@ -27,41 +25,54 @@ const (
 	lanePoll = 2 * time.Second
 )
 
+// pool is one run of the engine's workers.
+type pool struct {
+	*Engine
+	client *river.Client[*sql.Tx]
+	tenure tenure
+	// working holds the IDs of the jobs that have a worker.
+	working sync.Map
+	// unattended are this process's running jobs that had none at the last look.
+	unattended []int64
+}
+
 // Run works jobs until ctx ends, and then drains. It begins by taking over the work of dead processes.
 func (e *Engine) Run(ctx context.Context) error {
-	client, err := e.newPool()
+	p, err := e.newPool()
 	if err != nil {
 		return err
 	}
 	// The pool and the upkeep go on while the pool drains, and a shutdown is no error of theirs.
 	lasting := context.WithoutCancel(ctx)
-	if err := e.reclaim(lasting, client); err != nil {
+	defer p.keepBeating(lasting)()
+	if err := p.reclaim(lasting); err != nil {
 		return err
 	}
-	if err := client.Start(lasting); err != nil {
+	if err := p.client.Start(lasting); err != nil {
 		return err
 	}
-	ticks, beats := time.NewTicker(tickInterval), time.NewTicker(beatInterval)
+	ticks, reclaims := time.NewTicker(tickInterval), time.NewTicker(reclaimInterval)
 	defer ticks.Stop()
-	defer beats.Stop()
+	defer reclaims.Stop()
 	var rest lull
 	for failing := false; ctx.Err() == nil; failing = err != nil {
 		select {
 		case <-ctx.Done():
 		case <-ticks.C:
 			err = e.tickUnless(lasting, &rest)
-		case <-beats.C:
-			err = e.reclaim(lasting, client)
+		case <-reclaims.C:
+			err = p.reclaim(lasting)
 		}
 		if err != nil && !failing {
 			e.options.Log.Error("the database is failing; work goes on once it answers", "error", err)
 		}
 	}
 	e.options.Log.Info("draining: waiting for the calls under way; the next start resumes the rest", "at_most", drainTime)
-	return client.Stop(lasting)
+	return p.client.Stop(lasting)
 }
 
-func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
+func (e *Engine) newPool() (p *pool, err error) {
+	p = &pool{Engine: e, tenure: tenure{now: time.Now}}
 	lanes := map[string]river.QueueConfig{queue.Portal: {MaxWorkers: portalWorkers}}
 	for name := range e.clouds {
 		for _, service := range append([]infra.Service{infra.Identity}, infra.Services...) {
@@ -70,11 +81,11 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 	}
 	e.addTellingLanes(lanes)
 	workers := river.NewWorkers()
-	river.AddWorker(workers, worker[queue.RequestJob](e))
-	river.AddWorker(workers, worker[queue.ObjectJob](e))
-	river.AddWorker(workers, worker[queue.ChoreJob](e))
-	return river.NewClient(e.queue.Driver(), &river.Config{
-		ID:                          models.NewID(),
+	river.AddWorker(workers, worker[queue.RequestJob](p))
+	river.AddWorker(workers, worker[queue.ObjectJob](p))
+	river.AddWorker(workers, worker[queue.ChoreJob](p))
+	p.client, err = river.NewClient(e.queue.Driver(), &river.Config{
+		ID:                          e.store.Process(),
 		Queues:                      lanes,
 		Workers:                     workers,
 		FetchCooldown:               river.FetchCooldownMin,
@@ -84,48 +95,31 @@ func (e *Engine) newPool() (*river.Client[*sql.Tx], error) {
 		CompletedJobRetentionPeriod: time.Minute,
 		Logger:                      warningsOnly(e.options.Log),
 	})
+	return p, err
 }
 
-func worker[Args river.JobArgs](e *Engine) river.Worker[Args] {
+func worker[Args river.JobArgs](p *pool) river.Worker[Args] {
 	return river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error {
-		err := e.Work(ctx, job.ID, job.Args)
+		err := p.attend(ctx, job.ID, job.Args)
 		if err != nil && ctx.Err() == nil {
-			e.options.Log.Error("a job failed, and will be run again", "kind", job.Kind, "error", err)
+			p.options.Log.Error("a job failed, and will be run again", "kind", job.Kind, "error", err)
 		}
 		return err
 	})
 }
 
-// reclaim takes rows from the jobs that will never let go of them: those that failed, and those of
-// a dead process. On SQLite, the file lock proves that every other process is dead.
-func (e *Engine) reclaim(ctx context.Context, client *river.Client[*sql.Tx]) error {
-	// Listed before the heartbeats are read: a process beats before it takes its first job.
-	running, err := client.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(10_000))
-	if err != nil {
-		return err
-	}
-	alive := []string{client.ID()}
-	if e.store.Postgres() {
-		if err := e.store.Write(ctx, func(tx *models.Tx) (err error) {
-			alive, err = tx.Beat(client.ID(), takeoverAfter)
-			return err
-		}); err != nil {
+func (p *pool) attend(ctx context.Context, jobID int64, args river.JobArgs) (err error) {
+	p.working.Store(jobID, nil)
+	defer p.working.Delete(jobID)
+	if p.store.Postgres() {
+		if ctx, err = p.tenure.guard(ctx); err != nil {
 			return err
 		}
 	}
-	lost, err := e.store.Read(ctx).SpentJobs()
-	if err != nil {
+	if err := p.Work(ctx, jobID, args); !errors.Is(err, models.ErrChoreLost) {
 		return err
 	}
-	for _, job := range running.Jobs {
-		if !slices.Contains(alive, job.AttemptedBy[len(job.AttemptedBy)-1]) {
-			lost = append(lost, job.ID)
-		}
-	}
-	if len(lost) == 0 {
-		return nil
-	}
-	return e.store.Write(ctx, func(tx *models.Tx) error { return tx.Release(lost) })
+	return nil
 }
 
 // warningsOnly keeps River's account of its routine out of the log.

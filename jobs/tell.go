@@ -17,8 +17,9 @@ const (
 	webhookWorkers = 64
 	// One sends, and one looks for stuck work.
 	mailWorkers = 2
-	// These lanes get jobs only from their own process's tick. A poll finds those that a dead process left.
-	tellingPoll = time.Minute
+	// These lanes get jobs only from their own process's tick. A poll finds those that a dead process left,
+	// no later than its running jobs are taken over.
+	tellingPoll = models.TakeoverAfter
 )
 
 // addTellingLanes keeps mail servers and receivers, which may be slow, from the workers of anything else.

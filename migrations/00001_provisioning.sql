@@ -279,5 +279,7 @@ CREATE TABLE chores (
 
 CREATE TABLE heartbeats (
     worker  TEXT PRIMARY KEY,
+    alone   BOOLEAN NOT NULL, -- it has a cloud that no other process can reach
+    since   $TIME NOT NULL,   -- it has missed no beat since
     seen_at $TIME NOT NULL
 );

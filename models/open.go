@@ -15,9 +15,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-	"gorm.io/driver/postgres"
 	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
@@ -27,11 +24,12 @@ import (
 )
 
 const (
+	sqliteFile    = "slipway.db"
 	sqliteReaders = 8
-	// Writers and readers have a pool each, so that a flood of changes does not hold up pages.
-	postgresConnections = 16
-	rowsPerInsert       = 200
+	rowsPerInsert = 200
 )
+
+var errClaimed = errors.New("another Slipway process is using")
 
 // Options says where the store is.
 type Options struct {
@@ -46,15 +44,19 @@ type Options struct {
 	Guest bool
 	// AsItIs leaves the schema alone, so that a newer release can back up what an older one serves.
 	AsItIs bool
-	// Now is the clock; nil is the real one.
+	// Now is the clock; nil is the real one, which on PostgreSQL is the database server's.
 	Now func() time.Time
 }
 
 // Open connects to the database and migrates it.
 func Open(ctx context.Context, options Options) (*Store, error) {
-	s := &Store{clock: options.Now, url: options.URL, committed: make(chan struct{})}
+	return open(ctx, options, func(s *Store) error { return s.prepare(ctx, options) })
+}
+
+func open(ctx context.Context, options Options, prepare func(*Store) error) (*Store, error) {
+	s := &Store{clock: options.Now, url: options.URL, process: strings.ToLower(rand.Text()[:16]), committed: make(chan struct{})}
 	if s.clock == nil {
-		s.clock = time.Now
+		s.clock = sharedClock.now
 	}
 	ringDir, err := filepath.Abs(cmp.Or(options.KeyRing, filepath.Join(options.Dir, "keys")))
 	if err != nil {
@@ -67,7 +69,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		err = s.connectSQLite(options)
 	}
 	if err == nil {
-		err = s.prepare(ctx, options)
+		err = prepare(s)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the database: %w", err), s.Close())
@@ -76,7 +78,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 }
 
 func (s *Store) connectSQLite(options Options) error {
-	path, err := filepath.Abs(filepath.Join(options.Dir, "slipway.db"))
+	path, err := filepath.Abs(filepath.Join(options.Dir, sqliteFile))
 	if err != nil {
 		return err
 	}
@@ -85,7 +87,7 @@ func (s *Store) connectSQLite(options Options) error {
 	} else if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is none in %s: give the --data or --database-url that the portal runs with", filepath.Dir(path))
 	}
-	if err != nil {
+	if err := cmp.Or(err, refuseIfMoved(filepath.Dir(path))); err != nil {
 		return err
 	}
 	open := func(settings string, connections int) (*gorm.DB, error) {
@@ -114,8 +116,8 @@ func (s *Store) claim(path string) error {
 	if locked, err := lock.TryLock(); err != nil {
 		return err
 	} else if !locked {
-		return fmt.Errorf("another Slipway process is using %s: stop it, give this one its own --data, "+
-			"or run both on PostgreSQL with --database-url", dir)
+		return fmt.Errorf("%w %s: stop it, give this one its own --data, "+
+			"or run both on PostgreSQL with --database-url", errClaimed, dir)
 	}
 	s.closers = append(s.closers, lock)
 	// SQLite would make the file, and with it its journal, world-readable.
@@ -124,25 +126,6 @@ func (s *Store) claim(path string) error {
 		return err
 	}
 	return file.Close()
-}
-
-func (s *Store) connectPostgres(ctx context.Context) error {
-	config, err := pgx.ParseConfig(s.url)
-	if err != nil || !strings.HasPrefix(s.url, "postgres") {
-		// The parser's error may quote the password.
-		return errors.New("--database-url is not a URL such as postgres://user:password@host/slipway; " +
-			"write special characters in the password as %XX")
-	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
-	}
-	for _, db := range []**gorm.DB{&s.writer, &s.reader} {
-		pool := stdlib.OpenDB(*config)
-		if *db, err = s.adopt(pool, postgres.New(postgres.Config{Conn: pool}), postgresConnections); err != nil {
-			return err
-		}
-	}
-	return s.Ping(ctx)
 }
 
 func (s *Store) adopt(pool *sql.DB, dialect gorm.Dialector, connections int) (*gorm.DB, error) {
@@ -202,18 +185,5 @@ func (s *Store) migrate(ctx context.Context) error {
 		}
 		s.installation = strings.ToLower(rand.Text()[:12])
 		return tx.db.Exec("INSERT INTO installations (id) VALUES (?)", s.installation).Error
-	})
-}
-
-// Exclusively runs start-up work, such as a migration, in one process at a time.
-func (s *Store) Exclusively(ctx context.Context, work func(context.Context) error) error {
-	if !s.Postgres() {
-		return work(ctx) // the file lock has seen to it
-	}
-	return s.reader.WithContext(ctx).Transaction(func(holder *gorm.DB) error {
-		if err := holder.Exec("SELECT pg_advisory_xact_lock(?)", startLock).Error; err != nil {
-			return err
-		}
-		return work(ctx)
 	})
 }

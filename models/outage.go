@@ -43,6 +43,7 @@ var outageSigns = []struct {
 	{causeBusy, []string{"database is locked", "SQLSTATE 53"}},
 	{causeLost, []string{
 		"failed to connect to `", "driver: bad connection", "conn closed", "sql: connection is already closed", "SQLSTATE 08", "SQLSTATE 57P0",
+		"SQLSTATE 25P03", // this process was frozen in a transaction
 	}},
 }
 

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 )
 
 // Schedule ties a row to the job pool. Waiting is a timestamp here, and holds no job.
@@ -91,6 +90,9 @@ func (r Reader) SpentJobs() ([]int64, error) {
 
 // Release takes their rows from jobs that will never finish, and makes the rows due.
 func (tx *Tx) Release(jobIDs []int64) error {
+	if err := tx.lockHeld(jobIDs); err != nil {
+		return err
+	}
 	for _, table := range scheduledTables {
 		if err := tx.db.Exec("UPDATE "+table+" SET job_id = NULL, due_at = ? WHERE job_id IN ?", tx.Now, jobIDs).Error; err != nil {
 			return err
@@ -100,21 +102,19 @@ func (tx *Tx) Release(jobIDs []int64) error {
 	return tx.db.Exec("DELETE FROM river_job WHERE id IN ? AND state = 'running'", jobIDs).Error
 }
 
-type heartbeat struct {
-	Worker string `gorm:"primaryKey"`
-	SeenAt time.Time
-}
-
-// Beat records that a process is alive, forgets those silent for too long, and returns the rest.
-func (tx *Tx) Beat(worker string, silence time.Duration) (alive []string, err error) {
-	if err := tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&heartbeat{worker, tx.Now}).Error; err != nil {
-		return nil, err
+// lockHeld takes its turn as the teams' own writers do, and in their order. Else one of them could
+// write a row back with its old job, or deadlock with the release.
+func (tx *Tx) lockHeld(jobIDs []int64) error {
+	if !tx.store.Postgres() {
+		return nil
 	}
-	if err := tx.db.Where("seen_at < ?", tx.Now.Add(-silence)).Delete(&heartbeat{}).Error; err != nil {
-		return nil, err
+	if err := tx.db.Exec(`SELECT 1 FROM teams WHERE id IN (
+		SELECT team_id FROM requests WHERE job_id IN ? UNION SELECT team_id FROM objects WHERE job_id IN ?
+	) ORDER BY id FOR NO KEY UPDATE`, jobIDs, jobIDs).Error; err != nil {
+		return err
 	}
-	err = tx.db.Model(&heartbeat{}).Pluck("worker", &alive).Error
-	return alive, err
+	return tx.db.Exec(`SELECT 1 FROM chores WHERE job_id IN ?
+		ORDER BY task COLLATE "C", cloud COLLATE "C", region COLLATE "C", service COLLATE "C", home_id COLLATE "C" FOR UPDATE`, jobIDs).Error
 }
 
 // DueResources returns, with only their IDs and teams, some of the resources whose upkeep may be due.

@@ -16,7 +16,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
 	"gorm.io/gorm"
 
 	"github.com/slipway-portal/slipway/models/keyring"
@@ -34,12 +33,14 @@ const (
 // Store is the database.
 type Store struct {
 	writer, reader *gorm.DB
-	pool           *sql.DB
+	pool, pulse    *sql.DB
 	url            string
 	closers        []io.Closer
 	clock          func() time.Time
 	installation   string
 	observer       Observer
+	process        string
+	alone          bool
 	ring           *keyring.Ring
 	regions        sync.Map // cloud name → cachedRegions
 	paces          sync.Map // paceKey → cachedPace
@@ -117,9 +118,6 @@ func (s *Store) Close() error {
 	}
 	return errors.Join(errs...)
 }
-
-// NewID returns an ID for a row. IDs sort by the time that they were made.
-func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // Attempt takes back all that `do` has written and emitted if it fails, and lets the transaction go on.
 func (tx *Tx) Attempt(do func() error) error {

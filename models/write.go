@@ -35,7 +35,7 @@ func (s *Store) writeShared(ctx context.Context, teamID string, change func(*Tx)
 }
 
 func (s *Store) writeIn(ctx context.Context, l *line, change func(*Tx) error) error {
-	joined, err := l.join(ctx, s, change)
+	joined, err := l.join(ctx, s, fenced(ctx, change))
 	// Even a refusal waits: it may rest on what an earlier change of its batch did.
 	if <-joined.ended; joined.err != nil {
 		err = joined.err

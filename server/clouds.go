@@ -10,8 +10,12 @@ import (
 	"github.com/slipway-portal/slipway/models"
 )
 
-// The most that a first start waits for the catalogs.
-const firstReadingTime = 5 * time.Second
+const (
+	// The most that a first start waits for the catalogs.
+	firstReadingTime = 5 * time.Second
+	// Another replica may be the one that reads them.
+	firstReadingPoll = 200 * time.Millisecond
+)
 
 // connectClouds records the configured clouds, and has them read. It calls none of them.
 func connectClouds(
@@ -41,6 +45,7 @@ func awaitFirstReading(ctx context.Context, store *models.Store) {
 		}
 		select {
 		case <-committed:
+		case <-time.After(firstReadingPoll):
 		case <-ctx.Done():
 			return
 		}

@@ -18,16 +18,17 @@ import (
 
 // Commands is the operator's command line.
 type Commands struct {
-	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the portal. This is the default."`
-	Check      checkCommand      `cmd:"" help:"Sign in to each cloud, and say what Slipway may do there."`
-	SignInLink signInLinkCommand `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
-	TestMail   testMailCommand   `cmd:"" help:"Send one mail with these settings, and say what the mail server answered."`
-	Backup     backupCommand     `cmd:"" help:"Write a consistent copy of the database and its key ring, also while the portal serves."`
-	Keys       keysCommand       `cmd:"" help:"Show or rotate the key ring that seals stored secrets."`
-	Blueprint  blueprintCommand  `cmd:"" help:"Check blueprints, or print a built-in one."`
-	Health     healthCommand     `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
-	Simcloud   simcloudCommand   `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
-	Version    versionCommand    `cmd:"" help:"Print the version of this binary."`
+	Serve       serveCommand       `cmd:"" default:"withargs" help:"Run the portal. This is the default."`
+	Check       checkCommand       `cmd:"" help:"Sign in to each cloud, and say what Slipway may do there."`
+	SignInLink  signInLinkCommand  `cmd:"" help:"Print a one-time sign-in link, for when a password is lost."`
+	TestMail    testMailCommand    `cmd:"" help:"Send one mail with these settings, and say what the mail server answered."`
+	Backup      backupCommand      `cmd:"" help:"Write a consistent copy of the database and its key ring, also while the portal serves."`
+	MigrateData migrateDataCommand `cmd:"" help:"Move a stopped installation from the SQLite file in --data to the empty database at --database-url."`
+	Keys        keysCommand        `cmd:"" help:"Show or rotate the key ring that seals stored secrets."`
+	Blueprint   blueprintCommand   `cmd:"" help:"Check blueprints, or print a built-in one."`
+	Health      healthCommand      `cmd:"" help:"Exit 0 if the portal that runs with these settings is ready."`
+	Simcloud    simcloudCommand    `cmd:"" help:"Run the simulated OpenStack alone, and write its clouds.yaml."`
+	Version     versionCommand     `cmd:"" help:"Print the version of this binary."`
 }
 
 type serveCommand struct{ Settings }

@@ -83,6 +83,9 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	}
 
 	simulated := len(configs) == 0
+	if err := store.Join(ctx, simulated); err != nil {
+		return err
+	}
 	var simulator *simcloud.Cloud
 	if simulated {
 		if simulator, err = simcloud.New(simcloud.Options{Dir: filepath.Join(settings.Data, "simcloud")}); err != nil {

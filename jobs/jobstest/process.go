@@ -8,8 +8,11 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/slipway-portal/slipway/jobs"
+	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/openstack/cloudconfig"
+	"github.com/slipway-portal/slipway/jobs/queue"
+	"github.com/slipway-portal/slipway/models/storetest"
 )
 
 // boot makes all that a process holds in memory.
@@ -59,6 +62,17 @@ func (p *Portal) Restart() {
 	p.tb.Helper()
 	p.client.Close()
 	p.boot()
+}
+
+// MoveTo restarts the portal on another store, which holds the same installation.
+func (p *Portal) MoveTo(store storetest.Store) {
+	p.tb.Helper()
+	var err error
+	p.Store = store
+	p.queue, err = queue.Open(p.ctx, store.Store)
+	p.must(err)
+	p.Intake = intake.New(store.Store, p.queue, intake.Options{Policy: p.Intake.Policy(), Leases: p.Intake.LeaseTerms()})
+	p.Restart()
 }
 
 // SignInAs restarts the portal with other credentials.

@@ -93,7 +93,14 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (got *reply, err
 func (c *Cloud) exchange(ctx context.Context, req request, opts *gophercloud.RequestOpts) (*reply, error) {
 	// Without a connection nothing can have been sent, whatever the error looks like.
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	guard := guardOf(ctx)
+	if err := guard(); err != nil {
+		return nil, transportError(req, err, false)
+	}
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		connected.Store(true)
+		guard.post(got.Conn)
+	}})
 
 	client := gophercloud.ServiceClient{ProviderClient: c.provider, Type: string(req.service), Microversion: req.microversion}
 	resp, err := client.Request(ctx, req.method, req.url, opts)

@@ -27,7 +27,7 @@ func newTransport(config *tls.Config) *http.Transport {
 	return &http.Transport{
 		Protocols:           &protocols,
 		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
+		DialContext:         dialGuarded(&net.Dialer{Timeout: 30 * time.Second}),
 		TLSClientConfig:     config,
 		TLSHandshakeTimeout: 30 * time.Second,
 		MaxIdleConnsPerHost: 32,
