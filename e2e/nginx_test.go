@@ -19,7 +19,17 @@ import (
 const proxyAddress = "127.0.0.2"
 
 // startBehindNginx serves a portal with the docs' settings for nginx.
-func startBehindNginx(tb testing.TB, on *cloud) *portal {
+func startBehindNginx(tb testing.TB, on *cloud) (p *portal) {
+	tb.Helper()
+	startNginx(tb, func(flags ...string) []*portal {
+		p = startPortal(tb, on, flags...)
+		return []*portal{p}
+	})
+	return p
+}
+
+// startNginx has the portals started with the flags for a proxy, and returns their public URL.
+func startNginx(tb testing.TB, start func(flags ...string) []*portal) (public string) {
 	tb.Helper()
 	program, err := exec.LookPath("nginx")
 	if err != nil {
@@ -32,14 +42,17 @@ func startBehindNginx(tb testing.TB, on *cloud) *portal {
 	socket, err := listener.File()
 	must(tb, err)
 	defer socket.Close()
-	public := "https://" + listener.Addr().String() + "/slipway"
-	p := startPortal(tb, on, "--public-url", public, "--trusted-proxies", proxyAddress)
+	public = "https://" + listener.Addr().String() + "/slipway"
+	var servers string
+	for _, p := range start("--public-url", public, "--trusted-proxies", proxyAddress) {
+		servers += "server " + strings.TrimPrefix(p.url, "http://") + ";\n"
+	}
 
 	dir := tb.TempDir()
 	example, err := os.ReadFile("../docs/nginx.conf")
 	must(tb, err)
 	site := strings.NewReplacer(
-		"listen 443", "listen "+listener.Addr().String(), "proxy_pass http://127.0.0.1:8080", "proxy_bind "+proxyAddress+"; proxy_pass "+p.url,
+		"listen 443", "listen "+listener.Addr().String(), "server 127.0.0.1:8080;", servers, "proxy_pass ", "proxy_bind "+proxyAddress+"; proxy_pass ",
 		"/etc/ssl/portal.pem", dir+"/tls.pem", "/etc/ssl/private/portal.key", dir+"/tls.pem", "/var/log/nginx", dir,
 	).Replace(string(example))
 	var folders strings.Builder
@@ -60,7 +73,7 @@ func startBehindNginx(tb testing.TB, on *cloud) *portal {
 			tb.Error("nginx has logged a query")
 		}
 	})
-	return p
+	return public
 }
 
 // certificateWithKey is httptest's, which is for loopback.
