@@ -25,7 +25,7 @@ func (r Reader) Census() (map[Standing]Headcount, error) {
 	for i, reason := range Reasons {
 		fmt.Fprintf(&rank, " WHEN '%s' THEN %d", reason, i+1)
 	}
-	each := r.db.Table("requests").Where("finished_at IS NULL AND deed IS NULL").Select(`id, state, coalesce((
+	each := r.db.Table("requests").Where("finished_at IS NULL AND deed IS NULL").Select(`id, state, coalesce(CASE held` + rank.String() + ` END, (
 		SELECT max(CASE wait_reason` + rank.String() + ` END) FROM changes JOIN resources ON resources.id = resource_id
 		WHERE request_id = coalesce(nullif(rollback_id, ''), requests.id) AND NOT ended), 0) AS worst`)
 	type group struct {

@@ -67,6 +67,7 @@ func TestMetricsFollowRequestsAndCalls(t *testing.T) {
 		p.Submit(intake.Order{Action: infra.Reboot, Items: []intake.Item{{Name: "web"}}})
 		p.Drain()
 		p.Apply(intake.Item{Name: "other-disk", Spec: &spec.Volume{SizeGB: 1}})
+		p.Apply(intake.Item{Name: "over-quota", Spec: &spec.Volume{SizeGB: 10_000}})
 		socket, reply, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(p.URL, "http")+"/api/v1/events?after=0", withToken(adminToken))
 		if err != nil {
 			t.Fatal(err)
@@ -78,9 +79,9 @@ func TestMetricsFollowRequestsAndCalls(t *testing.T) {
 		}
 
 		scraped := p.mustScrape(t, `database_up 1`, `sockets 1`, `stuck_requests 1`, `cloud_signed_in{cloud="simcloud"} 1`,
-			`requests{reason="backoff",state="running"} 2`, `requests{reason="none",state="queued"} 1`, `requests{reason="quota",state="running"} 0`,
+			`requests{reason="backoff",state="running"} 2`, `requests{reason="none",state="queued"} 1`, `requests{reason="quota",state="queued"} 1`,
 			`oldest_request_age_seconds{reason="backoff",state="running"} 120(\.\d+)?`,
-			`requests_accepted_total 4`, `requests_ended_total{state="succeeded"} 1`, `time_to_ready_seconds_count{kind="mixed"} 1`,
+			`requests_accepted_total 5`, `requests_ended_total{state="succeeded"} 1`, `time_to_ready_seconds_count{kind="mixed"} 1`,
 			`cloud_calls_total{cloud="simcloud",outcome="ok",service="network"} \d+`,
 			`cloud_calls_total{cloud="simcloud",outcome="unavailable",service="volume"} \d+`)
 		for _, file := range []string{"alerts.yaml", "monitoring.md"} {

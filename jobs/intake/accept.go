@@ -89,6 +89,7 @@ func (p *planner) newRequest(now time.Time) (*models.Request, []*models.Step) {
 	}
 	if p.held != nil {
 		request.CreatedAt, request.StatusKey, request.Admission = p.held.CreatedAt, p.held.StatusKey, p.held.Admission
+		request.Trace = p.held.Trace
 	}
 	var steps []*models.Step
 	var slowest time.Duration

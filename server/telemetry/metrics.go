@@ -40,7 +40,7 @@ func newMetrics(store *models.Store, options Options) *metrics {
 			Name: "slipway_requests_ended_total", Help: "Requests that this process has ended.",
 		}, []string{"state"}),
 		toReady: add.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "slipway_time_to_ready_seconds", Help: "Time from the accept to the success of an apply that changed something.",
+			Name: "slipway_time_to_ready_seconds", Help: "Time from the admission to the success of an apply that changed something.",
 			Buckets: []float64{1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 3600},
 		}, []string{"kind"}),
 		calls: add.NewCounterVec(prometheus.CounterOpts{
@@ -72,7 +72,7 @@ func (m *metrics) end(request *models.Request) {
 			kind = "mixed"
 		}
 	}
-	if took := request.FinishedAt.Sub(request.CreatedAt); kind != "" && took > 0 {
+	if took := request.FinishedAt.Sub(request.StartedAt()); kind != "" && took > 0 {
 		m.toReady.WithLabelValues(kind).Observe(took.Seconds())
 	}
 }

@@ -89,7 +89,9 @@ func (s *standings) read(db models.Reader) (reading []prometheus.Metric, err err
 			if heads.Count > 0 {
 				age = max(0, db.Time().Sub(heads.Oldest))
 			}
-			eldest = max(eldest, age)
+			if reason != models.ReasonApproval {
+				eldest = max(eldest, age)
+			}
 			labels := []string{string(state), cmp.Or(string(reason), "none")}
 			reading = append(reading, gauge(unfinished, float64(heads.Count), labels...), gauge(oldestAge, age.Seconds(), labels...))
 		}
