@@ -50,6 +50,15 @@ type HeldResource struct {
 	Lease Lease
 }
 
+// LeaseFrom is its lease were it admitted then: a new resource's duration has yet to begin.
+func (h HeldResource) LeaseFrom(now time.Time) Lease {
+	lease := h.Lease
+	if asked, _ := spec.ParseExpiry(lease.Asked); h.ETag == "" && lease.ExpiresAt != nil && asked.At.IsZero() {
+		lease.Grant(new(now.Add(lease.ExpiresAt.Sub(*lease.GrantedAt))), now)
+	}
+	return lease
+}
+
 // Awaiting reports whether the request waits to be admitted.
 func (r *Request) Awaiting() bool { return r.Held != "" && !r.Ended() }
 

@@ -27,8 +27,8 @@ func (r Reader) AwaitedResources(teamID string, names []string) (map[string]*Res
 		}
 		awaited[change.Name] = &Resource{
 			ID: held.ID, TeamID: teamID, Name: held.Name, Kind: held.Kind, Cloud: held.Cloud, Region: held.Region, Identity: held.Identity,
-			Parent: held.Parent, Part: held.Part, Import: held.Import, Description: held.Description, Labels: held.Labels, Spec: change.Proposed, Lease: held.Lease,
-			Owner: request.CreatedBy, Revision: 1, State: ResourcePending, Waiting: request.Waiting, LastRequestID: id,
+			Parent: held.Parent, Part: held.Part, Import: held.Import, Description: held.Description, Labels: held.Labels, Spec: change.Proposed,
+			Lease: held.LeaseFrom(r.Time()), Owner: request.CreatedBy, Revision: 1, State: ResourcePending, Waiting: request.Waiting, LastRequestID: id,
 			CreatedAt: request.CreatedAt, ChangedAt: request.CreatedAt,
 		}
 	}

@@ -17,7 +17,7 @@ type deleteView struct {
 	doomed []*doomedResource
 	// kept names what stays: what they use, and what was filled from them.
 	kept []string
-	// counted is set if they count against a limit, so that only an admin may leave them in the cloud.
+	// counted is set if they count against a limit or are held to a longest lease, so that only an admin may leave them in the cloud.
 	counted bool
 }
 

@@ -126,7 +126,7 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 	var relinked []string
 	var links []models.Link
 	for i, e := range p.entries {
-		if !e.edited() && !e.open() {
+		if !e.edited() && !e.open() && !e.recounted() {
 			continue
 		}
 		resource := p.revise(tx, e, request.Changes[i])

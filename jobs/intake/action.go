@@ -72,15 +72,13 @@ func (p *planner) act(e *entry) error {
 		server.Power, e.redone = power, true
 		return nil
 	}
-	if e.retried != nil {
-		return nil // what was to go is going
-	}
 	if p.order.Image != "" && server.BootVolume == "" {
 		server.Image = p.order.Image
 	}
 	rows, err := p.db.Objects(e.id)
 	for _, row := range rows {
-		if row.Wanted && row.MayExist() && (row.Key() == "server" || row.Key() == "boot_volume") {
+		// A retry spares what has been made anew, and does not take back what was to go.
+		if row.Wanted == (e.retried == nil) && row.MayExist() && (row.Key() == "server" || row.Key() == "boot_volume") {
 			p.casualties = append(p.casualties, row.ID)
 		}
 	}

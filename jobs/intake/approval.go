@@ -33,7 +33,11 @@ func (p *planner) ruleAsks() string {
 	var over []string
 	added := p.adds.Total()
 	for _, key := range spec.LimitKeys {
-		if most, set := rule.Thresholds[key]; set && rule.Mode == models.ApproveAbove && added[key] > float64(most) {
+		switch most, set := rule.Thresholds[key]; {
+		case !set || rule.Mode != models.ApproveAbove:
+		case slices.Contains(p.uncounted, key):
+			over = append(over, fmt.Sprintf("%s (an amount with no known bound asked for, %d without approval)", key, most))
+		case added[key] > float64(most):
 			over = append(over, fmt.Sprintf("%s (%s asked for, %d without approval)", key, figure(added[key]), most))
 		}
 	}
@@ -172,6 +176,11 @@ func PlanOf(db models.Reader, actor models.Actor, request *models.Request) (*Hel
 	}
 	for _, held := range hold.Resources {
 		plan.Held[held.Name] = held
+	}
+	for i, planned := range plan.Resources {
+		if planned.ExpiresAt != nil && request.Awaiting() {
+			plan.Resources[i].ExpiresAt = new(plan.Held[planned.Name].LeaseFrom(db.Time()).ExpiresAt.UTC())
+		}
 	}
 	changes, err := db.ChangesWithSpecs(request.ID)
 	for _, change := range changes {

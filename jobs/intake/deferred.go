@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -21,24 +22,33 @@ func consumedBy(s spec.Spec) []string {
 	}
 }
 
+// promisedBy names what a spec's servers would place, if it is a pool that is to have any.
+func promisedBy(s spec.Spec) []string {
+	if pool, ok := s.(*spec.Pool); ok && pool.Size(spec.MaxReplicas) > 0 {
+		return pool.Server.Uses
+	}
+	return nil
+}
+
 // enterDeferred takes along each resource that is yet to be placed and that a consumer of the order
 // names, or did: it may gain its first consumer, or lose its last.
 func (p *planner) enterDeferred() error {
-	var names []string
+	var consumed, promised []string
 	for _, e := range p.entries {
 		if !e.deleting {
-			names = append(names, consumedBy(e.Spec)...)
+			consumed, promised = append(consumed, consumedBy(e.Spec)...), append(promised, promisedBy(e.Spec)...)
 		}
 		if e.stored != nil {
-			names = append(names, consumedBy(e.stored.Spec)...)
+			consumed, promised = append(consumed, consumedBy(e.stored.Spec)...), append(promised, promisedBy(e.stored.Spec)...)
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return spec.CheckName(name) != nil })
+	names := slices.DeleteFunc(slices.Concat(consumed, promised), func(name string) bool { return spec.CheckName(name) != nil })
 	if err := p.load(names); err != nil {
 		return err
 	}
 	for _, name := range names {
-		if resource := p.stored[name]; resource != nil && p.byName[name] == nil && awaitsPlace(resource) {
+		if resource := p.stored[name]; resource != nil && p.byName[name] == nil && awaitsPlace(resource) &&
+			(kinds.Of(resource.Kind).Uses != nil || slices.Contains(consumed, name)) {
 			p.enter(following(resource))
 		}
 	}
@@ -60,9 +70,9 @@ func (p *planner) findConsumers(e *entry) error {
 	if err != nil {
 		return err
 	}
-	var consumers []string
+	var consumers, pools []string
 	if e.stored == nil || e.stored.Placement == nil {
-		if consumers, err = p.consumersOf(e); err != nil {
+		if consumers, pools, err = p.consumersOf(e); err != nil {
 			return err
 		}
 	}
@@ -71,23 +81,33 @@ func (p *planner) findConsumers(e *entry) error {
 		return nil
 	}
 	e.unbound, e.consumers, e.resource.Deferred = true, consumers, len(consumers) == 0
+	e.promised = len(pools) > 0
 	return nil
 }
 
-// consumersOf names those that the entry will have once the order is accepted, the order's own last.
-func (p *planner) consumersOf(e *entry) (names []string, err error) {
+// consumersOf names those that the entry will have once the order is accepted, the order's own last, and
+// the pools that are to bring it some.
+func (p *planner) consumersOf(e *entry) (names, pools []string, err error) {
 	users, err := p.db.Dependants(e.id)
 	for _, user := range users {
-		if slices.Contains(consumedBy(user.Spec), e.Name) && !user.Doomed && p.byName[user.Name] == nil {
+		switch {
+		case user.Doomed || p.byName[user.Name] != nil:
+		case slices.Contains(consumedBy(user.Spec), e.Name):
 			names, p.stored[user.Name] = append(names, user.Name), user
+		case slices.Contains(promisedBy(user.Spec), e.Name):
+			pools = append(pools, user.Name)
 		}
 	}
 	for _, other := range p.entries {
-		if !other.deleting && slices.Contains(consumedBy(other.Spec), e.Name) {
+		switch {
+		case other.deleting:
+		case slices.Contains(consumedBy(other.Spec), e.Name):
 			names = append(names, other.Name)
+		case slices.Contains(promisedBy(other.Spec), e.Name):
+			pools = append(pools, other.Name)
 		}
 	}
-	return names, err
+	return names, pools, err
 }
 
 // binds reports whether a row has taken a place for good. One that has never been ready holds nothing,

@@ -48,6 +48,8 @@ type entry struct {
 	// unbound is set while it waits for a consumer to place it, and consumers names those that it has.
 	unbound   bool
 	consumers []string
+	// promised is set while it waits for the servers of a pool. Slipway adds those by itself, so it counts from now.
+	promised bool
 	// shed is whether any of its rows is no longer wanted.
 	shed bool
 	// uses is what it will count for against the team's limits.
@@ -157,6 +159,11 @@ func (e *entry) timeout() time.Duration {
 
 func (e *entry) edited() bool {
 	return e.newGeneration() || !e.deleting && (e.stored.Description != e.Description || !maps.Equal(e.stored.Labels, e.Labels) || e.leaseEdited())
+}
+
+// recounted reports whether a pool has brought what is deferred into the team's use, or taken it out.
+func (e *entry) recounted() bool {
+	return e.resource.Deferred && e.stored != nil && !maps.Equal(e.uses, e.stored.Uses)
 }
 
 // open reports whether the loop has anything to do or to judge. If so the request waits for it,

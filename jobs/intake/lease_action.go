@@ -38,8 +38,8 @@ func (p *planner) planLeaseAction(db models.Reader) (err error) {
 		e.at, e.ExpiresAt, e.Locked = item.locatedAt(i), p.order.ExpiresAt, new(p.order.Action == models.ActionLock)
 		if p.enter(e); p.order.Action == models.ActionExtend {
 			err = p.extend(e)
-		} else {
-			err = p.settleLock(e)
+		} else if err = p.settleLock(e); err == nil && *e.Locked {
+			err = p.checkLockWouldHold(stored)
 		}
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 // checkLimits refuses an order that would take the team past a limit. One that is past it already
 // may still change what it has, and shrink.
 func (p *planner) checkLimits() error {
-	p.adds = models.Ledger{}
+	p.adds, p.uncounted = models.Ledger{}, nil
 	for _, e := range p.entries {
 		if err := p.count(e); err != nil {
 			return err
@@ -87,7 +87,7 @@ func (p *planner) count(e *entry) error {
 	if e.uses = had; e.deleting {
 		return p.checkRemoval(e)
 	}
-	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && !e.replica() && !e.resource.Deferred {
+	if e.uses = nil; kinds.Of(e.kind()).Uses != nil && !e.replica() && (!e.resource.Deferred || e.promised) {
 		e.uses = kinds.Of(e.kind()).Uses(e.resource)
 	}
 	growth := spec.Usage{}
@@ -111,25 +111,35 @@ func (e *entry) had() spec.Usage {
 	return e.stored.Uses
 }
 
-// checkUnknown refuses what cannot be counted, where a limit needs it to be.
+// checkUnknown refuses what cannot be counted, where a limit needs it to be, and otherwise notes it for the thresholds.
 func (p *planner) checkUnknown(e *entry, key string) {
-	switch name, isQuota := strings.CutPrefix(key, models.QuotaPrefix); {
+	name, isQuota := strings.CutPrefix(key, models.QuotaPrefix)
+	switch asked := isQuota && e.newGeneration() || !isQuota && (e.stored == nil || e.replaced || e.broods && !e.tended); {
+	case !asked:
 	case !p.limited(key):
-	case isQuota && e.newGeneration():
+		p.uncounted = append(p.uncounted, name)
+	case isQuota:
 		p.faults.Add(e.location("spec."+key), "is required: the team has a limit on %s, and the cloud's default has no bound that Slipway knows of", name)
-	case !isQuota && (e.stored == nil || e.replaced || e.broods && !e.tended):
+	default:
 		p.faults.Add(e.location("kind"), "the team has a limit on %s, and the cloud has not yet told how much this takes; try again in a moment", key)
 	}
 }
 
 // checkRemoval keeps a member from undoing what an admin has set: by deleting the team's default
-// identity, or by having Slipway forget what counts against a limit.
+// identity, or by having Slipway forget what counts against a limit or has to expire.
 func (p *planner) checkRemoval(e *entry) error {
 	if e.Name == p.team.Identity && !p.actor.Admin {
 		return models.Errorf(models.CodeForbidden, "%s is the team's default identity, so only an admin may delete it.", e.Name)
 	}
+	if !p.order.Keep || p.actor.Admin || e.importing() {
+		return nil
+	}
+	if p.team.Leases.Bounds(e.kind()) {
+		return models.Errorf(models.CodeForbidden, "%s would never expire, and this team's leases may be at most %s, so only an admin may leave it in the cloud.",
+			e.Name, spec.FormatDuration(p.team.Leases.Max))
+	}
 	for _, key := range spec.LimitKeys {
-		if p.limited(key) && e.uses[key]+e.uses[models.QuotaPrefix+key] > 0 && p.order.Keep && !p.actor.Admin && !e.importing() {
+		if p.limited(key) && e.uses[key]+e.uses[models.QuotaPrefix+key] > 0 {
 			return models.Errorf(models.CodeForbidden, "%s counts against the team's limit on %s, so only an admin may leave it in the cloud.", e.Name, key)
 		}
 	}

@@ -23,12 +23,11 @@ func (in *Intake) MoveLine(ctx context.Context) (pause time.Duration, err error)
 	}); err != nil {
 		return 0, err
 	}
+	// One that cannot be planned, as when its order's key is missing, keeps no other waiting.
 	for _, ticket := range fitting {
-		if err := in.store.WriteTeam(ctx, ticket.TeamID, func(tx *models.Tx) error { return in.takeTurn(ctx, tx, ticket.RequestID) }); err != nil {
-			return 0, err
-		}
+		err = errors.Join(err, in.store.WriteTeam(ctx, ticket.TeamID, func(tx *models.Tx) error { return in.takeTurn(ctx, tx, ticket.RequestID) }))
 	}
-	return pause, nil
+	return pause, err
 }
 
 // reviewLine brings each ticket up to date, and returns those that seem to fit. Only their own plans can tell for sure.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -65,7 +66,7 @@ func (p *planner) checkLocks() error {
 	var names []string
 	for _, e := range p.entries {
 		loses := slices.ContainsFunc(p.graph.losses, func(l loss) bool { return l.object.ResourceID == e.id })
-		if e.stored == nil || e.replica() || !e.deleting && !loses {
+		if e.stored == nil || e.replica() || !e.deleting && !loses && !p.resumesLoss(e) {
 			continue
 		}
 		holder, err := p.holderOf(e)
@@ -82,6 +83,39 @@ func (p *planner) checkLocks() error {
 	}
 	return &models.Error{Code: models.CodeLocked, Faults: faults, Message: fmt.Sprintf(
 		"This would delete or replace what is locked: %s. Nothing was changed. To go ahead, unlock that first.", models.Enumerate(names, 5))}
+}
+
+// resumesLoss reports whether the order goes on with a replacement that has been stopped. The leave that
+// its retry keeps was given before the lock.
+func (p *planner) resumesLoss(e *entry) bool {
+	return e.retried != nil && slices.ContainsFunc(e.objects, func(row *models.Object) bool {
+		successor := p.graph.nodes[row.Ref]
+		return awaitsDelete(row) && successor != nil && successor.Holds != ""
+	})
+}
+
+func awaitsDelete(row *models.Object) bool {
+	return !row.Wanted && row.MayExist() && row.State != models.ObjectDeleting && row.Fate == "" && row.Damage != models.DamageLost
+}
+
+// checkLockWouldHold refuses to lock what a request under way is about to destroy, since that would go on.
+func (p *planner) checkLockWouldHold(holder *models.Resource) error {
+	family, err := p.db.Descendants(holder.ID)
+	if err != nil {
+		return err
+	}
+	family = slices.DeleteFunc(append(family, holder), func(r *models.Resource) bool {
+		return !r.State.Busy() || r.Parent != "" && r.Part == "" || kinds.LostWith(r.Kind) == ""
+	})
+	rows, err := p.db.Objects(idsOf(family)...)
+	for _, r := range family {
+		if slices.ContainsFunc(rows, func(row *models.Object) bool {
+			return row.ResourceID == r.ID && row.Key() == string(r.Kind) && awaitsDelete(row)
+		}) {
+			return models.Errorf(models.CodeConflict, "The request %s is about to replace or remove %s, and a lock would not stop it. Cancel that first.", r.LastRequestID, r.Name)
+		}
+	}
+	return err
 }
 
 // holderOf returns the entry whose lease counts for this one. It makes one up for a parent outside the order.

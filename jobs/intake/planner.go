@@ -45,6 +45,8 @@ type planner struct {
 	adds    models.Ledger
 	demands *demands
 	rivals  rivals
+	// uncounted has the keys of which it adds an amount that is not known.
+	uncounted []string
 }
 
 func (p *planner) plan(db models.Reader) (err error) {
