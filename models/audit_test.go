@@ -47,3 +47,20 @@ func TestTheAuditLogIsFiltered(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAdminsAddressIsNotTakenForTheAskers(t *testing.T) {
+	store := storetest.SQLite(t)
+	ctx := models.WithActor(models.WithAddress(t.Context(), "192.0.2.1"), models.Actor{Name: "ada", Admin: true})
+	if err := store.Write(ctx, func(tx *models.Tx) error {
+		tx.Emit(models.Event{Type: models.EventApproved, Actor: "ada", RequestID: "1"})
+		tx.Emit(models.Event{Type: "resource.locked", Actor: "bo", RequestID: "1"})
+		tx.Emit(models.Event{Type: "user.signed_in", Actor: "cy"}) // in the same browser
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	page, err := store.Read(ctx).Audit(models.System, models.AuditFilter{Address: "192.0.2.1"}, models.Paging{})
+	if err != nil || len(page.Items) != 2 || page.Items[0].Actor != "cy" || page.Items[1].Actor != "ada" {
+		t.Errorf("got %+v, %v", page.Items, err)
+	}
+}

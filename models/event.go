@@ -62,7 +62,9 @@ func (tx *Tx) Emit(event Event) {
 	if event.Actor == "" {
 		event.Actor = System.Name
 	}
-	if event.Actor != System.Name {
+	// Approving a request plans it again in its asker's name, and they are not where the admin is.
+	sender, known := ActorFrom(tx.db.Statement.Context)
+	if forAnother := known && sender.Name != event.Actor && event.RequestID != ""; event.Actor != System.Name && !forAnother {
 		event.Address, _ = tx.db.Statement.Context.Value(addressKey{}).(string)
 	}
 	tx.events = append(tx.events, event)
