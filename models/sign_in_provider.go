@@ -43,14 +43,14 @@ func KeystoneLogin(name, domain string) string {
 }
 
 // SignInWithProvider returns the secret of a new sign-in for whomever `ask` vouches for. Failures are
-// throttled like wrong passwords: by address, and by knownAs where a name was typed.
+// throttled like wrong passwords: by address, and by knownAs where a name was typed for Keystone.
 func (s *Store) SignInWithProvider(ctx context.Context, knownAs, address string, ask func() (*Voucher, error)) (secret string, err error) {
 	limits := []guessLimit{addressLimit(address)}
 	if knownAs != "" {
-		// The colon keeps the count apart from any local account's.
-		guessed := &User{Name: "provider:" + knownAs}
-		err := s.Read(ctx).db.Model(&User{}).Select("last_address").Where("known_as = ?", knownAs).Limit(1).Scan(&guessed.LastAddress).Error
-		if err != nil {
+		// The colon keeps the count apart from any local account's. Keystone's database may ignore accents.
+		guessed := &User{Name: "provider:" + unaccented(knownAs)}
+		namesake := s.Read(ctx).db.Model(&User{}).Where("known_as = ? AND provider = ?", knownAs, Keystone)
+		if err := namesake.Select("last_address").Limit(1).Scan(&guessed.LastAddress).Error; err != nil {
 			return "", err
 		}
 		limits = guessLimits(guessed, address)

@@ -47,10 +47,12 @@ var (
 	notInNames = regexp.MustCompile(`[^a-z0-9._@+-]+`)
 )
 
+func unaccented(text string) string { return accents.ReplaceAllString(norm.NFD.String(text), "") }
+
 // nameFor makes a valid user name of a provider's, and another at each attempt.
 func nameFor(wish string, attempt int) string {
 	const longest, numbered = 56, 20
-	name := notInNames.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(foldName(wish)), ""), "-")
+	name := notInNames.ReplaceAllString(unaccented(foldName(wish)), "-")
 	name = cmp.Or(strings.Trim(name[:min(len(name), longest)], "._@+-"), "user")
 	switch {
 	case attempt == 1:

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -34,9 +35,16 @@ func (p *testPortal) asAdmin(t *testing.T, call, body string, status int, texts 
 func TestKeystoneIsAskedSparinglyAndMayBeDown(t *testing.T) {
 	base := jobstest.New(t)
 	var calls, failFrom atomic.Int32
+	var expired atomic.Bool
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if n := calls.Add(1); failFrom.Load() > 0 && n >= failFrom.Load() {
 			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		if expired.Load() {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusUnauthorized)
+			_, _ = io.WriteString(w, `{"error": {"code": 401, "message": "The password is expired and needs to be changed for user: 5f3a.", "title": "Unauthorized"}}`)
 			return
 		}
 		base.Cloud.ServeHTTP(w, r)
@@ -57,7 +65,7 @@ func TestKeystoneIsAskedSparinglyAndMayBeDown(t *testing.T) {
 	b.visit(t, "GET /sign-in?with=password", "", http.StatusOK, `action="/sign-in"`)
 	b.visit(t, post, "name=a%00b&domain=Labs", http.StatusUnprocessableEntity, "control characters", "Password is required", `value="Labs"`)
 	b.visit(t, post, right+"&domain=Labs", http.StatusUnauthorized, "did not accept")
-	for _, name := range []string{"demo", "Demo", "DEMO", "+demo", "demo"} {
+	for _, name := range []string{"demo", "Demo", "DEMO", "+demo", "d%C3%A9mo"} {
 		b.visit(t, post, "password=wrong&name="+name, http.StatusUnauthorized, "did not accept")
 	}
 	b.visit(t, post, right, http.StatusTooManyRequests, "Retry-After:[60]")
@@ -73,6 +81,9 @@ func TestKeystoneIsAskedSparinglyAndMayBeDown(t *testing.T) {
 		failFrom.Store(calls.Load() + call)
 		b.visit(t, post, right, http.StatusServiceUnavailable, "Keystone is not answering", `value="demo"`)
 	}
+	failFrom.Store(0)
+	expired.Store(true)
+	b.visit(t, post, right, http.StatusUnauthorized, "password has expired")
 	b.visit(t, "GET /teams/default/new/volume", "", http.StatusOK)
 	b.visit(t, "GET /admin/teams", "", http.StatusForbidden) // though demo is an admin of the cloud
 	for _, table := range []string{"users", "sign_ins", "throttles", "events"} {
