@@ -1,5 +1,5 @@
 // Runs the package oidc-provider on loopback for the tests of signing in, and prints its issuer.
-// usage: node oidc-provider.js CALLBACK PEOPLE
+// usage: node oidc-provider.js CALLBACK PEOPLE [no-userinfo]
 // PEOPLE is a JSON file that maps subjects to their claims. It is read at each sign-in.
 
 import { readFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import process from "node:process";
 
 import Provider from "oidc-provider";
 
-const [callback, people] = process.argv.slice(2);
+const [callback, people, userinfo] = process.argv.slice(2);
 
 const server = createServer().listen(0, "127.0.0.1", () => {
   const issuer = `http://127.0.0.1:${server.address().port}`;
@@ -17,6 +17,8 @@ const server = createServer().listen(0, "127.0.0.1", () => {
       { client_id: "slipway", client_secret: "a secret: with+signs", redirect_uris: [callback] },
       { client_id: "public", token_endpoint_auth_method: "none", redirect_uris: [callback] },
     ],
+    // It leaves claims to UserInfo, unless it has none.
+    features: { userinfo: { enabled: userinfo !== "no-userinfo" } },
     pkce: { required: () => true },
     claims: { openid: ["sub"], profile: ["preferred_username"], email: ["email", "email_verified"], groups: ["groups", "realm"] },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ ...JSON.parse(readFileSync(people, "utf8"))[sub], sub }) }),

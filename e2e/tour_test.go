@@ -33,7 +33,9 @@ func newTour(t *testing.T) *tour {
 	t.Helper()
 	b := openBrowser(t)
 	c, sim := simulator(t, simcloud.Options{Instant: true})
-	p := startPortal(t, c, "--dns-zones", "sim.test", "--vlan-range", "physnet1:100-199", "--stuck-after", "1s", "--webhook-allow", "127.0.0.1")
+	p := startPortal(t, c, "--dns-zones", "sim.test", "--vlan-range", "physnet1:100-199", "--stuck-after", "1s", "--webhook-allow", "127.0.0.1",
+		"--keystone-sign-in")
+	p.linkProject("default", c, "member")
 	receiver := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(receiver.Close)
 	p.api(http.MethodPost, "/teams/default/webhooks", "{events: [request.failed], url: '"+receiver.URL+"'}", nil)
@@ -69,7 +71,9 @@ func crowd(p *portal, sim *simcloud.Cloud, networks int) {
 // take calls look on each page: those that links lead to, and those that only a form does.
 func (t *tour) take(look func(sort string)) {
 	t.look = look
-	t.show("/sign-in", "sign-in")
+	t.show("/sign-in", "sign-in-keystone")
+	t.submit("main form button", "sign-in-keystone-refused")
+	t.show("/sign-in?with=password", "sign-in")
 	t.submit("main form button", "sign-in-refused")
 	t.do(chromedp.Navigate(t.p.signInLink()))
 	look("sign-in-link")

@@ -26,7 +26,7 @@ const oidcPortalURL = "http://portal.test/slipway"
 // oidcProvider is the npm package oidc-provider, with its own pages for signing in.
 type oidcProvider struct{ issuer, people string }
 
-func startOIDCProvider(t *testing.T) oidcProvider {
+func startOIDCProvider(t *testing.T, options ...string) oidcProvider {
 	t.Helper()
 	if _, err := os.Stat("../.ci/node_modules/oidc-provider"); err != nil {
 		if os.Getenv("CI") != "" {
@@ -36,7 +36,7 @@ func startOIDCProvider(t *testing.T) oidcProvider {
 	}
 	p := oidcProvider{people: filepath.Join(t.TempDir(), "people.json")}
 	cmd := exec.CommandContext(t.Context(), "node", "../.ci/oidc-provider.js", oidcPortalURL+"/sign-in/oidc/callback", p.people)
-	cmd.Stderr = t.Output()
+	cmd.Args, cmd.Stderr = append(cmd.Args, options...), t.Output()
 	_, err := cmd.StdinPipe()
 	must(t, err)
 	out, err := cmd.StdoutPipe()

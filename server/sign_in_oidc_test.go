@@ -93,6 +93,16 @@ func TestSigningInThroughOpenIDConnect(t *testing.T) {
 	})
 }
 
+func TestGroupsMayComeInTheIDToken(t *testing.T) {
+	provider := startOIDCProvider(t, "no-userinfo")
+	b := provider.traveller(t, provider.portal(t, func(*SignInSettings) {}))
+	as := func(groups ...string) *traveller {
+		return b.open(b.authorize("1", map[string]any{"preferred_username": "ann", "groups": groups}, "/admin/people/ann"))
+	}
+	as("builders", "operators").sees(http.StatusOK, "Yes, through a group")
+	as("Operators", "operators-eu", " operators").sees(http.StatusForbidden, "Only an admin")
+}
+
 func TestAProviderThatIsDownStopsOnlyItsSignIns(t *testing.T) {
 	var calls atomic.Int32
 	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

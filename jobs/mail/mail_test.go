@@ -1,15 +1,19 @@
 package mail_test
 
 import (
+	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"io"
+	"net"
 	"net/http/httptest"
 	netmail "net/mail"
 	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 	"unicode"
@@ -103,5 +107,32 @@ func TestTextStaysText(t *testing.T) {
 		if len(line) > 998 || strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII }) {
 			t.Errorf("not fit for every server: %q", line)
 		}
+	}
+}
+
+func TestAServerThatHangsIsHungUpOn(t *testing.T) {
+	// Each is all that a server ever says.
+	for _, said := range []string{"", "220 hello\r\n", "220 hello\r\n250 hello\r\n250 ok\r\n250 ok\r\n354 go on\r\n"} {
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var served sync.WaitGroup
+		served.Go(func() {
+			if conn, err := listener.Accept(); err == nil {
+				defer conn.Close()
+				_, _ = io.WriteString(conn, said)
+				_, _ = io.Copy(io.Discard, conn) // until we hang up
+			}
+		})
+		sender := senderTo(&mailpit.Server{Address: listener.Addr().String()})
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		failure, _ := errors.AsType[*mail.Error](sender.Send(ctx, hello))
+		cancel()
+		if failure == nil || failure.Final {
+			t.Errorf("after %q: got %#v, want to try again", said, failure)
+		}
+		_ = listener.Close()
+		served.Wait()
 	}
 }
