@@ -18,8 +18,10 @@ type Webhook struct {
 	Origin  string   `json:"origin"`
 	Events  []string `json:"events"`
 	Enabled bool     `json:"enabled"`
-	// Problem is why the last attempt failed.
+	// Problem is why the last attempt failed, or why it was turned off.
 	Problem string `json:"problem"`
+	// Keeper is the last person to give its URL or turn it on. Disabling them turns it off.
+	Keeper string `json:"keeper"`
 	// Secret is set by the call that made it, unless that had to be sent twice.
 	Secret string `json:"secret"`
 }

@@ -42,6 +42,7 @@ CREATE INDEX sign_ins_by_user ON sign_ins (user_id);
 CREATE TABLE sign_in_links (
     secret_hash TEXT PRIMARY KEY,
     user_id     TEXT NOT NULL REFERENCES users,
+    creator_id  TEXT NOT NULL,
     expires_at  $TIME NOT NULL
 );
 

@@ -17,6 +17,7 @@ CREATE TABLE webhooks (
     problem       TEXT NOT NULL,
     failing_since $TIME,
     rest_until    $TIME,
+    keeper        TEXT NOT NULL,
     created_by    TEXT NOT NULL,
     created_at    $TIME NOT NULL
 );

@@ -39,7 +39,7 @@ func (r Reader) NextDelivery(webhookID string) (*Webhook, *Delivery, error) {
 // RecordAttempt logs an attempt at a delivery, and plans the next if it failed. It belongs in WriteTeam.
 func (tx *Tx) RecordAttempt(called *Webhook, deliveryID string, attempt Attempt) error {
 	// Either may have been changed or deleted during the call.
-	w, err := maybe[Webhook](tx.db.Where("id = ?", called.ID))
+	w, err := maybe[Webhook](tx.lockedWebhook(called.ID))
 	if w == nil {
 		return err
 	}
@@ -50,8 +50,9 @@ func (tx *Tx) RecordAttempt(called *Webhook, deliveryID string, attempt Attempt)
 	d.Attempts = append(d.Attempts[max(0, len(d.Attempts)-attemptsKept+1):], attempt)
 	counts := attempt.Problem != "" && d.State == DeliveryPending && w.URL == called.URL
 	if attempt.Problem == "" {
-		d.State, d.DueAt = DeliverySucceeded, nil
-		w.forgetTrouble()
+		if d.State, d.DueAt = DeliverySucceeded, nil; w.Enabled {
+			w.forgetTrouble()
+		}
 	} else if counts {
 		d.retry(tx.Now)
 		w.suffer(attempt, tx.Now)

@@ -42,6 +42,9 @@ func (tx *Tx) Invite(actor Actor, team *Team, role Role, note string) (invitatio
 	if err := faults.Err(); err != nil {
 		return nil, "", err
 	}
+	if _, err := tx.keeperFor(actor); err != nil {
+		return nil, "", err
+	}
 	if err := tx.db.Delete(&Invitation{}, "team_id = ? AND expires_at <= ?", team.ID, tx.Now).Error; err != nil {
 		return nil, "", err
 	}

@@ -9,6 +9,7 @@ type signInLink struct {
 	SecretHash string `gorm:"primaryKey"`
 	UserID     string
 	User       *User
+	CreatorID  string
 	ExpiresAt  time.Time
 }
 
@@ -34,12 +35,15 @@ func (tx *Tx) CreateSignInLink(actor Actor, userName string) (string, error) {
 	case user.Admin && actor.ID != user.ID && actor.ID != System.ID: // one admin could pass for two
 		return "", Errorf(CodeForbidden, "Only the operator can make a link for another admin, with `slipway sign-in-link %s`.", user.Name)
 	}
+	if _, err := tx.keeperFor(actor); err != nil {
+		return "", err
+	}
 	if err := tx.db.Delete(&signInLink{}, "user_id = ? AND expires_at <= ?", user.ID, tx.Now).Error; err != nil {
 		return "", err
 	}
 	secret, hash := newSecret("")
 	tx.Emit(Event{Type: "user.link_created", Actor: actor.Name, Message: "Made a sign-in link for " + user.Name})
-	return secret, tx.db.Create(&signInLink{SecretHash: hash, UserID: user.ID, ExpiresAt: tx.Now.Add(SignInLinkLife)}).Error
+	return secret, tx.db.Create(&signInLink{SecretHash: hash, UserID: user.ID, CreatorID: actor.ID, ExpiresAt: tx.Now.Add(SignInLinkLife)}).Error
 }
 
 // SignInLinkUser returns whom a link would sign in. It does not use it up.
@@ -71,4 +75,9 @@ func (tx *Tx) SignInWithLink(link, address string) (string, error) {
 
 func (tx *Tx) voidSignInLinks(user *User) error {
 	return tx.db.Delete(&signInLink{}, "user_id = ?", user.ID).Error
+}
+
+// voidLinksBy keeps a former admin from coming back as someone for whom they made a link.
+func (tx *Tx) voidLinksBy(creator *User) error {
+	return tx.db.Delete(&signInLink{}, "creator_id = ?", creator.ID).Error
 }

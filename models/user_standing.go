@@ -8,8 +8,8 @@ const (
 
 var errDisabled = Errorf(CodeForbidden, "This account has been disabled. An admin of the portal can enable it again.")
 
-// DisableUser ends a person's sign-ins, links and invitations, and suspends the tokens that they keep.
-// Their memberships and what they made stay. Only admins may.
+// DisableUser ends a person's sign-ins, links and invitations, and stops the tokens and webhooks that they keep.
+// Their memberships and resources stay. Only admins may.
 func (tx *Tx) DisableUser(actor Actor, name string) (*User, error) {
 	user, err := tx.judge(actor, name)
 	if err != nil || user.Disabled() {
@@ -24,15 +24,21 @@ func (tx *Tx) DisableUser(actor Actor, name string) (*User, error) {
 	if err := tx.voidSignInLinks(user); err != nil {
 		return nil, err
 	}
+	if err := tx.voidLinksBy(user); err != nil {
+		return nil, err
+	}
 	kept := tx.db.Model(&Token{}).Select("id").Where("keeper = ?", user.Name)
 	if err := tx.db.Delete(&Invitation{}, "creator_id = ? OR creator_id IN (?)", user.ID, kept).Error; err != nil {
 		return nil, err
 	}
 	tx.Emit(Event{Type: EventUserDisabled, Actor: actor.Name, Message: "Disabled " + user.Name})
+	if err := tx.stopWebhooks(actor, user); err != nil {
+		return nil, err
+	}
 	return user, tx.suspendTokens(actor, user)
 }
 
-// EnableUser lets a person sign in again. Their tokens stay suspended. Only admins may.
+// EnableUser lets a person sign in again. Their tokens and webhooks stay stopped. Only admins may.
 func (tx *Tx) EnableUser(actor Actor, name string) (*User, error) {
 	user, err := tx.judge(actor, name)
 	if err != nil || !user.Disabled() {
@@ -61,6 +67,11 @@ func (tx *Tx) setAdmin(actor string, user *User, admin bool, why string) error {
 		if err := tx.db.Delete(&Invitation{}, "creator_id = ? AND team_id NOT IN (?)", user.ID, teams).Error; err != nil {
 			return err
 		}
+		if err := tx.voidLinksBy(user); err != nil {
+			return err
+		}
+	} else if err := tx.voidSignInLinks(user); err != nil { // whoever made one could pass for a second admin
+		return err
 	}
 	tx.Emit(Event{Type: EventAdminChanged, Actor: actor, Message: message + why})
 	return tx.db.Select("admin", "group_admin").Updates(user).Error

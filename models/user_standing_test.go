@@ -72,6 +72,81 @@ func TestDisablingAPersonEndsAllTheirWaysIn(t *testing.T) {
 	})
 }
 
+func TestDisablingAPersonStopsTheWebhooksThatTheyKeep(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		team, db := store.Team(t, "red"), store.Read(t.Context())
+		ann, bo := store.Member(t, team, "ann", models.Owner), store.Member(t, team, "bo", models.Owner)
+		hooks, target := map[string]*models.Webhook{}, "https://hooks.test/"
+		store.MustWrite(t, func(tx *models.Tx) error {
+			token, _, err := tx.CreateToken(ann, team, "ci", models.Owner, "")
+			if err != nil {
+				return err
+			}
+			for name, by := range map[string]models.Actor{"hers": ann, "tokens": token.Actor(), "moved": bo, "taken": ann, "his": bo} {
+				if hooks[name], err = tx.CreateWebhook(by, team, models.WebhookChange{Name: &name, URL: &target}, nil); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		change := func(by models.Actor, name string, change models.WebhookChange) error {
+			return store.Write(t.Context(), func(tx *models.Tx) error {
+				_, err := tx.ChangeWebhook(by, team, hooks[name].ID, change, nil)
+				return err
+			})
+		}
+		wantSending := func(want string) {
+			t.Helper()
+			var got []string
+			for _, name := range []string{"hers", "tokens", "moved", "taken", "his"} {
+				if due, err := db.Deliveries(hooks[name].ID, models.DeliveryPending, models.Paging{}); err != nil || len(due.Items) > 0 {
+					got = append(got, name)
+				}
+			}
+			if fmt.Sprint(got) != want {
+				t.Errorf("%v have something to send, want %s", got, want)
+			}
+		}
+		wantOutcome(t, "a new URL", change(ann, "moved", models.WebhookChange{URL: new(target + "ann")}), "")
+		wantOutcome(t, "the same URL", change(bo, "taken", models.WebhookChange{URL: &target}), "")
+		wantOutcome(t, "a new name", change(bo, "hers", models.WebhookChange{Name: new("chat")}), "")
+		store.MustWrite(t, disable(models.System, "ann"))
+		wantSending("[taken his]")
+
+		on := models.WebhookChange{Enabled: new(true)}
+		wantOutcome(t, "her call that was under way", change(ann, "hers", on), models.CodeForbidden)
+		wantOutcome(t, "turning it on", change(bo, "hers", on), "")
+		wantSending("[hers taken his]")
+		store.MustWrite(t, disable(models.System, "bo"))
+		wantSending("[]")
+	})
+}
+
+func TestAnAdminsLinkEndsWithTheStandingThatItWasMadeUnder(t *testing.T) {
+	store := storetest.SQLite(t)
+	setAdmin := func(name string, admin bool) func(*models.Tx) error {
+		return func(tx *models.Tx) error { _, err := tx.SetAdmin(models.System, name, admin); return err }
+	}
+	for maker, change := range map[string]func(*models.Tx) error{
+		"ann": disable(models.System, "ann"), "bo": setAdmin("bo", false), "cy": setAdmin("cys-friend", true),
+	} {
+		var link string
+		store.MustWrite(t, func(tx *models.Tx) error {
+			admin, err := tx.CreateUser(maker, true)
+			if err != nil {
+				return err
+			}
+			if _, err = tx.CreateUser(maker+"s-friend", false); err == nil {
+				link, err = tx.CreateSignInLink(models.Actor{ID: admin.ID, Name: maker, Admin: true}, maker+"s-friend")
+			}
+			return err
+		})
+		store.MustWrite(t, change)
+		_, err := store.Read(t.Context()).SignInLinkUser(link)
+		wantOutcome(t, "the link from "+maker, err, models.CodeNotFound)
+	}
+}
+
 func TestNobodySlipsInWhileBeingDisabled(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		team := store.Team(t, "red")
@@ -81,7 +156,13 @@ func TestNobodySlipsInWhileBeingDisabled(t *testing.T) {
 			ann, err := arrive(t, store, v)
 			wantOutcome(t, "signing in", err, "")
 			var race sync.WaitGroup
-			var token string
+			var token, invitation string
+			race.Go(func() {
+				_ = store.Write(t.Context(), func(tx *models.Tx) (err error) {
+					_, invitation, err = tx.Invite(ann, team, models.Owner, "")
+					return err
+				})
+			})
 			race.Go(func() { _, _ = arrive(t, store, v) })
 			race.Go(func() {
 				_ = store.Write(t.Context(), func(tx *models.Tx) (err error) {
@@ -93,6 +174,8 @@ func TestNobodySlipsInWhileBeingDisabled(t *testing.T) {
 			race.Wait()
 			_, err = store.Read(t.Context()).TokenActor(token)
 			wantOutcome(t, "her last token", err, models.CodeUnauthorized)
+			_, _, err = store.Read(t.Context()).OpenInvitation(invitation)
+			wantOutcome(t, "her last invitation", err, models.CodeNotFound)
 			if left, err := store.Read(t.Context()).SignIns(ann.ID, models.Paging{}); err != nil || len(left.Items) > 0 {
 				t.Errorf("%d sign-ins are left, %v", len(left.Items), err)
 			}

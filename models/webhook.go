@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/slipway-portal/slipway/models/egress"
 	"github.com/slipway-portal/slipway/models/infra"
@@ -34,11 +36,13 @@ type Webhook struct {
 	OldSecret infra.Secret `gorm:"serializer:secret"`
 	RotatedAt *time.Time
 	Enabled   bool
-	// Problem is why the last attempt failed, and FailingSince when the first since a success did.
+	// Problem is why the last attempt failed or it was turned off. FailingSince is the first failure since a success.
 	Problem      string
 	FailingSince *time.Time
 	// RestUntil spares a receiver that is down or overloaded all attempts until then.
 	RestUntil *time.Time
+	// Keeper names the person who answers for where it leads: the last to give its URL, or to turn it on.
+	Keeper    string
 	CreatedBy string
 	CreatedAt time.Time
 }
@@ -78,7 +82,16 @@ func (tx *Tx) webhookToManage(actor Actor, team *Team, id string) (*Webhook, err
 	if err := tx.manage(actor, team); err != nil {
 		return nil, err
 	}
-	return one[Webhook](tx.db.Where("team_id = ? AND id = ?", team.ID, id), errNoSuchWebhook)
+	// Before the webhook's lock, which is the order that DisableUser takes them in.
+	if _, err := tx.keeperFor(actor); err != nil {
+		return nil, err
+	}
+	return one[Webhook](tx.lockedWebhook(id).Where("team_id = ?", team.ID), errNoSuchWebhook)
+}
+
+// lockedWebhook is for whoever saves its state: its keeper is disabled under no team's lock.
+func (tx *Tx) lockedWebhook(id string) *gorm.DB {
+	return tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ?", id)
 }
 
 // CreateWebhook makes one, whose secret is for the caller to show this once. Only owners may.
@@ -86,9 +99,13 @@ func (tx *Tx) CreateWebhook(actor Actor, team *Team, change WebhookChange, guard
 	if err := tx.manage(actor, team); err != nil {
 		return nil, err
 	}
+	keeper, err := tx.keeperFor(actor)
+	if err != nil {
+		return nil, err
+	}
 	w := &Webhook{ID: NewID(), TeamID: team.ID, Secret: newWebhookSecret(), Enabled: true, CreatedBy: actor.Name, CreatedAt: tx.Now}
 	change.URL = cmp.Or(change.URL, new(""))
-	if _, err := w.apply(change, guard); err != nil {
+	if _, err := w.apply(change, keeper, guard); err != nil {
 		return nil, err
 	}
 	var count int64
@@ -107,7 +124,11 @@ func (tx *Tx) ChangeWebhook(actor Actor, team *Team, id string, change WebhookCh
 	if err != nil {
 		return nil, err
 	}
-	done, err := w.apply(change, guard)
+	keeper, err := tx.keeperFor(actor)
+	if err != nil {
+		return nil, err
+	}
+	done, err := w.apply(change, keeper, guard)
 	if err != nil || len(done) == 0 {
 		return w, err
 	}
@@ -144,6 +165,23 @@ func (tx *Tx) DeleteWebhook(actor Actor, team *Team, id string) error {
 		return err
 	}
 	return tx.db.Delete(w).Error
+}
+
+// stopWebhooks turns off those that a disabled person keeps, since they may lead to that person.
+func (tx *Tx) stopWebhooks(actor Actor, keeper *User) error {
+	kept, err := all[*Webhook](tx.webhooks().Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("keeper = ? AND enabled", keeper.Name).Order("id"))
+	if err != nil {
+		return err
+	}
+	for _, w := range kept {
+		w.forgetTrouble()
+		w.Enabled, w.Problem = false, "Its keeper, "+keeper.Name+", has been disabled."
+		tx.tellOfWebhook(w, "disabled", actor, fmt.Sprintf("Turned off the webhook %s, which %s kept", w.Name, keeper.Name))
+		if err := errors.Join(tx.saveWebhookState(w), tx.failDeliveries(w.ID)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (tx *Tx) tellOfWebhook(w *Webhook, what string, actor Actor, message string) {

@@ -30,7 +30,7 @@ var WebhookEvents = strings.Fields(`
 `)
 
 // apply returns a few words for each thing that has changed.
-func (w *Webhook) apply(change WebhookChange, guard egress.Guard) (done []string, err error) {
+func (w *Webhook) apply(change WebhookChange, by string, guard egress.Guard) (done []string, err error) {
 	var faults Faults
 	// The name is in events, which viewers read, so it does not default to any part of the URL.
 	if name := cmp.Or(strings.TrimSpace(*cmp.Or(change.Name, &w.Name)), "webhook-"+w.ID[len(w.ID)-4:]); name != w.Name {
@@ -58,6 +58,9 @@ func (w *Webhook) apply(change WebhookChange, guard egress.Guard) (done []string
 		if !slices.Equal(events, w.Events) {
 			w.Events, done = events, append(done, "other events")
 		}
+	}
+	if turnsOn := change.Enabled != nil && *change.Enabled && !w.Enabled; (turnsOn || change.URL != nil) && w.Keeper != by {
+		w.Keeper, done = by, append(done, "now kept by "+by)
 	}
 	if change.Enabled != nil && *change.Enabled != w.Enabled {
 		w.Enabled, done = *change.Enabled, append(done, map[bool]string{true: "turned on", false: "turned off"}[*change.Enabled])

@@ -98,7 +98,7 @@ func personPage(view personView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = topic("account", "Account", "Disabling a person ends their access at once. What they made stays with its team, and goes on working.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = topic("account", "Account", "Disabling a person ends their access at once, and turns off the webhooks that they keep. Their resources stay with the team, and go on working.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -536,7 +536,7 @@ func personActions(view personView) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "They can sign in again, to the teams that they were in. Their tokens stay suspended until an owner adopts them.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "They can sign in again, to the teams that they were in. Their tokens stay suspended until an owner adopts them, and their webhooks stay off.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -559,7 +559,7 @@ func personActions(view personView) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "Their sign-ins and open invitations end at once. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "Their sign-ins, open invitations and links end at once, and their webhooks are turned off. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

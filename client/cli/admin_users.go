@@ -42,7 +42,7 @@ func (c *disableCommand) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	s.notes.line("Disabled %s. What they made goes on working.", user.Name)
+	s.notes.line("Disabled %s. Their resources go on working, and the webhooks that they kept are off.", user.Name)
 	tokens, err := client.Collect(s.KeptTokens(ctx, user.Name))
 	if err != nil {
 		return err

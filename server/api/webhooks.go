@@ -42,9 +42,10 @@ type webhookView struct {
 	Origin       string     `json:"origin" doc:"The scheme and host of its URL, the rest of which may be a secret"`
 	Events       []string   `json:"events" doc:"All if empty"`
 	Enabled      bool       `json:"enabled"`
-	Problem      *string    `json:"problem" doc:"Why the last attempt failed"`
+	Problem      *string    `json:"problem" doc:"Why the last attempt failed, or why it was turned off"`
 	FailingSince *time.Time `json:"failing_since"`
 	RotatedAt    *time.Time `json:"rotated_at"`
+	Keeper       string     `json:"keeper" doc:"The last person to give its URL or turn it on. Disabling them turns it off"`
 	CreatedBy    string     `json:"created_by"`
 	CreatedAt    time.Time  `json:"created_at"`
 	Secret       string     `json:"secret,omitempty" doc:"Only the answer that made it has it, and no replay"`
@@ -53,7 +54,7 @@ type webhookView struct {
 func viewWebhook(w *models.Webhook) webhookView {
 	return webhookView{
 		ID: w.ID, Name: w.Name, Origin: w.Origin, Events: append([]string{}, w.Events...), Enabled: w.Enabled, Problem: orNull(w.Problem),
-		FailingSince: utcOrNull(w.FailingSince), RotatedAt: utcOrNull(w.RotatedAt), CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt.UTC(),
+		FailingSince: utcOrNull(w.FailingSince), RotatedAt: utcOrNull(w.RotatedAt), Keeper: w.Keeper, CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt.UTC(),
 	}
 }
 
