@@ -67,7 +67,7 @@ func (e *Engine) Run(ctx context.Context) error {
 			e.options.Log.Error("the database is failing; work goes on once it answers", "error", err)
 		}
 	}
-	e.options.Log.Info("draining: waiting for the calls under way; the next start resumes the rest", "at_most", drainTime)
+	e.options.Log.Info("draining: waiting for the calls under way; the next start resumes the rest", "at_most", drainTime.String())
 	return p.client.Stop(lasting)
 }
 
