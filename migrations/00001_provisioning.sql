@@ -111,7 +111,7 @@ CREATE TABLE links (
     target_id   TEXT NOT NULL REFERENCES resources,
     PRIMARY KEY (resource_id, target_id)
 );
-CREATE INDEX links_by_target ON links (target_id);
+CREATE INDEX links_by_target ON links (target_id, resource_id);
 
 CREATE TABLE changes (
     request_id  TEXT NOT NULL REFERENCES requests,

@@ -1,7 +1,9 @@
 // Package migrations holds the versioned schema and applies it.
 //
 // A migration is one SQL file, NNNNN_name.sql, for both databases: $TIME stands for the type of a
-// timestamp and $SEQUENCE for an ever-growing primary key. A released file is never edited.
+// timestamp, $SEQUENCE for an ever-growing primary key, $PAIRS for the keys and values of a $JSON
+// object, and $CLUSTERED for a table that is stored in its key. Triggers are written as for SQLite.
+// A released file is never edited.
 package migrations
 
 import (
@@ -9,6 +11,7 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -27,8 +30,23 @@ const (
 )
 
 var spellings = map[Dialect]*strings.Replacer{
-	SQLite:     strings.NewReplacer("$TIME", "TIMESTAMP", "$SEQUENCE", "INTEGER PRIMARY KEY AUTOINCREMENT"),
-	PostgreSQL: strings.NewReplacer("$TIME", "TIMESTAMPTZ", "$SEQUENCE", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"),
+	SQLite: strings.NewReplacer("$TIME", "TIMESTAMP", "$SEQUENCE", "INTEGER PRIMARY KEY AUTOINCREMENT",
+		"$PAIRS", "json_each", "$JSON", "TEXT", "$CLUSTERED", "WITHOUT ROWID"),
+	PostgreSQL: strings.NewReplacer("$TIME", "TIMESTAMPTZ", "$SEQUENCE", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+		"$PAIRS", "json_each_text", "$JSON", "json", "$CLUSTERED", ""),
+}
+
+var trigger = regexp.MustCompile(`(?ms)^CREATE TRIGGER (\w+) (.*?)^BEGIN$(.*?)^END;`)
+
+// In PostgreSQL, a trigger's statements are a function.
+const triggerWithFunction = `CREATE FUNCTION $1() RETURNS trigger LANGUAGE plpgsql AS $$body$$ BEGIN $3 RETURN NULL; END $$body$$;
+CREATE TRIGGER $1 $2 EXECUTE FUNCTION $1();`
+
+func spell(script string, dialect Dialect) string {
+	if dialect == PostgreSQL {
+		script = trigger.ReplaceAllString(script, triggerWithFunction)
+	}
+	return spellings[dialect].Replace(script)
 }
 
 // Up brings the schema to the latest version. It refuses a database that a newer release wrote.
@@ -69,7 +87,7 @@ func load(dialect Dialect) ([]*goose.Migration, error) {
 			return nil, err
 		}
 		all = append(all, goose.NewGoMigration(version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, spellings[dialect].Replace(string(script)))
+			_, err := tx.ExecContext(ctx, spell(string(script), dialect))
 			return err
 		}}, nil))
 	}

@@ -2,6 +2,7 @@ package models
 
 import (
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -45,7 +46,14 @@ func (r Reader) Audit(actor Actor, filter AuditFilter, paging Paging) (page Page
 		if err != nil {
 			return page, Invalid("cursor", "is not one that this list gave out; start again without it")
 		}
-		query = query.Where("seq < ?", before)
+		if filter.byTime() {
+			query = query.Where("(time, seq) < ((SELECT time FROM events WHERE seq = ?), ?)", before, before)
+		} else {
+			query = query.Where("seq < ?", before)
+		}
+	}
+	if filter.byTime() {
+		query = r.via(query, "events", "events_by_time").Where("type <> 'object.changed'").Order("time DESC")
 	}
 	limit := pageSize(paging.Limit)
 	events, err := all[Event](query.Order("seq DESC").Limit(limit + 1))
@@ -64,6 +72,23 @@ func (r Reader) Audit(actor Actor, filter AuditFilter, paging Paging) (page Page
 		page.Items = append(page.Items, AuditEntry{event, teams[event.TeamID]})
 	}
 	return page, err
+}
+
+// routineTypes are those that the index events_by_type leaves out, in its order.
+var routineTypes = []string{
+	EventObjectChanged, "request.accepted", "request.started", "request.succeeded", "resource.pending", "resource.provisioning", "resource.ready",
+}
+
+func (f AuditFilter) typeName() string { return strings.TrimSuffix(foldName(f.Type), ".*") }
+
+func (f AuditFilter) rareType() bool {
+	name := f.typeName()
+	return name != "" && !slices.ContainsFunc(routineTypes, func(routine string) bool { return strings.HasPrefix(routine+".", name+".") })
+}
+
+// byTime reports whether dates narrow the list most, which then goes by its events' times.
+func (f AuditFilter) byTime() bool {
+	return f.From+f.To != "" && f.Actor+f.Address == "" && !f.rareType()
 }
 
 // narrow repeats the conditions of the partial indexes, which are otherwise not used.
@@ -88,8 +113,14 @@ func (f AuditFilter) narrow(r Reader) (*gorm.DB, error) {
 			query = query.Where("team_id = ?", team.ID)
 		}
 	}
-	if name := strings.TrimSuffix(foldName(f.Type), ".*"); name != "" {
-		query = query.Where("(type = ? OR substr(type, 1, ?) = ?)", name, len(name)+1, name+".")
+	if name := f.typeName(); strings.Contains(name, ".") {
+		query = query.Where("type = ?", name)
+	} else if name != "" {
+		// The range is for the index, and holds in any collation.
+		query = query.Where("type >= ? AND type < ? AND substr(type || '.', 1, ?) = ?", name, name+"zz", len(name)+1, name+".")
+	}
+	if f.rareType() {
+		query = r.via(query, "events", "events_by_type").Where("type NOT IN " + literals(routineTypes))
 	}
 	if text := strings.TrimSpace(f.Address); text != "" {
 		address, err := netip.ParseAddr(text)

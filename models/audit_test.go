@@ -27,6 +27,7 @@ func TestTheAuditLogIsFiltered(t *testing.T) {
 			{Type: "request"}: "cb", {Type: "request.failed"}: "c", {Type: "req"}: "", {Query: "web"}: "cb", {Query: "%"}: "b",
 			{Address: "::ffff:192.0.2.1"}: "a", {Address: "2001:DB8:0::1"}: "b",
 			{From: "2030-01-03", To: "2030-01-03"}: "b", {From: "2030-01-03T14:00:01+02:00"}: "c", {To: "2030-01-03T12:00:00Z"}: "a",
+			{From: "2030-01-02"}: "cba", {Type: "user"}: "a", {Type: "user.*", To: "2030-01-09"}: "a",
 		} {
 			var got strings.Builder
 			for paging := (models.Paging{Limit: 2}); ; {

@@ -35,6 +35,9 @@ const (
 	EventCloudChanged = "cloud.changed"
 )
 
+// rareStates are those of the index events_by_state, in its order.
+var rareStates = []string{"failed", "degraded", "cancelled", "deleted"}
+
 // EventFilter selects events. Its zero value selects none.
 type EventFilter struct {
 	// TeamIDs keeps the events of these teams, and no others unless AllTeams is set.
@@ -116,6 +119,16 @@ func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error
 	}
 	if query, err = filter.About.events(r, query, filter.TeamIDs); err != nil {
 		return nil, false, err
+	}
+	switch {
+	case filter.RequestID != "":
+		query = r.via(query, "events", "events_by_request")
+	case filter.Resource != "" && filter.AllTeams:
+		query = r.via(query, "events", "events_by_resource").Where("team_id IN (SELECT id FROM teams UNION SELECT '')")
+	case filter.Resource != "":
+		query = r.via(query, "events", "events_by_resource")
+	case slices.Contains(rareStates, filter.State):
+		query = query.Where("state IN " + literals(rareStates))
 	}
 	if filter.Coarse {
 		query = query.Where("type <> ?", EventObjectChanged)

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -114,3 +115,16 @@ func eachChunk(keys []string, do func([]string) error) error {
 	}
 	return nil
 }
+
+// via reads a table through an index. SQLite knows nothing of how rare a value is, and would sooner
+// walk a whole team in the order that is asked for. PostgreSQL keeps statistics, and is left to choose.
+// Either uses a partial index only for a query that repeats its condition.
+func (r Reader) via(query *gorm.DB, table, index string) *gorm.DB {
+	if r.store.Postgres() {
+		return query
+	}
+	return query.Table(table + " INDEXED BY " + index)
+}
+
+// literals spells constants out as a list, since parameters do not match a partial index's condition.
+func literals(constants []string) string { return "('" + strings.Join(constants, "', '") + "')" }

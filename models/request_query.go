@@ -72,8 +72,12 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	if filter.Awaiting {
 		query = query.Where("held <> '' AND finished_at IS NULL")
 	}
-	if filter.Unfinished {
+	// A state brings the condition of its partial index.
+	switch {
+	case filter.Unfinished || filter.State == RequestQueued || filter.State == RequestRunning:
 		query = query.Where("finished_at IS NULL")
+	case filter.State != "" && filter.State != RequestSucceeded:
+		query = query.Where("finished_at IS NOT NULL AND state <> 'succeeded'")
 	}
 	query, err := filter.About.requests(r, query, filter.TeamID)
 	if err != nil {

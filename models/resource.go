@@ -161,7 +161,12 @@ func (tx *Tx) SaveResource(resource *Resource) error {
 		}
 	}
 	resource.index()
-	return tx.db.Select("*").Omit("id").Updates(resource).Error
+	// SQLite writes an index anew whenever one of its columns is set, changed or not.
+	fixed := []string{"id", "team_id", "name", "kind"}
+	if resource.RemovedAt == nil {
+		fixed = append(fixed, "removed_at")
+	}
+	return tx.db.Select("*").Omit(fixed...).Updates(resource).Error
 }
 
 // SetResourceState moves a resource to a state and tells of it. The caller saves the resource.

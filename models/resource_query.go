@@ -2,6 +2,7 @@ package models
 
 import (
 	"encoding/json"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -11,7 +12,9 @@ import (
 
 // ResourceFilter selects a team's resources. Empty fields select all.
 type ResourceFilter struct {
+	// Kind keeps one kind, and Except leaves some out.
 	Kind   spec.Kind
+	Except []spec.Kind
 	States []ResourceState
 	// Labels are each "key" or "key=value", and must all match.
 	Labels []string
@@ -32,6 +35,11 @@ type ResourceCount struct {
 
 func (r Reader) resourcesOf(teamID string) *gorm.DB {
 	return r.db.Model(&Resource{}).Where("team_id = ? AND removed_at IS NULL", teamID)
+}
+
+// talliesOf has a row for each lot of the team's resources that are alike, which triggers keep.
+func (r Reader) talliesOf(teamID string) *gorm.DB {
+	return r.db.Table("tallies").Where("team_id = ?", teamID)
 }
 
 // NoSuchResource is the refusal for a name that the team does not have.
@@ -60,15 +68,39 @@ func (r Reader) ResourcesByID(ids []string) ([]*Resource, error) {
 
 // Resources lists a team's resources by name.
 func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource], error) {
-	query, err := r.matching(teamID, filter)
+	query, err := filter.narrow(r.db.Model(&Resource{}).Where("resources.team_id = ? AND removed_at IS NULL", teamID))
 	if err != nil {
 		return Page[*Resource]{}, err
 	}
-	return paged(query, filter.Paging, "name", false, func(r *Resource) string { return r.Name })
+	order := "name"
+	switch {
+	case filter.Parent != "":
+		query = r.via(query, "resources", "resources_by_parent_name").Where("parent <> ''")
+	case len(filter.States) > 0 && !slices.Contains(filter.States, ResourceReady):
+		query = r.via(query, "resources", "resources_unready").Where("state <> 'ready'")
+	case len(filter.Labels) > 0:
+		term, _, err := r.rarestTerm([]string{teamID}, filter.Kind, filter.Labels)
+		if err != nil {
+			return Page[*Resource]{}, err
+		}
+		query, order = withTerm(query, teamID, term), "named"
+	case filter.Kind != "":
+		query = r.via(query, "resources", "resources_by_kind")
+	}
+	return paged(query, filter.Paging, order, false, func(r *Resource) string { return r.Name })
 }
 
-func (r Reader) matching(teamID string, filter ResourceFilter) (*gorm.DB, error) {
-	query := r.resourcesOf(teamID).Where(&Resource{Kind: filter.Kind, Parent: filter.Parent})
+func (filter ResourceFilter) narrow(resources *gorm.DB) (*gorm.DB, error) {
+	query := resources
+	if filter.Kind != "" {
+		query = query.Where("kind = ?", filter.Kind)
+	}
+	if len(filter.Except) > 0 {
+		query = query.Where("kind NOT IN ?", filter.Except)
+	}
+	if filter.Parent != "" {
+		query = query.Where("parent = ?", filter.Parent)
+	}
 	if filter.NoChildren {
 		query = query.Where("parent_id = ''")
 	}
@@ -91,13 +123,23 @@ func (r Reader) ResourceNames(teamID string, kind spec.Kind) (names []string, er
 
 // CountResources counts a team's resources by kind and state.
 func (r Reader) CountResources(teamID string) ([]ResourceCount, error) {
-	return all[ResourceCount](r.resourcesOf(teamID).Select("kind, state, count(*) AS count").Group("kind, state"))
+	return all[ResourceCount](r.talliesOf(teamID).Select("kind, state, sum(count) AS count").Group("kind, state"))
 }
 
 // Dependants returns the resources whose specs name any of these, apart from those that are on
 // their way out: their objects' edges keep the order of deletion.
 func (r Reader) Dependants(ids ...string) ([]*Resource, error) {
 	return among[*Resource](r.db.Where("state <> ?", ResourceDeleting).Order("name"), "id IN (SELECT resource_id FROM links WHERE target_id IN ?)", ids)
+}
+
+// SomeDependants is Dependants a page at a time, oldest first, for what very many may name, such as a network.
+func (r Reader) SomeDependants(id string, filter ResourceFilter) (Page[*Resource], error) {
+	query, err := filter.narrow(r.db.Table("links CROSS JOIN resources").Select("resources.*").
+		Where("target_id = ? AND resources.id = resource_id AND state <> ?", id, ResourceDeleting))
+	if err != nil {
+		return Page[*Resource]{}, err
+	}
+	return paged(query, filter.Paging, "resource_id", false, func(r *Resource) string { return r.ID })
 }
 
 func jsonString(text string) string {
@@ -137,7 +179,7 @@ func (r Reader) ResourcesInBrief(teamID string, except []spec.Kind) ([]*Resource
 
 // MatchingNames returns the names of all the team's resources that the filter selects, on no pages.
 func (r Reader) MatchingNames(teamID string, filter ResourceFilter) (names []string, err error) {
-	query, err := r.matching(teamID, filter)
+	query, err := filter.narrow(r.resourcesOf(teamID))
 	if err == nil {
 		err = query.Pluck("name", &names).Error
 	}

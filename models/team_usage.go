@@ -13,6 +13,7 @@ const QuotaPrefix = "quota."
 type Ledger map[string]spec.Usage
 
 // ProjectOf is the key in a Ledger for a resource. A database is in Trove's own project.
+// The triggers that keep the tallies say the same in SQL.
 func ProjectOf(kind spec.Kind, name, identity string) string {
 	switch kind {
 	case spec.KindIdentity:
@@ -68,7 +69,7 @@ func (l Ledger) sum(count func(spec.Usage, string) float64) spec.Usage {
 }
 
 // TeamLedger adds up what a team's resources use, until they are gone.
-func (r Reader) TeamLedger(teamID string) (Ledger, error) { return ledgerOf(r.resourcesOf(teamID)) }
+func (r Reader) TeamLedger(teamID string) (Ledger, error) { return ledgerOf(r.talliesOf(teamID)) }
 
 // TeamUsage is the total of the team's ledger.
 func (r Reader) TeamUsage(teamID string) (spec.Usage, error) {
@@ -76,14 +77,13 @@ func (r Reader) TeamUsage(teamID string) (spec.Usage, error) {
 	return ledger.Total(), err
 }
 
-func ledgerOf(resources *gorm.DB) (Ledger, error) {
+func ledgerOf(tallies *gorm.DB) (Ledger, error) {
 	type alike struct {
 		Project string
 		Uses    spec.Usage `gorm:"serializer:json"`
 		Count   int
 	}
-	groups, err := all[alike](resources.Where("uses IS NOT NULL").Group("project, uses").
-		Select("CASE kind WHEN ? THEN name WHEN ? THEN '' ELSE identity END AS project, uses, count(*) AS count", spec.KindIdentity, spec.KindDatabase))
+	groups, err := all[alike](tallies.Select("project, uses, sum(count) AS count").Group("project, uses"))
 	ledger := Ledger{}
 	for _, group := range groups {
 		ledger.Add(group.Project, group.Uses, group.Count)
@@ -93,6 +93,6 @@ func ledgerOf(resources *gorm.DB) (Ledger, error) {
 
 // ProjectUsage adds up what Slipway has made in an identity's project, in one region of its cloud.
 func (r Reader) ProjectUsage(teamID, identity string, cloud *Cloud, region string) (spec.Usage, error) {
-	ledger, err := ledgerOf(r.resourcesOf(teamID).Where("identity = ? AND region IN ?", identity, cloud.spellings(region)))
+	ledger, err := ledgerOf(r.talliesOf(teamID).Where("project = ? AND region IN ? AND kind <> ?", identity, cloud.spellings(region), spec.KindIdentity))
 	return ledger[identity], err
 }

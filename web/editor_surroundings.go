@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
@@ -200,7 +201,25 @@ func (s *surroundings) firstFree(names []string, stem string, n int, items []int
 				return name, nil
 			}
 		}
+		if n, err = s.endOfRun(stem, n); err != nil {
+			return "", err
+		}
 	}
+}
+
+// endOfRun skips a long run of numbered names, from n on, in a few reads.
+func (s *surroundings) endOfRun(stem string, n int) (end int, err error) {
+	free := func(skipped int) bool {
+		taken, problem := s.db.ResourcesNamed(s.team.ID, []string{intake.Numbered(stem, n+skipped)})
+		err = cmp.Or(err, problem)
+		return len(taken) == 0
+	}
+	span := 1
+	for !free(span) {
+		span *= 4
+	}
+	end = n + sort.Search(span, free)
+	return end, err
 }
 
 // nameOrID returns how a spec should refer to something of the cloud: by its name, unless the form

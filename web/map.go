@@ -23,12 +23,24 @@ type mapView struct {
 	// folded is set if areas may have been cut short, to be opened one at a time. next is a cursor.
 	folded bool
 	next   string
+	// partial is set if the areas have only what one page of resources is linked to.
+	partial bool
 }
 
 func mapRoute(team string) string { return teamRoute(team, "map") }
 
 func (*site) teamMap(v *visit) error {
 	view := mapView{frame: v.frame, filters: v.filters()}
+	counts, err := v.db.CountResources(v.team.ID)
+	if err != nil {
+		return err
+	}
+	if view.partial = census(counts).count("", "") > mostMapped; view.partial {
+		if err := view.loadPart(v.db, v.Query("network"), v.Query("cursor")); err != nil {
+			return err
+		}
+		return v.show(http.StatusOK, "Map", mapPage(view))
+	}
 	resources, err := v.db.ResourcesInBrief(v.team.ID, unmappedKinds)
 	if err != nil {
 		return err

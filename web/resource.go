@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
@@ -19,6 +20,8 @@ type resourceView struct {
 	history      []*models.Request
 	credentials  []kinds.Credential
 	policy       spec.Policy
+	// crowded is set if it has more users than were read.
+	crowded bool
 	// quotas are an identity's.
 	quotas []infra.Quota
 	// pool is nil for any other kind, and control holds the refusal of a change to it.
@@ -68,10 +71,9 @@ func (s *site) showResource(v *visit, control *form) error {
 	if view.uses, err = v.db.ResourcesNamed(v.team.ID, linkedNames(r)); err != nil {
 		return err
 	}
-	if view.usedBy, err = v.db.Dependants(r.ID); err != nil {
+	if err := view.loadUsers(v.db); err != nil {
 		return err
 	}
-	view.usedBy = withoutChildren(view.usedBy, r.Name)
 	if err := v.loadLineage(&view); err != nil {
 		return err
 	}
@@ -101,6 +103,21 @@ func (s *site) showResource(v *visit, control *form) error {
 func (v resourceView) held() []*models.Request {
 	return slices.DeleteFunc(slices.Clone(v.history), func(r *models.Request) bool { return !r.Awaiting() })
 }
+
+// loadUsers reads only the oldest users of what a whole team may share, such as a network.
+func (v *resourceView) loadUsers(db models.Reader) (err error) {
+	var users models.Page[*models.Resource]
+	if takesSnapshot(v.Resource) || v.Kind == spec.KindPool || v.Kind == spec.KindEnvironment {
+		users.Items, err = db.Dependants(v.ID)
+	} else {
+		users, err = db.SomeDependants(v.ID, models.ResourceFilter{})
+		slices.SortFunc(users.Items, byName)
+	}
+	v.usedBy, v.crowded = withoutChildren(users.Items, v.Name), users.Next != ""
+	return err
+}
+
+func byName(a, b *models.Resource) int { return strings.Compare(a.Name, b.Name) }
 
 func linkedNames(r *models.Resource) (names []string) {
 	for _, link := range r.Spec.Links() {

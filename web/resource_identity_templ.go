@@ -617,7 +617,7 @@ func projectContents(v resourceView, s *spec.Identity) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(v.usedBy) > 0 {
-			templ_7745c5c3_Err = relatedPanel(v.team.Name, "In this project", v.usedBy).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relatedPanel(v.team.Name, "In this project", v.usedBy, v.crowded).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
