@@ -93,8 +93,11 @@ func (l *loaded) furnish() *strings.Replacer {
 - {name: z-fleet, kind: pool, spec: {replicas: 2, server: {` + machine + `, network: net}}}
 - {name: z-vm, kind: server, labels: {env: rare}, spec: {` + machine + `, network: net}}`)
 	l.succeed(rare)
-	mend := l.sim.Inject(simcloud.Fault{Service: simcloud.Volume, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusBadRequest})
-	l.finish(l.apply("{name: z-failed, kind: volume, spec: {size_gb: 1}}"))
+	mend := l.sim.Inject(simcloud.Fault{
+		Service: simcloud.Volume, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusBadRequest,
+		Header: http.Header{"Content-Type": {"application/json"}}, Body: `{"badRequest": {"code": 400, "message": "Not today."}}`,
+	})
+	l.finish(l.apply("{resources: [{name: z-failed, kind: volume, spec: {size_gb: 1}}], timeout: 1m}"))
 	mend()
 
 	var accepted []request

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,5 +63,50 @@ func TestALargeMapIsFoldedAndItsPagesMissNothing(t *testing.T) {
 	}
 	if len(seen) != onIt {
 		t.Errorf("the pages have %d resources, want %d", len(seen), onIt)
+	}
+}
+
+func TestACrowdedTeamIsReadAPartAtATime(t *testing.T) {
+	b := openTab(t, jobstest.New(t))
+	var resources []*models.Resource
+	var links []models.Link
+	add := func(name string, s spec.Spec, targets ...*models.Resource) *models.Resource {
+		r := &models.Resource{ID: models.NewID(), TeamID: b.Default.ID, Name: name, Kind: s.Kind(), Spec: s, State: models.ResourceReady}
+		for _, target := range targets {
+			links = append(links, models.Link{ResourceID: r.ID, TargetID: target.ID})
+		}
+		resources = append(resources, r)
+		return r
+	}
+	network := add("net", &spec.Network{CIDR: "10.0.0.0/16"})
+	add("web", &spec.Server{Network: "net", Volumes: []string{"data"}}, network, add("data", &spec.Volume{SizeGB: 1}))
+	for i := range 110 {
+		add(fmt.Sprint("vm-", i), &spec.Server{Network: "net"}, network)
+	}
+	for i := range 1900 {
+		add(fmt.Sprint("volume-", i+1), &spec.Volume{SizeGB: 1})
+	}
+	b.MustWrite(t, func(tx *models.Tx) error { return errors.Join(tx.AddResources(resources), tx.ReplaceLinks(nil, links)) })
+
+	b.get(defaultTeam+"/map").says("map", "too many resources to draw at once", "All that is on it", "Next page")
+	b.get(defaultTeam+"/map?q=data").lists("map", "data-shape", "net", "web", "data")
+	seen := map[string]bool{}
+	for route := defaultTeam + "/map?network=net"; route != ""; {
+		page := b.get(route)
+		for _, name := range page.each("map", "data-shape") {
+			seen[name] = true
+		}
+		if route = ""; strings.Contains(page.html, "Next page") {
+			links := page.each("map", "href")
+			route = b.routeOf(links[len(links)-1])
+		}
+	}
+	if len(seen) != 113 {
+		t.Errorf("the network's pages have %d resources, want 113", len(seen))
+	}
+	for route, want := range map[string]string{"/resources/net": "and many more", "/new/volume": `value="volume-1901"`} {
+		if !strings.Contains(b.get(defaultTeam+route).html, want) {
+			t.Errorf("%s lacks %s", route, want)
+		}
 	}
 }
