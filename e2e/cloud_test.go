@@ -209,7 +209,7 @@ func onBothClouds(t *testing.T, test func(*testing.T, *cloud), roles ...string) 
 func liftQuotas(sim *simcloud.Cloud) {
 	for service, quotas := range map[string][]string{
 		simcloud.Compute: {"instances", "cores", "ram"},
-		simcloud.Network: {"port", "network", "subnet", "router"},
+		simcloud.Network: {"port", "network", "subnet", "router", "security_group", "security_group_rule"},
 		simcloud.Volume:  {"volumes", "gigabytes"},
 	} {
 		for _, quota := range quotas {

@@ -5,6 +5,8 @@ CREATE INDEX resources_unready ON resources (team_id, state, name) WHERE removed
 CREATE INDEX resources_by_parent_name ON resources (team_id, parent, name) WHERE removed_at IS NULL AND parent <> '';
 CREATE INDEX requests_under_way ON requests (team_id, id) WHERE finished_at IS NULL;
 CREATE INDEX requests_unhappy ON requests (team_id, state, id) WHERE finished_at IS NOT NULL AND state <> 'succeeded';
+CREATE INDEX stretches_by_name ON stretches (name);
+CREATE INDEX stretches_by_parent ON stretches (parent) WHERE parent <> '';
 CREATE INDEX events_by_state ON events (team_id, state, seq) WHERE state IN ('failed', 'degraded', 'cancelled', 'deleted');
 CREATE INDEX events_by_time ON events (time, seq) WHERE type <> 'object.changed';
 CREATE INDEX events_by_type ON events (type, seq) WHERE type NOT IN ('object.changed', 'request.accepted', 'request.started',

@@ -54,6 +54,9 @@ func TestListsAreReadThroughTheirIndexes(t *testing.T) {
 		{events(models.EventFilter{Resource: "web", AllTeams: true}), "events_by_resource (team_id=? AND resource=?"},
 		{events(models.EventFilter{State: "failed"}), "events_by_state"},
 		{events(models.EventFilter{About: rare}), "events_by_resource (team_id=? AND resource=?)"},
+		{func(r models.Reader) error {
+			return second(r.Uses(models.UseQuery{TeamID: "t", Resource: "web"}, models.UseByResource, models.Paging{}))
+		}, "stretches_by_team (team_id=? AND resource_id=?"},
 		{audit(models.AuditFilter{Actor: "ann"}), "events_by_actor"},
 		{audit(models.AuditFilter{Type: "token"}), "events_by_type (type>? AND type<?)"},
 		{audit(models.AuditFilter{Type: "request.failed"}), "events_by_type (type=? AND seq<?)"},

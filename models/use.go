@@ -35,7 +35,8 @@ func (r Reader) stretches(q UseQuery) *gorm.DB {
 		query = query.Where("team_id = ?", q.TeamID)
 	}
 	if q.Resource != "" {
-		query = query.Where("(stretches.name = ? OR parent = ?)", q.Resource, q.Resource)
+		query = query.Where("(stretches.name = ? OR parent = ?)", q.Resource, q.Resource).Where(`resource_id IN (
+			SELECT resource_id FROM stretches WHERE name = ? UNION ALL SELECT resource_id FROM stretches WHERE parent = ? AND parent <> '')`, q.Resource, q.Resource)
 	}
 	return query
 }
