@@ -13,7 +13,8 @@ func TestARequestIsApprovedFromTheQueue(t *testing.T) {
 	b.changeTeam(models.TeamChange{Approval: models.ApprovalChange{Mode: models.ApproveAbove, Thresholds: map[string]*int{"servers": new(1)}}})
 	form := b.get(newServer).omits("needs-approval")
 	form.submit("count", "2", "intent", "preview").says("needs-approval", "servers (2 asked for, 1 without approval)")
-	form.submit("name", "web", "count", "2").says("wait", "Waiting for approval", "Nothing has been made").says("held-plan", "web-2", "Servers: 2").omits("Reject")
+	form.submit("name", "web", "count", "2", "expires_at", "36h").says("wait", "Waiting for approval", "Nothing has been made").
+		says("held-plan", "web-2", "Servers: 2", "expires_at: 36h").omits("Reject")
 	b.get(defaultTeam+"/resources/web-1").says("wait", "Waiting for approval")
 	b.get(defaultTeam+"/resources").says("held", "web-1", "Waiting for approval")
 

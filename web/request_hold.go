@@ -77,7 +77,14 @@ func (v *heldView) outline(name string) string {
 func (v *heldView) order() (order intake.Order) {
 	for _, planned := range v.plan.Resources {
 		if s, held := v.plan.Specs[planned.Name], v.plan.Held[planned.Name]; s != nil && planned.Change != models.VerbNone {
-			order.Items = append(order.Items, intake.Item{Name: held.Name, Spec: spec.Redacted(s), Description: held.Description, Labels: held.Labels, Import: held.Import})
+			item := intake.Item{
+				Name: held.Name, Spec: spec.Redacted(s), Description: held.Description, Labels: held.Labels,
+				Identity: held.Identity, Import: held.Import, ExpiresAt: held.Lease.Asked,
+			}
+			if held.Lease.Lock != nil {
+				item.Locked = new(true)
+			}
+			order.Items = append(order.Items, item)
 		}
 	}
 	return order
