@@ -103,3 +103,20 @@ func TestAHeldPlanShowsTheLeaseThatApprovalWouldGive(t *testing.T) {
 		wantEnd(t, m.Portal, planned.Name, *planned.ExpiresAt)
 	}
 }
+
+func TestACredentialDoesNotKeepAnExpiredDatabaseRunning(t *testing.T) {
+	t.Parallel()
+	m := tenanted(t, network(), database(nil), bucket(spec.Bucket{}),
+		credential("plain", "db"), until("30d", credential("leased", "db")), locked(credential("kept", "db")), credential("key", "files"))
+	member := m.Member(t, m.Default, "member", models.Member)
+	leaseRule(t, m.Portal, models.LeaseChange{Max: new("1m"), Shorten: true})
+	m.Succeed(m.Apply(until("1m", bucket(spec.Bucket{}))))
+	m.refusal(member, acting(models.ActionLock, "plain"), models.CodeForbidden, "only an admin of the portal may lock a credential")
+	m.RunFor(2*time.Minute + jobstest.LeaseGrace)
+	wantEqual(t, "db has expired, but is not deleted while it is in use by kept.", m.Resource("db").Lease.Hindrance)
+
+	m.Succeed(m.Submit(acting(models.ActionUnlock, "kept")))
+	m.RunFor(jobstest.LeaseGrace / 4)
+	m.Settle()
+	wantEqual(t, map[string]string{"net": "ready", "files": "ready", "key": "ready"}, powers(t, m.Portal))
+}

@@ -118,7 +118,7 @@ func (in *Intake) enforce(ctx context.Context, tx *models.Tx, r *models.Resource
 	return hindrance, err
 }
 
-// deleteExpired takes along what uses the resource only if that is due to be deleted itself.
+// deleteExpired takes along what uses the resource only if that is due to be deleted itself, or just opens it.
 func (in *Intake) deleteExpired(ctx context.Context, tx *models.Tx, r *models.Resource) (hindrance string, err error) {
 	order := Order{Action: models.ActionDelete, Items: []Item{{Name: r.Name}}}
 	for {
@@ -130,7 +130,7 @@ func (in *Intake) deleteExpired(ctx context.Context, tx *models.Tx, r *models.Re
 			return fmt.Sprintf("%s cannot be deleted yet. %s", r.Name, reasonOf(refusal)), nil
 		}
 		asked := len(order.Items)
-		staying, err := addRipeUsers(tx, r.TeamID, refusal, &order)
+		staying, err := addRipeUsers(tx, r, refusal, &order)
 		if err != nil {
 			return "", err
 		}
@@ -141,18 +141,20 @@ func (in *Intake) deleteExpired(ctx context.Context, tx *models.Tx, r *models.Re
 }
 
 // addRipeUsers returns the names of the other users that a refusal lists.
-func addRipeUsers(tx *models.Tx, teamID string, inUse *models.Error, order *Order) (staying []string, err error) {
+func addRipeUsers(tx *models.Tx, expired *models.Resource, inUse *models.Error, order *Order) (staying []string, err error) {
 	var names []string
 	for _, fault := range inUse.Faults {
 		names = append(names, fault.Location)
 	}
-	users, err := tx.ResourcesNamed(teamID, names)
+	users, err := tx.ResourcesNamed(expired.TeamID, names)
 	if err != nil {
 		return nil, err
 	}
 	holders, err := tx.Leaseholders(users...)
 	for _, holder := range holders {
-		if !ripe(holder.Lease, tx.Now) {
+		// A credential is nothing by itself, and would keep a database running for ever.
+		follows := holder.Kind == spec.KindCredential && holder.Lease.Lock == nil && expired.Kind.Leased()
+		if !follows && !ripe(holder.Lease, tx.Now) {
 			staying = append(staying, holder.Name)
 		} else if !slices.ContainsFunc(order.Items, func(item Item) bool { return item.Name == holder.Name }) {
 			order.Items = append(order.Items, Item{Name: holder.Name})

@@ -10,9 +10,9 @@ import (
 )
 
 // MayLock says why the actor may not lock such a resource of the team, or is nil. A lock outlasts any
-// lease, so under a maximum it is for admins.
+// lease, so under a maximum it is for admins. A credential's would keep its database.
 func MayLock(actor models.Actor, team *models.Team, kind spec.Kind) error {
-	if team.Leases.Bounds(kind) && !actor.Admin {
+	if (team.Leases.Bounds(kind) || team.Leases.Max > 0 && kind == spec.KindCredential) && !actor.Admin {
 		return models.Errorf(models.CodeForbidden, "A lock stops expiry, and this team's leases may be at most %s, so only an admin of the portal may lock %s.",
 			spec.FormatDuration(team.Leases.Max), kind.WithArticle())
 	}
