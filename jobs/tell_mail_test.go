@@ -221,6 +221,28 @@ func TestSomeoneWhoCanExtendALeaseIsToldOfItsEnd(t *testing.T) {
 	})
 }
 
+func TestATeamWithNoOwnerIsToldOfItsLeasesToo(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		m := startMailing(t, withoutCloud(t, store))
+		tell := func(eventType, message string) {
+			m.MustWrite(t, func(tx *models.Tx) error {
+				tx.Emit(models.Event{Type: eventType, TeamID: m.Default.ID, Resource: "db", Message: message})
+				return nil
+			})
+			m.RunFor(10 * time.Second)
+		}
+		m.person("viewer", models.Viewer)
+		tell(models.EventLeaseEnding, "Nobody can save db")
+		m.got()
+		m.person("root", "")
+		tell(models.EventLeaseEnded, "db has expired")
+		m.got("root: db has expired")
+		m.person("ada", models.Member)
+		tell(models.EventLeaseHindered, "db is not deleted")
+		m.got("ada: db is not deleted")
+	})
+}
+
 func TestAdminsAreAskedForApprovalsThatAreStillWanted(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		m := startMailing(t, jobstest.On(t, store))

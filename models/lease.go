@@ -12,6 +12,8 @@ const (
 	EventLeaseEnding = "resource.lease_ending"
 	// EventLeaseEnded says that a resource has expired, and when it will be deleted.
 	EventLeaseEnded = "resource.lease_ended"
+	// EventLeaseHindered says why a resource is not shelved, deleted or brought back as was told.
+	EventLeaseHindered = "resource.lease_hindered"
 )
 
 // Lease says how long a resource may stay. Only one without a parent has any: children follow theirs.

@@ -85,7 +85,7 @@ func topicOf(e Event, earlier []Event) Topic {
 	switch e.Type {
 	case EventApprovalWanted:
 		return TopicApproval
-	case EventLeaseEnding, EventLeaseEnded:
+	case EventLeaseEnding, EventLeaseEnded, EventLeaseHindered:
 		return TopicLease
 	case EventStuck:
 		return TopicStuck
@@ -103,7 +103,7 @@ func topicOf(e Event, earlier []Event) Topic {
 }
 
 // audience returns the IDs of those who are to be told of an event, and have not muted its topic.
-func (tx *Tx) audience(topic Topic, e Event) (ids []string, err error) {
+func (tx *Tx) audience(topic Topic, e Event) (told []string, err error) {
 	people := tx.reachable()
 	switch topic {
 	case TopicStuck:
@@ -111,21 +111,33 @@ func (tx *Tx) audience(topic Topic, e Event) (ids []string, err error) {
 	case TopicApproval:
 		people = people.Where("admin AND name <> (SELECT created_by FROM requests WHERE id = ?)", e.RequestID)
 	case TopicLease:
-		// If its owner is a token, has left or cannot be mailed, someone else must be able to save it.
-		if err := tx.reachable().Where("name IN (SELECT owner FROM resources WHERE team_id = ? AND name = ? AND removed_at IS NULL)", e.TeamID, e.Resource).
-			Where("(admin OR id IN (?))", tx.withRoles(e.TeamID, Member, Owner)).Pluck("id", &ids).Error; err != nil {
+		ids, err := tx.leaseKeepers(e)
+		if err != nil {
 			return nil, err
-		} else if len(ids) > 0 {
-			people = people.Where("id IN ?", ids)
-		} else {
-			people = people.Where("id IN (?)", tx.withRoles(e.TeamID, Owner))
 		}
+		people = people.Where("id IN ?", ids)
 	default:
 		people = people.Where("name = ?", e.NewsFor)
 	}
-	var told []string
 	err = unmuted(people, topic).Pluck("id", &told).Error
 	return told, err
+}
+
+// leaseKeepers returns the nearest people who can be mailed and can save a resource. Its owner may be a
+// token or have left, and a team that is filled through a link may have no owners.
+func (tx *Tx) leaseKeepers(e Event) (ids []string, err error) {
+	for _, people := range []*gorm.DB{
+		tx.reachable().Where("name IN (SELECT owner FROM resources WHERE team_id = ? AND name = ? AND removed_at IS NULL)", e.TeamID, e.Resource).
+			Where("(admin OR id IN (?))", tx.withRoles(e.TeamID, Member, Owner)),
+		tx.reachable().Where("id IN (?)", tx.withRoles(e.TeamID, Owner)),
+		tx.reachable().Where("id IN (?)", tx.withRoles(e.TeamID, Member)),
+		tx.reachable().Where("admin"),
+	} {
+		if err = people.Pluck("id", &ids).Error; err != nil || len(ids) > 0 {
+			break
+		}
+	}
+	return ids, err
 }
 
 // reachable selects the people who may be sent mail at all.

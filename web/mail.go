@@ -23,7 +23,7 @@ func (s *site) mountMail(router *gin.Engine) {
 var topicFields = map[models.Topic]field{
 	models.TopicSucceeded: {label: "A request of mine succeeds"},
 	models.TopicFailed:    {label: "A request of mine fails", hint: "Also when it is rejected, or someone else cancels it."},
-	models.TopicLease:     {label: "A lease is about to end, or has ended", hint: "For what you own. Owners of a team are also told of what nobody else would be."},
+	models.TopicLease:     {label: "A lease is about to end, or has ended", hint: "For what you own, and for what in your teams has no owner who can be told."},
 	models.TopicApproval:  {label: "A request wants approval"},
 	models.TopicStuck:     {label: "Work is stuck", hint: "One message for each cause, however many requests it holds up."},
 }

@@ -37,7 +37,7 @@ func (in *Intake) TendLease(ctx context.Context, tx *models.Tx, r *models.Resour
 		return err
 	}
 	if hindrance != lease.Hindrance && hindrance != "" {
-		tell(tx, r, "resource.lease_hindered", hindrance)
+		tell(tx, r, models.EventLeaseHindered, hindrance)
 	}
 	if lease.Hindrance = hindrance; lease.Expired() || lease.Waking {
 		lease.DueBy(tx.Now.Add(terms.recheck()))
