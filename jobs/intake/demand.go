@@ -6,6 +6,7 @@ import (
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
+	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -22,7 +23,7 @@ func (p *planner) addUp() (*demands, error) {
 	}
 	all, sums := new(demands), map[models.QuotaKey]models.Demand{}
 	for _, e := range p.entries {
-		if !e.open() || e.importing() || e.kind() == spec.KindDatabase { // which is in Trove's own project
+		if !e.open() || e.importing() {
 			continue
 		}
 		takes, frees, err := p.takings(e)
@@ -84,8 +85,12 @@ func (p *planner) takings(e *entry) (takes, frees kinds.Takings, err error) {
 	takes, frees = kinds.Takings{}, kinds.Takings{}
 	key, growth := p.projectOf(e), kinds.TakingsOf(e.uses)
 	growth.Add(kinds.TakingsOf(e.had()), -1)
+	inTrove := e.kind() == spec.KindDatabase // whose server and volume are in Trove's own project
+	if inTrove {
+		growth = kinds.Takings{"database_gb": growth["volume_gb"]}
+	}
 	switch cloud := p.clouds.Named(key.Cloud); {
-	case cloud == nil:
+	case cloud == nil, key.Identity != "" && inTrove:
 	case key.Identity != "" && e.deleting: // there, what counts is what the rows use
 		frees = kinds.TakingsOf(e.had())
 	case key.Identity != "":
@@ -95,9 +100,12 @@ func (p *planner) takings(e *entry) (takes, frees kinds.Takings, err error) {
 	case kinds.Of(e.kind()).Brood == nil:
 		busy := e.stored != nil && e.stored.State.Busy() && !e.stored.Doomed
 		for _, o := range e.unsettled() {
-			if o.Wanted && !o.MayExist() && (p.graph.fresh[o.ID] || !busy) {
+			switch {
+			case o.HomeID != "": // an identity's own server group
+			case o.Wanted && !o.MayExist() && (p.graph.fresh[o.ID] || !busy):
 				takes.Add(kinds.Takes(o.Params, cloud.Inventory(key.Region)), 1)
-			} else if !o.Wanted && o.MayExist() && o.Damage != models.DamageLost && !o.Shared {
+				takes["volume_gb"] += p.scaffoldingGB(o)
+			case !o.Wanted && o.MayExist() && o.Damage != models.DamageLost && !o.Shared:
 				frees.Add(kinds.Takes(o.Params, cloud.Inventory(key.Region)), 1)
 			}
 		}
@@ -106,6 +114,23 @@ func (p *planner) takings(e *entry) (takes, frees kinds.Takings, err error) {
 		}
 	}
 	return takes, frees, nil
+}
+
+// scaffoldingGB is the size of the snapshot, or of the copy, through which a disk becomes an image. Their params have none.
+func (p *planner) scaffoldingGB(o *models.Object) int {
+	n := p.graph.nodes[o.Ref]
+	if copied, ok := o.Params.(*infra.Volume); ok && copied.CopyOf != "" {
+		n = p.graph.nodes[copied.CopyOf]
+	}
+	if n == nil || n.From == "" || n.Params.Type() != new(infra.VolumeSnapshot).Type() {
+		return 0
+	}
+	if row := p.graph.rowOf(n.From); row != nil {
+		if disk, ok := row.Params.(*infra.Volume); ok {
+			return max(disk.SizeGB, row.Facts.SizeGB)
+		}
+	}
+	return 0
 }
 
 func (p *planner) poolTakings(e *entry) (takes, frees kinds.Takings, err error) {

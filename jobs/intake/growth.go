@@ -22,6 +22,8 @@ var quotaOfType = map[infra.Type]string{
 	new(infra.Volume).Type(): "volumes", new(infra.Network).Type(): "networks", new(infra.Subnet).Type(): "subnets",
 	new(infra.Port).Type(): "ports", new(infra.Router).Type(): "routers",
 	new(infra.SecurityGroup).Type(): "security_groups", new(infra.Rule).Type(): "security_group_rules",
+	new(infra.Keypair).Type(): "key_pairs", new(infra.ServerGroup).Type(): "server_groups", new(infra.VolumeSnapshot).Type(): "snapshots",
+	new(infra.Balancer).Type(): "load_balancers", new(infra.Database).Type(): "databases",
 }
 
 // Preview is DryRun for an apply, with what it would add. That is known also if a limit refuses it.
@@ -50,10 +52,12 @@ func (p *planner) growth() Growth {
 			}
 			if e.kind() != spec.KindDatabase { // which is in Trove's own project
 				project[key] += amount
+			} else if key == "volume_gb" {
+				project["database_gb"] += amount
 			}
 		}
 		for _, object := range e.unsettled() {
-			if quota, counted := quotaOfType[object.Type]; counted {
+			if quota, counted := quotaOfType[object.Type]; counted && e.kind() != spec.KindIdentity { // whose objects are in its own project
 				project[quota] += map[models.Verb]float64{models.VerbCreate: 1, models.VerbDelete: -1}[objectVerb(object)]
 			}
 		}

@@ -36,6 +36,14 @@ func Takes(params infra.Params, inventory *infra.Inventory) Takings {
 		takings := TakingsOf(flavorUses(inventory, params.Flavor))
 		takings["servers"] = 1
 		return takings
+	case *infra.Keypair:
+		return Takings{"key_pairs": 1}
+	case *infra.ServerGroup:
+		return Takings{"server_groups": 1}
+	case *infra.Database:
+		return Takings{"databases": 1, "database_gb": params.SizeGB}
+	case *infra.VolumeSnapshot:
+		return Takings{"snapshots": 1}
 	case *infra.Volume:
 		return Takings{"volumes": 1, "volume_gb": params.SizeGB}
 	case *infra.Network:
@@ -44,8 +52,10 @@ func Takes(params infra.Params, inventory *infra.Inventory) Takings {
 		return Takings{"subnets": 1}
 	case *infra.Router:
 		return Takings{"routers": 1}
-	case *infra.Port, *infra.RouterInterface, *infra.Balancer:
+	case *infra.Port, *infra.RouterInterface:
 		return Takings{"ports": 1}
+	case *infra.Balancer:
+		return Takings{"load_balancers": 1, "ports": 1}
 	case *infra.FloatingIP:
 		return Takings{"public_ips": 1}
 	case *infra.SecurityGroup:
@@ -64,6 +74,9 @@ func PoolTakes(r Resource) (more, surge Takings) {
 	takes := func(server *spec.Server) Takings {
 		takings := TakingsOf(serverUses(Resource{Spec: server, Inventory: r.Inventory}))
 		takings["ports"], takings["volumes"] = 1+len(server.ExtraNetworks), min(1, server.BootDiskGB)
+		if server.SSHKey != "" {
+			takings["key_pairs"] = 1
+		}
 		return takings
 	}
 	scale, busy := 0, false

@@ -24,7 +24,9 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 	case infra.Networking:
 		quotas, err = r.networkInventory(ctx, &fresh)
 	case infra.Balancers:
-		fresh.Providers, err = r.providers(ctx)
+		if fresh.Providers, err = r.providers(ctx); err == nil {
+			quotas, err = r.balancerQuota(ctx)
+		}
 	case infra.DNS:
 		var zones map[string]string
 		zones, err = r.dnsZones(ctx, url.Values{})
@@ -32,7 +34,9 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 	case infra.Buckets:
 		fresh.SwiftRefuses, err = r.swiftRefuses(ctx)
 	case infra.Databases:
-		fresh.Datastores, err = r.datastores(ctx)
+		if fresh.Datastores, err = r.datastores(ctx); err == nil {
+			quotas, err = r.databaseQuotas(ctx)
+		}
 	case infra.Images:
 		fresh.Images, err = r.bootableImages(ctx)
 	}

@@ -15,10 +15,16 @@ func (r *Region) computeInventory(ctx context.Context, inv *infra.Inventory) (qu
 	if inv.Zones, err = r.availableZones(ctx, infra.Compute); err != nil {
 		return nil, err
 	}
-	return r.absoluteLimits(ctx, infra.Compute,
+	quotas, err = r.absoluteLimits(ctx, infra.Compute,
 		absoluteLimit{"servers", "totalInstancesUsed", "maxTotalInstances"},
 		absoluteLimit{"vcpus", "totalCoresUsed", "maxTotalCores"},
-		absoluteLimit{"ram_mb", "totalRAMUsed", "maxTotalRAMSize"})
+		absoluteLimit{"ram_mb", "totalRAMUsed", "maxTotalRAMSize"},
+		absoluteLimit{"server_groups", "totalServerGroupsUsed", "maxServerGroups"},
+		absoluteLimit{"key_pairs", "", "maxTotalKeypairs"})
+	if err != nil {
+		return nil, err
+	}
+	return r.countKeypairs(ctx, quotas)
 }
 
 // enabledFlavors lists the flavors, smallest first.

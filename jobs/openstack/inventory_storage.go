@@ -22,5 +22,6 @@ func (r *Region) storageInventory(ctx context.Context, inv *infra.Inventory) ([]
 	}
 	return r.absoluteLimits(ctx, infra.Storage,
 		absoluteLimit{"volumes", "totalVolumesUsed", "maxTotalVolumes"},
-		absoluteLimit{"volume_gb", "totalGigabytesUsed", "maxTotalVolumeGigabytes"})
+		absoluteLimit{"volume_gb", "totalGigabytesUsed", "maxTotalVolumeGigabytes"},
+		absoluteLimit{"snapshots", "totalSnapshotsUsed", "maxTotalSnapshots"})
 }

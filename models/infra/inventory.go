@@ -89,8 +89,7 @@ type ExistingNetwork struct {
 // Quota is one limit of the project. A Limit of -1 is none.
 type Quota struct {
 	Service Service `json:"service"`
-	// Name is one of servers, vcpus, ram_mb, volumes, volume_gb, networks, subnets, ports, routers,
-	// public_ips, security_groups and security_group_rules.
+	// Name is a key of quotaTerms.
 	Name  string `json:"name"`
 	Used  int    `json:"used"`
 	Limit int    `json:"limit"`

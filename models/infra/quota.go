@@ -8,7 +8,10 @@ var quotaTerms = map[string]struct {
 	one, many string
 }{
 	"servers": {Compute, "server", "servers"}, "vcpus": {Compute, "vCPU", "vCPUs"}, "ram_mb": {Compute, "MB of memory", "MB of memory"},
+	"key_pairs": {Compute, "key pair", "key pairs"}, "server_groups": {Compute, "server group", "server groups"},
 	"volumes": {Storage, "volume", "volumes"}, "volume_gb": {Storage, "GB of volumes", "GB of volumes"},
+	"snapshots": {Storage, "volume snapshot", "volume snapshots"}, "load_balancers": {Balancers, "load balancer", "load balancers"},
+	"databases": {Databases, "database", "databases"}, "database_gb": {Databases, "GB of databases", "GB of databases"},
 	"networks": {Networking, "network", "networks"}, "subnets": {Networking, "subnet", "subnets"}, "ports": {Networking, "port", "ports"},
 	"routers": {Networking, "router", "routers"}, "public_ips": {Networking, "public address", "public addresses"},
 	"security_groups":      {Networking, "security group", "security groups"},
