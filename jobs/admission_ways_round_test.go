@@ -120,3 +120,27 @@ func TestACredentialDoesNotKeepAnExpiredDatabaseRunning(t *testing.T) {
 	m.Settle()
 	wantEqual(t, map[string]string{"net": "ready", "files": "ready", "key": "ready"}, powers(t, m.Portal))
 }
+
+func TestTheApprovalOfARolledBackRequestServesOnce(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		m := meddled{jobstest.On(t, store), t}
+		request, member := m.approve(m.askers()(volume("data", 1))), m.Member(t, m.Default, "other", models.Member)
+		if _, err := m.Intake.CancelAndRollBack(t.Context(), member, request.ID, models.Idempotency{}); err != nil {
+			t.Fatal(err)
+		}
+		m.Settle()
+		retry := func() *models.Request {
+			again, err := m.Intake.Retry(t.Context(), member, request.ID, models.Idempotency{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return again
+		}
+		m.Succeed(retry())
+		m.Succeed(m.Delete("data"))
+		again := retry()
+		m.wantHeld(again, models.ReasonApproval, "need approval")
+		m.Succeed(m.approve(again))
+		wantResources(t, m.Portal, "data ready")
+	})
+}

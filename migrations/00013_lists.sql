@@ -2,6 +2,7 @@
 -- usual case, which is soon found without one, and so cost an ordinary write nothing.
 CREATE INDEX resources_by_kind ON resources (team_id, kind, name) WHERE removed_at IS NULL;
 CREATE INDEX resources_unready ON resources (team_id, state, name) WHERE removed_at IS NULL AND state <> 'ready';
+CREATE INDEX resources_removed ON resources (team_id, name) WHERE removed_at IS NOT NULL;
 CREATE INDEX resources_by_parent_name ON resources (team_id, parent, name) WHERE removed_at IS NULL AND parent <> '';
 CREATE INDEX requests_under_way ON requests (team_id, id) WHERE finished_at IS NULL;
 CREATE INDEX requests_unhappy ON requests (team_id, state, id) WHERE finished_at IS NOT NULL AND state <> 'succeeded';

@@ -61,6 +61,13 @@ func (r Reader) ResourcesNamed(teamID string, names []string) ([]*Resource, erro
 	return among[*Resource](r.resourcesOf(teamID), "name IN ?", names)
 }
 
+// Remade reports whether a deleted resource has had a namesake since, which is gone too.
+func (r Reader) Remade(gone *Resource) (bool, error) {
+	ids, err := all[string](r.db.Table("resources").Select("id").
+		Where("team_id = ? AND name = ? AND removed_at IS NOT NULL AND removed_at >= ? AND id <> ?", gone.TeamID, gone.Name, gone.RemovedAt, gone.ID).Limit(1))
+	return len(ids) > 0, err
+}
+
 // ResourcesByID returns resources, deleted ones too.
 func (r Reader) ResourcesByID(ids []string) ([]*Resource, error) {
 	return among[*Resource](r.db.Order("id"), "id IN ?", ids)

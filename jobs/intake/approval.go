@@ -24,7 +24,9 @@ type Decision struct {
 func (p *planner) ruleAsks() string {
 	rule := p.team.Approval
 	asked := p.order.Action == models.ActionApply || p.order.Action == models.ActionRebuild && p.order.Image != ""
-	if !asked || p.retries != "" || p.actor.ID == models.System.ID {
+	// Otherwise one approval would do for making the same thing any number of times.
+	inherits := p.retries != "" && !slices.ContainsFunc(p.order.Items, func(item Item) bool { return item.replayed })
+	if !asked || inherits || p.actor.ID == models.System.ID {
 		return ""
 	}
 	if rule.Mode == models.ApproveAlways && slices.ContainsFunc(p.entries, (*entry).newGeneration) {

@@ -93,6 +93,8 @@ type Item struct {
 	remove bool
 	// retried is the change that a retry goes on with.
 	retried *models.Change
+	// replayed is set if a retry makes what has been made, and deleted, since its request was rolled back.
+	replayed bool
 }
 
 // validate finds the faults that need no database, and makes the order canonical.

@@ -187,6 +187,9 @@ func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
 		case request.RollbackID != "" && c.resource.LastRequestID == request.RollbackID:
 			if item.Spec = c.Proposed; c.resource.RemovedAt != nil {
 				item.IfNoneMatch = "*" // the name may have gone to another
+				if item.replayed, err = db.Remade(c.resource); err != nil {
+					return nil, err
+				}
 			}
 		case c.current() && c.Failure != nil:
 			// What has since been finished, or asked for by another, is not the retry's to roll back.
