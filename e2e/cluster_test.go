@@ -43,7 +43,7 @@ func startCluster(tb testing.TB) *cluster {
 		uid, _ := strconv.Atoi(account.Uid)
 		gid, _ := strconv.Atoi(account.Gid)
 		must(tb, os.Chown(dir, uid, gid))
-		c.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+		c.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)} //nolint:gosec // the system's own IDs
 	}
 	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	must(tb, err)

@@ -25,9 +25,10 @@ func (m mailServer) flags() []string {
 	return []string{"--smtp-server", m.Address, "--mail-from", "Slipway <slipway@example.org>"}
 }
 
-// await returns the first mail to an address whose subject has these words, and its first link.
-func (m mailServer) await(to, subject string) (found mailpit.Message, link string) {
+// await returns the first link of the first mail to an address whose subject has these words.
+func (m mailServer) await(to, subject string) (link string) {
 	m.tb.Helper()
+	var found mailpit.Message
 	eventually(m.tb, to+" gets a mail about "+subject, func() bool {
 		for _, found = range m.Messages() {
 			if found.To[0].Address == to && strings.Contains(found.Subject, subject) {
@@ -36,7 +37,7 @@ func (m mailServer) await(to, subject string) (found mailpit.Message, link strin
 		}
 		return false
 	})
-	return found, regexp.MustCompile(`https?://\S+`).FindString(found.Text)
+	return regexp.MustCompile(`https?://\S+`).FindString(found.Text)
 }
 
 // setEmail gives a person an address, and with it all the mail that is for them.

@@ -43,16 +43,16 @@ func startNginx(tb testing.TB, start func(flags ...string) []*portal) (public st
 	must(tb, err)
 	defer socket.Close()
 	public = "https://" + listener.Addr().String() + "/slipway"
-	var servers string
+	var servers strings.Builder
 	for _, p := range start("--public-url", public, "--trusted-proxies", proxyAddress) {
-		servers += "server " + strings.TrimPrefix(p.url, "http://") + ";\n"
+		servers.WriteString("server " + strings.TrimPrefix(p.url, "http://") + ";\n")
 	}
 
 	dir := tb.TempDir()
 	example, err := os.ReadFile("../docs/nginx.conf")
 	must(tb, err)
 	site := strings.NewReplacer(
-		"listen 443", "listen "+listener.Addr().String(), "server 127.0.0.1:8080;", servers, "proxy_pass ", "proxy_bind "+proxyAddress+"; proxy_pass ",
+		"listen 443", "listen "+listener.Addr().String(), "server 127.0.0.1:8080;", servers.String(), "proxy_pass ", "proxy_bind "+proxyAddress+"; proxy_pass ",
 		"/etc/ssl/portal.pem", dir+"/tls.pem", "/etc/ssl/private/portal.key", dir+"/tls.pem", "/var/log/nginx", dir,
 	).Replace(string(example))
 	var folders strings.Builder

@@ -34,7 +34,7 @@ func TestAStrangerSignsInIsApprovedAndRunsOutOfLease(t *testing.T) {
 		t.Error("who asks is offered to approve")
 	}
 
-	_, link := mail.await("operator@example.org", "Approval wanted")
+	link := mail.await("operator@example.org", "Approval wanted")
 	admin.do(chromedp.Navigate(link))
 	admin.awaitText("#held-plan", "trial")
 	c.wantCensus(census{})

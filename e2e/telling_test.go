@@ -45,7 +45,7 @@ func TestMailAndWebhooksOutliveAHangAndAKill(t *testing.T) {
 	p.setEmail("admin", "admin@example.org")
 
 	asked := p.apply("resources: [{name: web, kind: security_group, spec: {}}]")
-	if _, link := mail.await("admin@example.org", "Succeeded"); link != p.url+"/requests/"+asked.ID {
+	if link := mail.await("admin@example.org", "Succeeded"); link != p.url+"/requests/"+asked.ID {
 		t.Errorf("the mail leads to %s", link)
 	}
 	eventually(t, "the mail is recorded", func() bool {

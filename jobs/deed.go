@@ -132,7 +132,7 @@ func (e *Engine) workDeed(ctx context.Context, jobID int64, job queue.RequestJob
 	}); err != nil || a == nil {
 		return err
 	}
-	calling, done := e.store.Observer().Working(ctx, job.RequestID, string(a.deed.Name)+" server", string(a.server.Ref))
+	calling, done := e.store.Observer().Working(ctx, job.RequestID, a.deed.Name+" server", string(a.server.Ref))
 	e.attempt(calling, a)
 	done(a.err)
 	return withRequest(func(p *pass, request *models.Request) error { return p.concludeDeed(request, a) })

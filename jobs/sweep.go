@@ -31,17 +31,17 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 	if err != nil {
 		return 0, err
 	}
-	giveUp := func(problem error) (time.Duration, error) {
+	giveUp := func(problem error) time.Duration {
 		e.options.Log.Warn("cannot sweep", "cloud", key.Cloud, "region", key.Region, "service", key.Service, "error", problem)
-		return pause, nil
+		return pause
 	}
 	region, problem := e.region(ctx, key.Cloud, key.Region, key.HomeID)
 	if problem != nil {
-		return giveUp(problem)
+		return giveUp(problem), nil
 	}
 	observe, marked, problem := region.Sweep(ctx, key.Service, cloud.Inventory(key.Region))
 	if problem != nil {
-		return giveUp(problem)
+		return giveUp(problem), nil
 	}
 	atRest, logsLeft := map[string]string{}, logsPerSweep
 	for part := range slices.Chunk(roll, rowsAtOnce) {
@@ -59,7 +59,7 @@ func (e *Engine) sweep(ctx context.Context, key models.ChoreKey) (time.Duration,
 		}
 		seen, problem := observe(ctx, briefs)
 		if problem != nil {
-			return giveUp(problem)
+			return giveUp(problem), nil
 		}
 		if err := e.recordDrift(ctx, objects, seen); err != nil {
 			return 0, err

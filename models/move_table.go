@@ -14,7 +14,7 @@ import (
 
 // copyTable streams a table's rows, and then reads them back to see that each value has arrived as it was.
 func (m *move) copyTable(ctx context.Context, target *pgx.Conn, table string) (int64, error) {
-	rows, err := m.source.pool.QueryContext(ctx, "SELECT * FROM "+quoted(table)) //nolint:gosec,unqueryvet // whatever the schema has
+	rows, err := m.source.pool.QueryContext(ctx, "SELECT * FROM "+quoted(table)) //nolint:gosec,unqueryvet,sqlclosecheck // whatever the schema has; closed below
 	if err != nil {
 		return 0, err
 	}

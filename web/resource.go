@@ -44,11 +44,12 @@ func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil))
 
 func (s *site) showResource(v *visit, control *form) error {
 	r, err := v.db.Resource(v.team.ID, v.Param("name"))
-	if models.CodeOf(err) == models.CodeResourceNotFound {
+	switch code := models.CodeOf(err); {
+	case code == models.CodeResourceNotFound:
 		return v.showDeleted(v.Param("name"), err)
-	} else if models.CodeOf(err) == models.CodeHeld {
+	case code == models.CodeHeld:
 		return v.showAwaited(v.Param("name"))
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	pool, err := loadPool(v.db, r)
