@@ -121,7 +121,7 @@ func TestCLILogin(t *testing.T) {
 	user.run("get --url " + other.URL).fails(`no token for this portal`)
 
 	for typed, offered := range map[string]string{
-		"re": "requests\nretry\n", "admin ": "stuck\n", "--lis": "--listen\n", "apply --dr": "--dry-run\n", "apply -f ": "",
+		"re": "requests\nretry\n", "admin s": "stuck\n", "--lis": "--listen\n", "apply --dr": "--dry-run\n", "apply -f ": "",
 		"get -o y": "yaml\n", "get --kind=vo": "--kind=volume\n", "delete --keep a l": "logs\n", "action logs rep": "repair\n",
 		"get --team ": "red\n", "catalog work": "workstation\n", "get --url " + other.URL + " ": "",
 	} {

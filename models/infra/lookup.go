@@ -104,7 +104,7 @@ func Suggest(wrong string, choices []string) string {
 		return ""
 	}
 	wrong = strings.ToLower(Clip(wrong))
-	nearest, least := "", 1+max(2, len(wrong)/2)
+	nearest, least := "", min(1+max(2, len(wrong)/2), max(2, len(wrong))) // two edits make anything of two letters
 	for _, choice := range choices {
 		distance := levenshtein.ComputeDistance(wrong, strings.ToLower(choice))
 		if len(wrong) > 2 && strings.Contains(strings.ToLower(choice), wrong) {
