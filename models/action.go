@@ -58,6 +58,10 @@ var ServerActions = []Action{
 // AskedActions are those that can be asked of a stored resource, by its name alone.
 var AskedActions = slices.Concat([]Action{ActionRepair, ActionRotate}, ServerActions, []Action{ActionExtend, ActionLock, ActionUnlock})
 
+// Actions are all that a request can have.
+var Actions = slices.Concat([]Action{ActionApply, ActionDelete}, AskedActions,
+	[]Action{ActionRollback, ActionRetire, ActionHeal, ActionScale, ActionExpire, ActionResume})
+
 // IsDeed reports whether the action is one of infra.Deeds.
 func (a Action) IsDeed() bool { return slices.Contains(infra.Deeds, string(a)) }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -33,6 +34,18 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 			t.Errorf("%s is not defined", match[1])
 		}
 	}
+}
+
+func TestOpenAPIHasEachAction(t *testing.T) {
+	p := newPortal(t)
+	var all []any
+	for _, action := range models.Actions {
+		all = append(all, string(action))
+	}
+	asked := all[:2+len(models.AskedActions)]
+	p.get("/openapi.json").has("components.schemas.Request.properties.action.enum", all).
+		has("components.schemas.RequestBody.properties.action.enum", asked).
+		has("paths./teams/{team}/requests.post.parameters.1.schema.enum", asked)
 }
 
 func TestOpenAPIHasEachKindsSpec(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 type requestView struct {
 	ID         string              `json:"id"`
 	Team       string              `json:"team"`
-	Action     models.Action       `json:"action" enum:"apply,delete,repair,rotate,retire,heal,scale,rollback,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"Three are Slipway's own: retire removes credentials whose overlap has ended, heal replaces a pool's lost servers, and scale changes their number"`
+	Action     models.Action       `json:"action" doc:"Five are Slipway's own: retire removes credentials whose overlap has ended, heal replaces a pool's lost servers, scale changes their number, and expire and resume follow a lease"`
 	State      models.RequestState `json:"state"`
 	CreatedBy  string              `json:"created_by"`
 	CreatedAt  time.Time           `json:"created_at"`

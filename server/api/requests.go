@@ -50,7 +50,7 @@ type resourceBody struct {
 
 // submitParams lets a caller set a file's options, and send the file as it is.
 type submitParams struct {
-	Action       models.Action `query:"action" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh" doc:"This and the next five win over the body's"`
+	Action       models.Action `query:"action" enum:"apply,delete,repair,rotate,start,stop,shelve,unshelve,rebuild,reboot,rescue,unrescue,console_log,console,refresh,extend,lock,unlock" doc:"This and the next five win over the body's"`
 	Timeout      string        `query:"timeout"`
 	OnFailure    string        `query:"on_failure" enum:"keep,rollback"`
 	AllowReplace bool          `query:"allow_replace"`

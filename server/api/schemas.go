@@ -17,6 +17,7 @@ var enums = map[reflect.Type][]any{
 	reflect.TypeFor[models.RequestState]():  enumOf(models.RequestStates),
 	reflect.TypeFor[models.ResourceState](): enumOf(models.ResourceStates),
 	reflect.TypeFor[models.Reason]():        enumOf(models.Reasons),
+	reflect.TypeFor[models.Action]():        enumOf(models.Actions),
 	reflect.TypeFor[models.Role]():          enumOf(models.Roles),
 }
 
@@ -74,7 +75,7 @@ func refineField(schema *huma.Schema, field reflect.StructField) {
 		property.Nullable = false
 	case property.Ref != "" && field.Type.Kind() == reflect.Pointer && slices.Contains(schema.Required, name):
 		schema.Properties[name] = &huma.Schema{AnyOf: []*huma.Schema{property, {Type: "null"}}}
-	case enums[field.Type] != nil:
+	case enums[field.Type] != nil && property.Enum == nil:
 		property.Enum = enums[field.Type]
 	}
 }
