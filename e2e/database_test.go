@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -21,8 +22,11 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	if _, err := exec.LookPath("prlimit"); err != nil {
 		lacking(t, "prlimit, of util-linux")
 	}
-	survivesOutage(t, "disk is full", []string{"--log-level", "warn"}, func(p *portal, broken bool) {
-		// A log of warnings fits in this. No commit does, not even the first after the journal has started over.
+	survivesOutage(t, "disk is full", nil, func(p *portal, broken bool) {
+		if broken {
+			must(t, os.Truncate(p.log, 0))
+		}
+		// The rest of the log fits in this. No commit does, not even the first after the journal has started over.
 		limit := map[bool]string{true: "4096", false: "unlimited"}[broken]
 		must(t, exec.CommandContext(t.Context(), "prlimit", "--pid", strconv.Itoa(p.cmd.Process.Pid), "--fsize="+limit+":").Run())
 	})

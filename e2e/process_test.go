@@ -25,7 +25,7 @@ func run(tb testing.TB, dir string, env []string, args ...string) *process {
 	tb.Helper()
 	// Not the test's context: clean-ups still need the process.
 	p := &process{tb, exec.CommandContext(context.Background(), binary, args...), filepath.Join(tb.TempDir(), "log"), make(chan struct{})}
-	log, err := os.Create(p.log)
+	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	must(tb, err)
 	defer log.Close()
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, log, log
