@@ -40,8 +40,8 @@ type Options struct {
 	Mail     *mail.Sender
 	Webhooks *webhook.Sender
 	Monitor  models.Monitor
-	// KeepEvents is how long events are kept; 0 is for ever.
-	KeepEvents time.Duration
+	// KeepHistory is how long events, ended requests and deleted resources are kept; 0 is for ever.
+	KeepHistory time.Duration
 }
 
 // Engine does the work of jobs. It starts no goroutine and never sleeps: Run drives it in the

@@ -226,7 +226,7 @@ CREATE TABLE orphans (
 
 CREATE TABLE steps (
     request_id  TEXT NOT NULL REFERENCES requests,
-    object_id   TEXT NOT NULL REFERENCES objects,
+    object_id   TEXT NOT NULL, -- a foreign key would need an index, only to prune objects
     resource_id TEXT NOT NULL,
     position    INTEGER NOT NULL,
     verb        TEXT NOT NULL,

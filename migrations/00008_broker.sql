@@ -11,3 +11,4 @@ CREATE TABLE broker_operations (
 );
 
 CREATE INDEX broker_operations_by_instance ON broker_operations (team_id, instance_id, binding_id, seq);
+CREATE INDEX broker_operations_by_request ON broker_operations (request_id);

@@ -72,3 +72,11 @@ BEGIN
         UNION SELECT key FROM $PAIRS(CAST(NEW.labels AS $JSON))
         UNION SELECT key || '=' || value FROM $PAIRS(CAST(NEW.labels AS $JSON))) AS present;
 END;
+
+CREATE TRIGGER resource_pruned AFTER DELETE ON resources FOR EACH ROW
+BEGIN
+    DELETE FROM terms WHERE team_id = OLD.team_id AND live = FALSE AND named = OLD.name AND resource_id = OLD.id AND term IN (
+        SELECT 'kind:' || OLD.kind AS term
+        UNION SELECT key FROM $PAIRS(CAST(OLD.labels AS $JSON))
+        UNION SELECT key || '=' || value FROM $PAIRS(CAST(OLD.labels AS $JSON)));
+END;

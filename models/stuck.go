@@ -24,8 +24,8 @@ type Monitor struct {
 	PortalLane string
 	// RotateKeysEvery is the key ring's schedule, or 0.
 	RotateKeysEvery time.Duration
-	// KeepEvents is how long events are kept, or 0 for ever.
-	KeepEvents time.Duration
+	// KeepHistory is how long history is kept, or 0 for ever.
+	KeepHistory time.Duration
 	// MailServer is a host and a port, or empty.
 	MailServer string
 }

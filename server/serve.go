@@ -135,7 +135,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	engine := jobs.New(store, jobQueue, door, clouds, jobs.Options{
 		RotateKeysEvery: settings.rotateKeysEvery,
 
-		Mail: settings.mail, Webhooks: webhooks, Monitor: admin.monitor, KeepEvents: settings.keepEvents,
+		Mail: settings.mail, Webhooks: webhooks, Monitor: admin.monitor, KeepHistory: settings.keepHistory,
 
 		ResendAfter: settings.ResendAfter, SweepInterval: settings.SweepInterval, CallsPerService: settings.CallsPerService, Log: log,
 	})

@@ -27,12 +27,12 @@ type TellingSettings struct {
 	SMTPPassword string   `name:"smtp-password" placeholder:"PASSWORD" help:"That user's password."`
 	MailFrom     string   `placeholder:"ADDRESS" help:"The sender of mail, such as \"Slipway <slipway@example.org>\"."`
 	WebhookAllow []string `placeholder:"CIDR" help:"Loopback, private or link-local ranges that webhooks may be sent to."`
-	KeepEvents   string   `placeholder:"DURATION" help:"How long events, and so the audit log, are kept, such as 400d. The default, 0, is for ever."`
+	KeepHistory  string   `placeholder:"DURATION" help:"How long the audit log, ended requests, deleted resources and past use are kept, such as 400d. The default, 0, is for ever."`
 
 	// mail is nil if there is no server.
-	mail       *mail.Sender
-	egress     egress.Guard
-	keepEvents time.Duration
+	mail        *mail.Sender
+	egress      egress.Guard
+	keepHistory time.Duration
 }
 
 func (t *TellingSettings) read() (err error) {
@@ -40,10 +40,10 @@ func (t *TellingSettings) read() (err error) {
 	if t.egress, err = egress.Parse(t.WebhookAllow); err != nil {
 		errs = append(errs, fmt.Errorf("--webhook-allow: %w", err))
 	}
-	if text := strings.TrimSpace(t.KeepEvents); text != "" && text != "0" {
+	if text := strings.TrimSpace(t.KeepHistory); text != "" && text != "0" {
 		// A day, so that "6m" for six months does not wipe the log.
-		if t.keepEvents, err = spec.ParseDuration(text); err != nil || t.keepEvents < 24*time.Hour {
-			errs = append(errs, fmt.Errorf("--keep-events: must be at least a day, such as 90d, or 0 for ever, and not %q", text))
+		if t.keepHistory, err = spec.ParseDuration(text); err != nil || t.keepHistory < 24*time.Hour {
+			errs = append(errs, fmt.Errorf("--keep-history: must be at least a day, such as 90d, or 0 for ever, and not %q", text))
 		}
 	}
 	return errors.Join(errs...)

@@ -36,7 +36,7 @@ func init() { gin.SetMode(gin.ReleaseMode) }
 func newSite(store *models.Store, door *intake.Intake, admin console, ways web.Ways, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
 	admin.monitor.RotateKeysEvery = settings.rotateKeysEvery
-	if admin.monitor.KeepEvents = settings.keepEvents; settings.mail != nil {
+	if admin.monitor.KeepHistory = settings.keepHistory; settings.mail != nil {
 		admin.monitor.MailServer = settings.mail.Address()
 	}
 	s.auth = auth.New(store, auth.Options{

@@ -26,7 +26,7 @@ func TestTheSettingsOfMail(t *testing.T) {
 		"--smtp-tls: must":    {SMTPServer: "mail.example.org:25", MailFrom: from, SMTPTLS: "ssl"},
 		"--smtp-ca":           {SMTPServer: "mail.example.org:25", MailFrom: from, SMTPCA: "telling_test.go"},
 		"--webhook-allow":     {WebhookAllow: []string{"intranet"}},
-		"--keep-events":       {KeepEvents: "6m"},
+		"--keep-history":      {KeepHistory: "6m"},
 	} {
 		if err := s.read(); err == nil || !strings.HasPrefix(err.Error(), flag) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %s", err, flag)

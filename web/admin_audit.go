@@ -28,7 +28,7 @@ func (f filters) audit() models.AuditFilter {
 
 func (s *site) audit(v *visit) (err error) {
 	f := v.filters()
-	view := auditView{source: v.source, filters: f, narrow: f.audit() != models.AuditFilter{}, kept: s.Monitor.KeepEvents}
+	view := auditView{source: v.source, filters: f, narrow: f.audit() != models.AuditFilter{}, kept: s.Monitor.KeepHistory}
 	view.entries, err = v.db.Audit(v.actor, f.audit(), models.Paging{Limit: rowsPerPage, Cursor: v.Query("cursor")})
 	if err != nil && (!f.refuse(err) || f.faulty("cursor")) {
 		return err
@@ -49,7 +49,7 @@ func (s *site) exportAudit(v *visit) error {
 func (v auditView) lead() string {
 	const lead = "Who did what, when and from where, newest first. Events are kept for "
 	if v.kept == 0 {
-		return lead + "ever, unless the portal is given --keep-events."
+		return lead + "ever, unless the portal is given --keep-history."
 	}
 	return fmt.Sprint(lead, counted(int(v.kept/(24*time.Hour)), "day"), ".")
 }
