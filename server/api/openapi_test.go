@@ -45,7 +45,7 @@ func TestOpenAPIHasEachAction(t *testing.T) {
 	asked := all[:2+len(models.AskedActions)]
 	p.get("/openapi.json").has("components.schemas.Request.properties.action.enum", all).
 		has("components.schemas.RequestBody.properties.action.enum", asked).
-		has("paths./teams/{team}/requests.post.parameters.1.schema.enum", asked)
+		has("paths./teams/{team}/requests.post.parameters.3.schema.enum", asked)
 }
 
 func TestOpenAPIHasEachKindsSpec(t *testing.T) {
