@@ -53,7 +53,7 @@ RACE := go test -race -tags nomsgpack -gcflags='all=-N -l -dwarf=false' $(TESTFL
 race: export CGO_CFLAGS = -O0
 race:
 	$(RACE) ./jobs/openstack/... ./jobs/simcloud ./server/auth ./server/live
-	$(RACE) ./jobs ./jobs/intake -run 'TakesOnlyItsOwnWorkers|RacingTwins'
+	$(RACE) ./jobs ./jobs/intake ./models -run 'TakesOnlyItsOwnWorkers|RacingTwins|ShareACommit'
 
 matrix:
 	go test ./jobs -timeout 0 -v -run TestFaultMatrix -whole-matrix
