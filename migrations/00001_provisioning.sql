@@ -4,26 +4,31 @@ CREATE TABLE installations (
 );
 
 CREATE TABLE teams (
-    id         TEXT PRIMARY KEY,
-    name       TEXT NOT NULL UNIQUE,
-    limits     TEXT,
-    identity   TEXT NOT NULL,
-    created_at $TIME NOT NULL
+    id            TEXT PRIMARY KEY,
+    name          TEXT NOT NULL UNIQUE,
+    limits        TEXT,
+    identity      TEXT NOT NULL,
+    created_at    $TIME NOT NULL,
+    allowed       TEXT,
+    approval      TEXT,
+    lease_default BIGINT NOT NULL DEFAULT 0, -- in nanoseconds, as is lease_max; 0 is none
+    lease_max     BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE clouds (
-    name         TEXT PRIMARY KEY,
-    position     INTEGER NOT NULL,
-    simulated    BOOLEAN NOT NULL,
-    project_id   TEXT NOT NULL,
-    project_name TEXT NOT NULL,
-    region_names TEXT,
-    admin        BOOLEAN NOT NULL,
-    role_names   TEXT,
-    problem      TEXT NOT NULL,
-    paused_at    $TIME,
-    paused_by    TEXT NOT NULL,
-    version      TEXT NOT NULL
+    name          TEXT PRIMARY KEY,
+    position      INTEGER NOT NULL,
+    simulated     BOOLEAN NOT NULL,
+    project_id    TEXT NOT NULL,
+    project_name  TEXT NOT NULL,
+    region_names  TEXT,
+    admin         BOOLEAN NOT NULL,
+    role_names    TEXT,
+    problem       TEXT NOT NULL,
+    paused_at     $TIME,
+    paused_by     TEXT NOT NULL,
+    version       TEXT NOT NULL,
+    service_types TEXT
 );
 
 CREATE TABLE offerings (
@@ -55,52 +60,66 @@ CREATE TABLE requests (
     resumed_at  $TIME,
     finished_at $TIME,
     job_id      BIGINT,
-    due_at      $TIME
+    due_at      $TIME,
+    held        TEXT NOT NULL DEFAULT '',
+    admitted_as TEXT NOT NULL DEFAULT '',
+    admission   TEXT
 );
 CREATE INDEX requests_by_team ON requests (team_id, id);
 CREATE INDEX requests_unfinished ON requests (id) WHERE finished_at IS NULL;
-CREATE INDEX requests_held ON requests (team_id, job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX requests_with_job ON requests (team_id, job_id) WHERE job_id IS NOT NULL;
 CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE resources (
-    id              TEXT PRIMARY KEY,
-    team_id         TEXT NOT NULL REFERENCES teams,
-    name            TEXT NOT NULL,
-    kind            TEXT NOT NULL,
-    cloud           TEXT NOT NULL,
-    region          TEXT NOT NULL,
-    identity        TEXT NOT NULL,
-    parent          TEXT NOT NULL,
-    parent_id       TEXT NOT NULL,
-    part            TEXT NOT NULL,
-    formulas        TEXT,
-    import          TEXT NOT NULL,
-    owner           TEXT NOT NULL,
-    description     TEXT NOT NULL,
-    labels          TEXT,
-    spec            TEXT NOT NULL,
-    uses            TEXT,
-    will_use        TEXT,
-    generation      INTEGER NOT NULL,
-    revision        INTEGER NOT NULL,
-    doomed          BOOLEAN NOT NULL,
-    state           TEXT NOT NULL,
-    wait_reason     TEXT NOT NULL,
-    wait_detail     TEXT NOT NULL,
-    wait_since      $TIME NOT NULL,
-    failure         TEXT,
-    placement       TEXT,
-    login           TEXT NOT NULL,
-    salt            TEXT NOT NULL,
-    scale           INTEGER NOT NULL,
-    outputs         TEXT,
-    search          TEXT NOT NULL,
-    last_request_id TEXT NOT NULL,
-    created_at      $TIME NOT NULL,
-    changed_at      $TIME NOT NULL,
-    ready_at        $TIME,
-    due_at          $TIME,
-    removed_at      $TIME
+    id               TEXT PRIMARY KEY,
+    team_id          TEXT NOT NULL REFERENCES teams,
+    name             TEXT NOT NULL,
+    kind             TEXT NOT NULL,
+    cloud            TEXT NOT NULL,
+    region           TEXT NOT NULL,
+    identity         TEXT NOT NULL,
+    parent           TEXT NOT NULL,
+    parent_id        TEXT NOT NULL,
+    part             TEXT NOT NULL,
+    formulas         TEXT,
+    import           TEXT NOT NULL,
+    owner            TEXT NOT NULL,
+    description      TEXT NOT NULL,
+    labels           TEXT,
+    spec             TEXT NOT NULL,
+    uses             TEXT,
+    will_use         TEXT,
+    generation       INTEGER NOT NULL,
+    revision         INTEGER NOT NULL,
+    doomed           BOOLEAN NOT NULL,
+    state            TEXT NOT NULL,
+    wait_reason      TEXT NOT NULL,
+    wait_detail      TEXT NOT NULL,
+    wait_since       $TIME NOT NULL,
+    failure          TEXT,
+    placement        TEXT,
+    login            TEXT NOT NULL,
+    salt             TEXT NOT NULL,
+    scale            INTEGER NOT NULL,
+    outputs          TEXT,
+    search           TEXT NOT NULL,
+    last_request_id  TEXT NOT NULL,
+    created_at       $TIME NOT NULL,
+    changed_at       $TIME NOT NULL,
+    ready_at         $TIME,
+    due_at           $TIME,
+    removed_at       $TIME,
+    lease_expires_at $TIME,
+    lease_asked      TEXT NOT NULL DEFAULT '',
+    lease_echoed     TEXT NOT NULL DEFAULT '',
+    lease_granted_at $TIME,
+    lease_warned     BOOLEAN NOT NULL DEFAULT FALSE,
+    lease_delete_at  $TIME,
+    lease_hindrance  TEXT NOT NULL DEFAULT '',
+    lease_waking     BOOLEAN NOT NULL DEFAULT FALSE,
+    lease_lock       TEXT,
+    lease_due_at     $TIME,
+    metered          TEXT
 );
 CREATE INDEX resources_by_parent ON resources (parent_id) WHERE parent_id <> '' AND removed_at IS NULL;
 CREATE INDEX resources_due ON resources (due_at) WHERE due_at IS NOT NULL;
@@ -185,7 +204,7 @@ CREATE INDEX objects_by_resource ON objects (resource_id);
 CREATE INDEX objects_by_cloud_id ON objects (cloud_id);
 CREATE INDEX objects_by_home ON objects (home_id, type) WHERE home_id <> '';
 CREATE INDEX objects_watched ON objects (cloud, region, watched_by) WHERE watched_by <> '';
-CREATE INDEX objects_held ON objects (team_id, job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX objects_with_job ON objects (team_id, job_id) WHERE job_id IS NOT NULL;
 CREATE INDEX objects_due ON objects (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE edges (
@@ -250,12 +269,15 @@ CREATE TABLE events (
     resource   TEXT NOT NULL,
     state      TEXT NOT NULL,
     message    TEXT NOT NULL,
-    news_for   TEXT NOT NULL
+    news_for   TEXT NOT NULL,
+    address    TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX events_by_team ON events (team_id, seq);
 CREATE INDEX events_by_resource ON events (team_id, resource, seq);
 CREATE INDEX events_by_request ON events (request_id, seq);
 CREATE INDEX events_news ON events (news_for, seq) WHERE news_for <> '';
+CREATE INDEX events_by_actor ON events (actor, seq) WHERE actor <> 'system';
+CREATE INDEX events_by_address ON events (address, seq) WHERE address <> '';
 
 CREATE TABLE receipts (
     caller     TEXT NOT NULL,
@@ -265,6 +287,7 @@ CREATE TABLE receipts (
     created_at $TIME NOT NULL,
     PRIMARY KEY (caller, key)
 );
+CREATE INDEX receipts_by_age ON receipts (created_at);
 
 CREATE TABLE chores (
     task    TEXT NOT NULL,
@@ -278,7 +301,7 @@ CREATE TABLE chores (
 );
 
 CREATE TABLE heartbeats (
-    worker  TEXT PRIMARY KEY,
+    process TEXT PRIMARY KEY,
     alone   BOOLEAN NOT NULL, -- it has a cloud that no other process can reach
     since   $TIME NOT NULL,   -- it has missed no beat since
     seen_at $TIME NOT NULL

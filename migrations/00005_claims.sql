@@ -4,5 +4,3 @@ CREATE TABLE claims (
     resource_id TEXT NOT NULL REFERENCES resources
 );
 CREATE INDEX claims_by_resource ON claims (resource_id);
-
-ALTER TABLE clouds ADD COLUMN service_types TEXT;

@@ -1,9 +1,3 @@
-ALTER TABLE teams ADD COLUMN allowed TEXT;
-ALTER TABLE teams ADD COLUMN approval TEXT;
-
-ALTER TABLE requests ADD COLUMN held TEXT NOT NULL DEFAULT '';
-ALTER TABLE requests ADD COLUMN admitted_as TEXT NOT NULL DEFAULT '';
-ALTER TABLE requests ADD COLUMN admission TEXT;
 CREATE INDEX requests_awaiting ON requests (team_id, id) WHERE held <> '' AND finished_at IS NULL;
 
 -- The order of each request that has been held, and its plan.

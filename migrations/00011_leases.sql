@@ -1,18 +1,3 @@
--- Durations, in nanoseconds; 0 is none.
-ALTER TABLE teams ADD COLUMN lease_default BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE teams ADD COLUMN lease_max BIGINT NOT NULL DEFAULT 0;
-
-ALTER TABLE resources ADD COLUMN lease_expires_at $TIME;
-ALTER TABLE resources ADD COLUMN lease_asked TEXT NOT NULL DEFAULT '';
-ALTER TABLE resources ADD COLUMN lease_echoed TEXT NOT NULL DEFAULT '';
-ALTER TABLE resources ADD COLUMN lease_granted_at $TIME;
-ALTER TABLE resources ADD COLUMN lease_warned BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE resources ADD COLUMN lease_delete_at $TIME;
-ALTER TABLE resources ADD COLUMN lease_hindrance TEXT NOT NULL DEFAULT '';
-ALTER TABLE resources ADD COLUMN lease_waking BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE resources ADD COLUMN lease_lock TEXT;
-ALTER TABLE resources ADD COLUMN lease_due_at $TIME;
-ALTER TABLE resources ADD COLUMN metered TEXT;
 CREATE INDEX resources_lease_due ON resources (lease_due_at) WHERE lease_due_at IS NOT NULL;
 CREATE INDEX resources_lease_ending ON resources (team_id, lease_expires_at) WHERE lease_warned AND removed_at IS NULL;
 

@@ -20,7 +20,7 @@ const (
 )
 
 // steady holds if the process $1 has been heard from, with no gap, for $2 seconds.
-const steady = `EXISTS (SELECT 1 FROM heartbeats WHERE worker = $1
+const steady = `EXISTS (SELECT 1 FROM heartbeats WHERE process = $1
 	AND since <= now() - make_interval(secs => $2) AND seen_at >= now() - make_interval(secs => $2))`
 
 // Process is the ID by which other processes know this one.
@@ -37,8 +37,8 @@ func (s *Store) Join(ctx context.Context, alone bool) error {
 		// One that was killed a moment ago has a fresh heartbeat, but no session.
 		var clash bool
 		if err := s.pulse.QueryRowContext(ctx, `SELECT EXISTS (
-			SELECT 1 FROM heartbeats JOIN pg_stat_activity ON datname = current_database() AND application_name LIKE '% ' || worker
-			WHERE worker <> $1 AND (alone OR $2) AND seen_at >= now() - make_interval(secs => $3)
+			SELECT 1 FROM heartbeats JOIN pg_stat_activity ON datname = current_database() AND application_name LIKE '% ' || process
+			WHERE process <> $1 AND (alone OR $2) AND seen_at >= now() - make_interval(secs => $3)
 		)`, s.process, alone, TakeoverAfter.Seconds()).Scan(&clash); err != nil {
 			return err
 		}
@@ -56,8 +56,8 @@ func (s *Store) Join(ctx context.Context, alone bool) error {
 func (s *Store) Beat(ctx context.Context) (silence bool, err error) {
 	err = sharedClock.follow(func() (now time.Time, err error) {
 		err = s.pulse.QueryRowContext(ctx, `
-			INSERT INTO heartbeats (worker, alone, since, seen_at) VALUES ($1, $2, now(), now())
-			ON CONFLICT (worker) DO UPDATE SET seen_at = now(),
+			INSERT INTO heartbeats (process, alone, since, seen_at) VALUES ($1, $2, now(), now())
+			ON CONFLICT (process) DO UPDATE SET seen_at = now(),
 				since = CASE WHEN heartbeats.seen_at < now() - make_interval(secs => $3) THEN now() ELSE heartbeats.since END
 			RETURNING clock_timestamp(), EXISTS (SELECT 1 FROM heartbeats WHERE seen_at < now() - make_interval(secs => $4))`,
 			s.process, s.alone, steadyAfter.Seconds(), evictAfter.Seconds()).Scan(&now, &silence)
@@ -70,7 +70,7 @@ func (s *Store) Beat(ctx context.Context) (silence bool, err error) {
 func (s *Store) Evict(ctx context.Context) error {
 	const silent = "seen_at < now() - make_interval(secs => $3) AND " + steady
 	_, ending := s.pulse.ExecContext(ctx, `
-		SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN heartbeats ON application_name LIKE '% ' || worker
+		SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN heartbeats ON application_name LIKE '% ' || process
 		WHERE datname = current_database() AND usename = session_user AND xact_start IS NOT NULL AND `+silent,
 		s.process, steadyAfter.Seconds(), evictAfter.Seconds())
 	_, forgetting := s.pulse.ExecContext(ctx, "DELETE FROM heartbeats WHERE "+silent, s.process, steadyAfter.Seconds(), TakeoverAfter.Seconds())
@@ -79,14 +79,14 @@ func (s *Store) Evict(ctx context.Context) error {
 
 // Resign lets the other processes take over at once whatever this one leaves.
 func (s *Store) Resign(ctx context.Context) error {
-	_, err := s.pulse.ExecContext(ctx, "DELETE FROM heartbeats WHERE worker = $1", s.process)
+	_, err := s.pulse.ExecContext(ctx, "DELETE FROM heartbeats WHERE process = $1", s.process)
 	return err
 }
 
 // Processes returns the IDs of those that may be alive. On SQLite, the file lock proves that no other is.
 func (r Reader) Processes() (alive []string, err error) {
 	if r.store.Postgres() {
-		err = r.db.Table("heartbeats").Where("worker <> ?", r.store.process).Pluck("worker", &alive).Error
+		err = r.db.Table("heartbeats").Where("process <> ?", r.store.process).Pluck("process", &alive).Error
 	}
 	return append(alive, r.store.process), err
 }

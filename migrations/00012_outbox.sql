@@ -1,8 +1,3 @@
-ALTER TABLE events ADD COLUMN address TEXT NOT NULL DEFAULT '';
-CREATE INDEX events_by_actor ON events (actor, seq) WHERE actor <> 'system';
-CREATE INDEX events_by_address ON events (address, seq) WHERE address <> '';
-CREATE INDEX receipts_by_age ON receipts (created_at);
-
 CREATE TABLE webhooks (
     id            TEXT PRIMARY KEY,
     team_id       TEXT NOT NULL REFERENCES teams,
