@@ -80,35 +80,6 @@ func WithAddress(ctx context.Context, address string) context.Context {
 	return context.WithValue(ctx, addressKey{}, address)
 }
 
-// flush ends a transaction. Whoever is to be told of its events is told by rows that commit with them.
-func (tx *Tx) flush() error {
-	if err := tx.postNotes(); err != nil {
-		return err
-	}
-	subscriptions, err := tx.subscriptions()
-	if err != nil {
-		return err
-	}
-	// Rows that all teams share come last and in one order, so that writers cannot deadlock.
-	if err := tx.flushChores(); err != nil {
-		return err
-	}
-	if err := tx.flushEvents(); err != nil {
-		return err
-	}
-	return tx.postDeliveries(subscriptions)
-}
-
-func (tx *Tx) flushEvents() error {
-	if len(tx.events) > 0 && tx.store.Postgres() {
-		// Held until commit: otherwise a later number could commit first, and a reader skip ours.
-		if err := tx.db.Exec("SELECT pg_advisory_xact_lock(?)", eventLock).Error; err != nil {
-			return err
-		}
-	}
-	return insert(tx, tx.events)
-}
-
 // Events returns up to filter.Limit events, and whether there are more. The caller authorizes.
 func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error) {
 	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource, State: filter.State})
@@ -144,32 +115,8 @@ func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error
 	return slices.Clip(events[:min(limit, len(events))]), len(events) > limit, err
 }
 
-// AwaitEvent returns once there is an event that the filter selects, or with ctx's error.
-func (s *Store) AwaitEvent(ctx context.Context, filter EventFilter) error {
-	filter.Limit = 1
-	return s.await(ctx, func() (bool, error) {
-		events, _, err := s.Read(ctx).Events(filter)
-		return len(events) > 0, err
-	})
-}
-
 // LastSeq is the sequence number of the newest event.
 func (r Reader) LastSeq() (seq int64, err error) {
 	err = r.db.Raw("SELECT coalesce(max(seq), 0) FROM events").Scan(&seq).Error
 	return seq, err
-}
-
-// Committed returns a channel that is closed when this process next commits an event. Take it
-// before reading. What other processes commit to PostgreSQL is found only by reading again.
-func (s *Store) Committed() <-chan struct{} {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.committed
-}
-
-func (s *Store) announce() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(s.committed)
-	s.committed = make(chan struct{})
 }

@@ -150,26 +150,6 @@ func (r Reader) HeldAdds(teamID string, except []string) (Ledger, error) {
 	return total, err
 }
 
-// describeHolds gives the requests that wait to be admitted their wait.
-func (r Reader) describeHolds(requests []*Request) error {
-	inLine := map[string]*Request{}
-	var ids []string
-	for _, request := range requests {
-		switch {
-		case !request.Awaiting():
-		case request.Held == ReasonApproval:
-			request.Waiting = Wait{ReasonApproval, "An admin of the portal has to approve it. " + request.Admission.Approval.Why, request.Admission.Since}
-		default:
-			inLine[request.ID], ids = request, append(ids, request.ID)
-		}
-	}
-	tickets, err := among[Ticket](r.db.Select("request_id", "since", "detail"), "request_id IN ?", ids)
-	for _, ticket := range tickets {
-		inLine[ticket.RequestID].Waiting = Wait{ReasonQuota, ticket.Detail, ticket.Since}
-	}
-	return err
-}
-
 // MayBeRetried is false for a request that was turned down, or replaced by another, before it could start.
 func (r *Request) MayBeRetried() bool {
 	return r.Ended() && r.Failure != nil && (r.Held == "" || r.Failure.Code != FailureRejected && r.Failure.Code != FailureSuperseded)

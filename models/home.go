@@ -1,12 +1,9 @@
 package models
 
 import (
-	"fmt"
-
 	"gorm.io/gorm"
 
 	"github.com/slipway-portal/slipway/models/infra"
-	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // Home is an identity's project, as its rows tell of it.
@@ -71,17 +68,4 @@ func (tx *Tx) WantHomeSweeps(sweep ChoreKey, types []infra.Type) error {
 	}
 	return tx.db.Where("cloud = ? AND region = ? AND service = ?", sweep.Cloud, sweep.Region, sweep.Service).
 		Where("home_id <> '' AND home_id NOT IN (?)", open).Delete(&Orphan{}).Error
-}
-
-// unsetDefault keeps a team from pointing at an identity that is gone.
-func (tx *Tx) unsetDefault(gone *Resource) error {
-	if gone.Kind != spec.KindIdentity {
-		return nil
-	}
-	result := tx.db.Model(&Team{}).Where("id = ? AND identity = ?", gone.TeamID, gone.Name).Update("identity", "")
-	if result.RowsAffected > 0 {
-		tx.Emit(Event{Type: "team.changed", TeamID: gone.TeamID, Message: fmt.Sprintf(
-			"The default identity %s is gone, so new resources go in the portal's own project", gone.Name)})
-	}
-	return result.Error
 }

@@ -63,9 +63,6 @@ func (l *Lease) DueBy(at time.Time) {
 	}
 }
 
-// Moment writes a time for a sentence, whose reader's zone is not known.
-func Moment(t time.Time) string { return t.UTC().Format("2 January 2006 at 15:04 MST") }
-
 // SaveLease stores a resource's lease, and nothing else of it.
 func (tx *Tx) SaveLease(resource *Resource) error {
 	return tx.db.Select("lease_expires_at", "lease_granted_at", "lease_asked", "lease_echoed", "lease_warned", "lease_delete_at",

@@ -52,21 +52,3 @@ func (tx *Tx) DropReservations(seqs []int64) error {
 	}
 	return nil
 }
-
-// Offering returns nil unless the region is known to have the service.
-func (c *Cloud) Offering(region string, service infra.Service) *Offering {
-	for _, known := range c.Regions {
-		if at := slices.IndexFunc(known.Offerings, func(o *Offering) bool { return o.Service == service }); known.Name == region && at >= 0 {
-			return known.Offerings[at]
-		}
-	}
-	return nil
-}
-
-// spellings are the ways that a row may name a region.
-func (c *Cloud) spellings(region string) []string {
-	if region == "" || region == c.DefaultRegion() {
-		return []string{"", c.DefaultRegion()}
-	}
-	return []string{region}
-}

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -147,20 +146,6 @@ func (r *Request) Title() string {
 		verb = Verb(r.Action.Words())
 	}
 	return strings.ToUpper(string(verb[:1])) + string(verb[1:]) + " " + Enumerate(names, 3)
-}
-
-// Enumerate joins words as a sentence would, and counts those beyond the first `most`.
-func Enumerate(words []string, most int) string {
-	switch last := len(words) - 1; {
-	case last < 0:
-		return "nothing"
-	case last == 0:
-		return words[0]
-	case last > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), len(words)-most)
-	default:
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
 }
 
 // AddRequest stores a new request with its changes and steps.

@@ -1,21 +1,13 @@
 package models
 
 import (
-	"cmp"
-	"context"
 	"time"
 
 	"gorm.io/gorm"
 )
 
-const (
-	// A status address works until this long after its request has ended.
-	statusLife = 24 * time.Hour
-	// Other processes do not signal their commits, so a waiter also looks this often.
-	rereadInterval = 500 * time.Millisecond
-	// However many events there are, a waiter looks no more often than this.
-	rereadPause = 20 * time.Millisecond
-)
+// A status address works until this long after its request has ended.
+const statusLife = 24 * time.Hour
 
 // RequestFilter selects requests. Empty fields select all, of all teams.
 type RequestFilter struct {
@@ -90,36 +82,6 @@ func (r Reader) Requests(filter RequestFilter) (Page[*Request], error) {
 	return page, r.describe(page.Items)
 }
 
-// AwaitEnd returns once the request has ended, or with ctx's error.
-func (s *Store) AwaitEnd(ctx context.Context, requestID string) error {
-	return s.await(ctx, func() (bool, error) {
-		var open int64
-		err := s.reader.WithContext(ctx).Model(&Request{}).Where("id = ? AND finished_at IS NULL", requestID).Count(&open).Error
-		return open == 0, err
-	})
-}
-
-// await asks again after each commit, until the answer is yes.
-func (s *Store) await(ctx context.Context, over func() (bool, error)) error {
-	for {
-		committed := s.Committed()
-		done, err := over()
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err != nil || done {
-			return err
-		}
-		pause := time.After(rereadPause)
-		select {
-		case <-committed:
-			<-pause
-		case <-time.After(rereadInterval):
-		case <-ctx.Done():
-		}
-	}
-}
-
 // ChangesWithSpecs returns a request's changes whole.
 func (r Reader) ChangesWithSpecs(requestID string) ([]*Change, error) {
 	return all[*Change](r.db.Where("request_id = ?", requestID).Order("position"))
@@ -140,75 +102,17 @@ func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 
 func (r Reader) changes() *gorm.DB { return r.db.Omit("proposed", "previous").Order("position") }
 
-// describe fills in what is worked out from other rows, with a few queries for all the requests.
-func (r Reader) describe(requests []*Request) error {
-	byID := make(map[string]*Request, len(requests))
-	waiters := map[string][]*Request{}
-	var ids, unfinished, teamIDs []string
-	for _, request := range requests {
-		byID[request.ID] = request
-		ids, teamIDs = append(ids, request.ID), append(teamIDs, request.TeamID)
-		if !request.Ended() {
-			// A request that is being undone waits for what its rollback waits for.
-			worker := cmp.Or(request.RollbackID, request.ID)
-			unfinished, waiters[worker] = append(unfinished, worker), append(waiters[worker], request)
-		}
-	}
-	teams, err := r.TeamNames(teamIDs)
-	if err != nil {
-		return err
-	}
-	for _, request := range requests {
-		if request.Team = teams[request.TeamID]; request.Deed != nil {
-			if request.Progress.Total = 1; request.State == RequestSucceeded {
-				request.Progress.Done = 1
-			} else if !request.Ended() {
-				request.Waiting = request.Deed.Waiting
-			}
-		}
-	}
-
-	if err := r.describeHolds(requests); err != nil {
-		return err
-	}
-
-	changes, err := among[*Change](r.changes(), "request_id IN ?", ids)
-	if err != nil {
-		return err
-	}
-	for _, change := range changes {
-		byID[change.RequestID].Changes = append(byID[change.RequestID].Changes, change)
-	}
-
-	type tally struct {
-		RequestID string
-		Progress
-	}
-	tallies, err := among[tally](r.db.Table("steps").Group("request_id").
-		Select("request_id, count(*) AS total, count(CASE WHEN outcome = ? THEN 1 END) AS done", StepDone), "request_id IN ?", ids)
-	if err != nil {
-		return err
-	}
-	for _, tally := range tallies {
-		byID[tally.RequestID].Progress = tally.Progress
-	}
-
-	type wait struct {
-		RequestID string
-		Wait      Wait `gorm:"embedded;embeddedPrefix:wait_"`
-	}
-	waits, err := among[wait](r.db.Table("changes").Joins("JOIN resources ON resources.id = resource_id").
-		Select("request_id, wait_reason, wait_detail, wait_since").Where("NOT ended"), "request_id IN ?", unfinished)
-	for _, wait := range waits {
-		for _, request := range waiters[wait.RequestID] {
-			request.Waiting = request.Waiting.Worse(wait.Wait)
-		}
-	}
-	return err
-}
-
 // ActionOf returns what a request does.
 func (r Reader) ActionOf(requestID string) (action Action, err error) {
 	err = r.db.Model(&Request{}).Select("action").Where("id = ?", requestID).Scan(&action).Error
 	return action, err
+}
+
+// RequestsByID returns requests of any team. The caller authorizes.
+func (r Reader) RequestsByID(ids []string) ([]*Request, error) {
+	requests, err := among[*Request](r.db.Order("id"), "id IN ?", ids)
+	if err != nil {
+		return nil, err
+	}
+	return requests, r.describe(requests)
 }

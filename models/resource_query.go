@@ -1,7 +1,6 @@
 package models
 
 import (
-	"encoding/json"
 	"slices"
 
 	"gorm.io/gorm"
@@ -147,11 +146,6 @@ func (r Reader) SomeDependants(id string, filter ResourceFilter) (Page[*Resource
 		return Page[*Resource]{}, err
 	}
 	return paged(query, filter.Paging, "resource_id", false, func(r *Resource) string { return r.ID })
-}
-
-func jsonString(text string) string {
-	encoded, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
-	return string(encoded)
 }
 
 // Children returns, oldest first, the resources that these have made.

@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,4 +113,9 @@ func labelled(query *gorm.DB, labels []string) *gorm.DB {
 		query = query.Where(holding("labels", stored))
 	}
 	return query
+}
+
+func jsonString(text string) string {
+	encoded, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
+	return string(encoded)
 }

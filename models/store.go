@@ -6,7 +6,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -117,19 +116,4 @@ func (s *Store) Close() error {
 		errs = append(errs, closer.Close())
 	}
 	return errors.Join(errs...)
-}
-
-// Attempt takes back all that `do` has written and emitted if it fails, and lets the transaction go on.
-func (tx *Tx) Attempt(do func() error) error {
-	if err := tx.db.Exec("SAVEPOINT attempt").Error; err != nil {
-		return err
-	}
-	events, s := len(tx.events), sealerOf(tx.db.Statement.Context)
-	primary := s.primary
-	failure := do()
-	if failure == nil {
-		return nil
-	}
-	tx.events, s.primary = tx.events[:events], primary // the lock on the ring goes too
-	return cmp.Or(tx.db.Exec("ROLLBACK TO SAVEPOINT attempt").Error, failure)
 }

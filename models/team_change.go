@@ -97,3 +97,16 @@ func (tx *Tx) checkDefault(team *Team, policy spec.Policy, faults *Faults) error
 	}
 	return nil
 }
+
+// unsetDefault keeps a team from pointing at an identity that is gone.
+func (tx *Tx) unsetDefault(gone *Resource) error {
+	if gone.Kind != spec.KindIdentity {
+		return nil
+	}
+	result := tx.db.Model(&Team{}).Where("id = ? AND identity = ?", gone.TeamID, gone.Name).Update("identity", "")
+	if result.RowsAffected > 0 {
+		tx.Emit(Event{Type: "team.changed", TeamID: gone.TeamID, Message: fmt.Sprintf(
+			"The default identity %s is gone, so new resources go in the portal's own project", gone.Name)})
+	}
+	return result.Error
+}

@@ -49,5 +49,3 @@ func (tx *Tx) RecordTokenUse(id string, use TokenUse) error {
 func lapsed(format string, at time.Time) error {
 	return fmt.Errorf("%w: %w", ErrTokenLapsed, Errorf(CodeUnauthorized, format, dated(at)))
 }
-
-func dated(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 MST") }

@@ -80,15 +80,3 @@ type HeldPort struct {
 	Groups   []string `json:"groups,omitempty"`
 	PublicIP bool     `json:"public_ip,omitempty"`
 }
-
-// Takes lists the objects that the cloud may delete unasked along with this one.
-func Takes(params Params, seen Facts) (refs []Ref) {
-	server, ok := params.(*Server)
-	if ok && seen.TakesPort {
-		refs = append(refs, server.Port)
-	}
-	if ok && seen.TakesDisk && server.BootVolume != "" {
-		refs = append(refs, server.BootVolume)
-	}
-	return refs
-}

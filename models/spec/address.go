@@ -1,7 +1,5 @@
 package spec
 
-import "strings"
-
 // Address is a public address that outlives the servers that it leads to.
 type Address struct {
 	Server          string `json:"server,omitempty" doc:"The server of the team that it leads to; none unless set. Deleting that server unsets this"`
@@ -23,14 +21,4 @@ func (a *Address) Links() []Link {
 func (a *Address) Validate(report Report) {
 	cloudName(report, "external_network", &a.ExternalNetwork, false)
 	optionalName(report, "server", &a.Server)
-}
-
-// optionalName tidies the name of another resource, if there is one.
-func optionalName(report Report, field string, name *string) {
-	if *name = strings.TrimSpace(*name); *name == "" {
-		return
-	}
-	if err := CheckName(*name); err != nil {
-		report(field, "%v", err)
-	}
 }

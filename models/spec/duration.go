@@ -23,3 +23,21 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	return duration, nil
 }
+
+const day = 24 * time.Hour
+
+// FormatDuration writes what ParseDuration reads, as briefly as it can, and "" for 0.
+func FormatDuration(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d%day == 0:
+		return fmt.Sprintf("%dd", d/day)
+	case d%time.Hour == 0:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	case d%time.Minute == 0:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	default:
+		return d.String()
+	}
+}

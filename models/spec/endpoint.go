@@ -79,8 +79,3 @@ func checkPort(report Report, field string, port int) {
 		report(field, "%d is outside 1-65535", port)
 	}
 }
-
-// within reports the fields of a field.
-func (report Report) within(outer string) Report {
-	return func(field, format string, args ...any) { report(outer+"."+field, format, args...) }
-}

@@ -15,8 +15,6 @@ const Never = "never"
 // LongestLease bounds every lease, which keeps a mistyped year from passing.
 const LongestLease = 3650 * day
 
-const day = 24 * time.Hour
-
 // LeasedKinds get their team's default lease, and are held to its maximum. They are those that run:
 // data and networks expire only if someone says so.
 var LeasedKinds = []Kind{KindServer, KindPool, KindDatabase, KindEndpoint, KindEnvironment}
@@ -77,21 +75,5 @@ func (e Expiry) String() string {
 		return Never
 	default:
 		return e.At.Format(time.RFC3339Nano)
-	}
-}
-
-// FormatDuration writes what ParseDuration reads, as briefly as it can, and "" for 0.
-func FormatDuration(d time.Duration) string {
-	switch {
-	case d == 0:
-		return ""
-	case d%day == 0:
-		return fmt.Sprintf("%dd", d/day)
-	case d%time.Hour == 0:
-		return fmt.Sprintf("%dh", d/time.Hour)
-	case d%time.Minute == 0:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	default:
-		return d.String()
 	}
 }

@@ -113,3 +113,8 @@ func Hash(value any) string {
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:16])
 }
+
+// within reports the fields of a field.
+func (report Report) within(outer string) Report {
+	return func(field, format string, args ...any) { report(outer+"."+field, format, args...) }
+}
