@@ -44,7 +44,7 @@ func (r Reader) Audit(actor Actor, filter AuditFilter, paging Paging) (page Page
 	if paging.Cursor != "" {
 		before, err := strconv.ParseInt(paging.Cursor, 10, 64)
 		if err != nil {
-			return page, Invalid("cursor", "is not one that this list gave out; start again without it")
+			return page, badCursor()
 		}
 		if filter.byTime() {
 			query = query.Where("(time, seq) < ((SELECT time FROM events WHERE seq = ?), ?)", before, before)

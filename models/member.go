@@ -148,7 +148,7 @@ func (tx *Tx) manage(actor Actor, team *Team) error {
 }
 
 func (tx *Tx) lockTeam(id string) (*Team, error) {
-	return one[Team](tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ?", id), gorm.ErrRecordNotFound)
+	return one[Team](tx.db.Clauses(forChange).Where("id = ?", id), gorm.ErrRecordNotFound)
 }
 
 func checkRole(role Role) (faults Faults) {

@@ -45,7 +45,7 @@ func (tx *Tx) followLinks(user *User, v *Voucher) error {
 // dueTo maps the IDs of teams to what their links give. The links cannot change until commit.
 func (tx *Tx) dueTo(user *User, v *Voucher) (map[string]Membership, error) {
 	sources := slices.DeleteFunc(slices.Collect(maps.Keys(v.Reach)), func(source string) bool { return spec.CheckText(source, 255) != nil })
-	shared := tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthShare}).Where("provider = ?", v.Provider).Order("id")
+	shared := tx.db.Clauses(forShare).Where("provider = ?", v.Provider).Order("id")
 	links, err := among[TeamLink](shared, "source IN ?", sources)
 	due := map[string]Membership{}
 	for _, link := range links {

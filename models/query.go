@@ -39,18 +39,32 @@ func paged[T any](query *gorm.DB, paging Paging, column string, descending bool,
 		order, beyond = column+" DESC", column+" < ?"
 	}
 	if paging.Cursor != "" {
-		last, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
-		if err != nil || spec.CheckText(string(last), 255) != nil {
-			return Page[T]{}, Invalid("cursor", "is not one that this list gave out; start again without it")
+		last, err := readCursor(paging.Cursor)
+		if err != nil {
+			return Page[T]{}, err
 		}
-		query = query.Where(beyond, string(last))
+		query = query.Where(beyond, last)
 	}
 	limit := pageSize(paging.Limit)
 	items, err := all[T](query.Order(order).Limit(limit + 1))
 	if err != nil || len(items) <= limit {
 		return Page[T]{Items: items}, err
 	}
-	return Page[T]{items[:limit], base64.RawURLEncoding.EncodeToString([]byte(key(items[limit-1])))}, nil
+	return Page[T]{items[:limit], cursorAfter(key(items[limit-1]))}, nil
+}
+
+func badCursor() error {
+	return Invalid("cursor", "is not one that this list gave out; start again without it")
+}
+
+func cursorAfter(key string) string { return base64.RawURLEncoding.EncodeToString([]byte(key)) }
+
+func readCursor(cursor string) (key string, err error) {
+	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || spec.CheckText(string(decoded), 255) != nil {
+		return "", badCursor()
+	}
+	return string(decoded), nil
 }
 
 func pageSize(limit int) int {

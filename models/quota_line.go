@@ -51,12 +51,7 @@ type Ticket struct {
 }
 
 // LockQuota makes those who hand out the portal's quota, in any team, take turns until they commit.
-func (tx *Tx) LockQuota() error {
-	if !tx.store.Postgres() {
-		return nil
-	}
-	return tx.db.Exec("SELECT pg_advisory_xact_lock(?)", quotaLock).Error
-}
+func (tx *Tx) LockQuota() error { return tx.lock(quotaLock) }
 
 // Line returns the tickets in their order.
 func (r Reader) Line() ([]*Ticket, error) {
@@ -65,11 +60,7 @@ func (r Reader) Line() ([]*Ticket, error) {
 
 // TicketOf returns nil if the request is not in the line.
 func (r Reader) TicketOf(requestID string) (*Ticket, error) {
-	tickets, err := all[*Ticket](r.db.Where("request_id = ?", requestID))
-	if len(tickets) == 0 {
-		return nil, err
-	}
-	return tickets[0], err
+	return maybe[Ticket](r.db.Where("request_id = ?", requestID))
 }
 
 // ClaimedAhead sums the claims of those ahead of a ticket, or of all the line for nil.

@@ -52,10 +52,8 @@ func (r Reader) ringKeys() (ringKeys, error) {
 
 // lockRing waits for the transactions that seal, and keeps out new ones and other rotations.
 func (tx *Tx) lockRing() (ringKeys, error) {
-	if tx.store.Postgres() {
-		if err := tx.db.Exec("SELECT pg_advisory_xact_lock(?)", ringLock).Error; err != nil {
-			return nil, err
-		}
+	if err := tx.lock(ringLock); err != nil {
+		return nil, err
 	}
 	return tx.ringKeys()
 }

@@ -22,7 +22,7 @@ func (r Reader) Search(actor Actor, query, nearID string, paging Paging) (page P
 	}
 	skipped, err := strconv.Atoi(paging.Cursor)
 	if paging.Cursor != "" && (err != nil || skipped < 0) {
-		return page, Invalid("cursor", "is not one that this list gave out; start again without it")
+		return page, badCursor()
 	}
 	matches := r.db.Where("removed_at IS NULL")
 	if !actor.Admin {

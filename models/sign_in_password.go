@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"gorm.io/gorm/clause"
-
 	"github.com/slipway-portal/slipway/models/password"
 )
 
@@ -88,7 +86,7 @@ func (s *Store) withPassword(ctx context.Context, user *User, login Login, wrong
 	}
 	return s.Write(ctx, func(tx *Tx) error {
 		// The password may have been replaced while we were hashing.
-		unchanged := tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ? AND password_hash = ?", user.ID, user.PasswordHash)
+		unchanged := tx.db.Clauses(forChange).Where("id = ? AND password_hash = ?", user.ID, user.PasswordHash)
 		if _, err := one[User](unchanged, wrong); err != nil {
 			return err
 		}

@@ -20,15 +20,6 @@ import (
 	"github.com/slipway-portal/slipway/models/keyring"
 )
 
-// PostgreSQL advisory locks.
-const (
-	startLock = 0x736c6970_0001 + iota
-	eventLock
-	ringLock
-	vlanLock
-	quotaLock
-)
-
 // Store is the database.
 type Store struct {
 	writer, reader *gorm.DB

@@ -50,7 +50,7 @@ func (tx *Tx) AdoptToken(actor Actor, team *Team, id string) (*Token, error) {
 // nobody stays in by a token that one of their tokens made, or that they made at the last moment.
 func (tx *Tx) keeperFor(actor Actor) (string, error) {
 	viaToken := tx.db.Model(&Token{}).Select("keeper").Where("id = ?", actor.ID)
-	users, err := all[User](tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthShare}).Where("id = ? OR name IN (?)", actor.ID, viaToken))
+	users, err := all[User](tx.db.Clauses(forShare).Where("id = ? OR name IN (?)", actor.ID, viaToken))
 	switch {
 	case err != nil || len(users) == 0:
 		return System.Name, err

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"encoding/base64"
 	"fmt"
 	"strconv"
 	"strings"
@@ -37,17 +36,17 @@ func (r Reader) Uses(q UseQuery, by UseSplit, paging Paging) (Page[Use], error) 
 	}
 	query, limit := r.stretches(q), pageSize(paging.Limit)
 	if paging.Cursor != "" {
-		last, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
-		if err != nil || spec.CheckText(string(last), 255) != nil {
-			return Page[Use]{}, Invalid("cursor", "is not one that this list gave out; start again without it")
+		last, err := readCursor(paging.Cursor)
+		if err != nil {
+			return Page[Use]{}, err
 		}
-		query = query.Where(splitColumns[by]+" > ?", string(last))
+		query = query.Where(splitColumns[by]+" > ?", last)
 	}
 	uses, ids, err := split(query.Order(splitColumns[by]).Limit(limit+1), q, by)
 	if len(uses) <= limit {
 		return Page[Use]{Items: uses}, err
 	}
-	return Page[Use]{uses[:limit], base64.RawURLEncoding.EncodeToString([]byte(ids[limit-1]))}, err
+	return Page[Use]{uses[:limit], cursorAfter(ids[limit-1])}, err
 }
 
 // HeaviestUses returns the teams or resources that have used most, where each amount has a weight.

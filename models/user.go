@@ -78,7 +78,7 @@ func (r Reader) Users(actor Actor, text string, paging Paging) (Page[*User], err
 	}
 	query := r.db
 	if text = foldName(text); text != "" {
-		query = query.Where("replace(lower(name || ' ' || email), ?, '') <> lower(name || ' ' || email)", text)
+		query = query.Where(holding("lower(name || ' ' || email)", text))
 	}
 	return paged(query, paging, "name", false, func(u *User) string { return u.Name })
 }
@@ -114,7 +114,7 @@ func actorOf(user *gorm.DB, missing error) (Actor, error) {
 
 // lockUser makes changes to what a person may do take turns. It belongs after any team's lock.
 func (tx *Tx) lockUser(id string) (*User, error) {
-	return one[User](tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ?", id), gorm.ErrRecordNotFound)
+	return one[User](tx.db.Clauses(forChange).Where("id = ?", id), gorm.ErrRecordNotFound)
 }
 
 // foldName forgives the capital and the space that a phone adds.

@@ -24,7 +24,7 @@ func (tx *Tx) vouchedFor(v *Voucher) (*User, error) {
 	}
 	stranger := errors.New("no account")
 	for attempt := 1; ; attempt++ {
-		known := tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("issuer <> '' AND issuer = ? AND subject = ?", v.Issuer, v.Subject)
+		known := tx.db.Clauses(forChange).Where("issuer <> '' AND issuer = ? AND subject = ?", v.Issuer, v.Subject)
 		if user, err := one[User](known, stranger); !errors.Is(err, stranger) {
 			return user, err
 		}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/slipway-portal/slipway/models/egress"
 	"github.com/slipway-portal/slipway/models/infra"
@@ -91,7 +90,7 @@ func (tx *Tx) webhookToManage(actor Actor, team *Team, id string) (*Webhook, err
 
 // lockedWebhook is for whoever saves its state: its keeper is disabled under no team's lock.
 func (tx *Tx) lockedWebhook(id string) *gorm.DB {
-	return tx.db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("id = ?", id)
+	return tx.db.Clauses(forChange).Where("id = ?", id)
 }
 
 // CreateWebhook makes one, whose secret is for the caller to show this once. Only owners may.
@@ -169,7 +168,7 @@ func (tx *Tx) DeleteWebhook(actor Actor, team *Team, id string) error {
 
 // stopWebhooks turns off those that a disabled person keeps, since they may lead to that person.
 func (tx *Tx) stopWebhooks(actor Actor, keeper *User) error {
-	kept, err := all[*Webhook](tx.webhooks().Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Where("keeper = ? AND enabled", keeper.Name).Order("id"))
+	kept, err := all[*Webhook](tx.webhooks().Clauses(forChange).Where("keeper = ? AND enabled", keeper.Name).Order("id"))
 	if err != nil {
 		return err
 	}

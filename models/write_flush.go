@@ -20,9 +20,9 @@ func (tx *Tx) flush() error {
 }
 
 func (tx *Tx) flushEvents() error {
-	if len(tx.events) > 0 && tx.store.Postgres() {
+	if len(tx.events) > 0 {
 		// Held until commit: otherwise a later number could commit first, and a reader skip ours.
-		if err := tx.db.Exec("SELECT pg_advisory_xact_lock(?)", eventLock).Error; err != nil {
+		if err := tx.lock(eventLock); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,5 @@
 package spec
 
-import "strings"
-
 // Credential is one more way into an identity, a database or a bucket, which its delete revokes.
 type Credential struct {
 	For string `json:"for" doc:"The identity, database or bucket that it opens. It cannot change"`
@@ -17,10 +15,7 @@ func (c *Credential) Links() []Link {
 
 // Validate implements Spec.
 func (c *Credential) Validate(report Report) {
-	c.For = strings.TrimSpace(c.For)
-	if err := CheckName(c.For); err != nil {
-		report("for", "%v", err)
-	}
+	requiredName(report, "for", &c.For)
 }
 
 // Opens reports whether a spec, which may be nil, is that of a credential for the named resource.

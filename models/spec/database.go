@@ -38,10 +38,7 @@ func (d *Database) Validate(report Report) {
 		report("size_gb", "is required, and must be at least 1")
 	}
 	diskSize(report, "size_gb", d.SizeGB)
-	d.Network = strings.TrimSpace(d.Network)
-	if err := CheckName(d.Network); err != nil {
-		report("network", "%v", err)
-	}
+	requiredName(report, "network", &d.Network)
 	if d.Engine = cmp.Or(strings.ToLower(strings.TrimSpace(d.Engine)), MySQL); d.Engine != MySQL {
 		report("engine", "must be %s, not %q", MySQL, infra.Clip(d.Engine))
 	}

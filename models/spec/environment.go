@@ -3,7 +3,6 @@ package spec
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 )
 
 // maxValuesBytes leaves room for a few servers' user data.
@@ -36,10 +35,7 @@ func (*Environment) Links() []Link { return nil }
 
 // Validate implements Spec. All that depends on the blueprint is left to that.
 func (e *Environment) Validate(report Report) {
-	e.Blueprint = strings.TrimSpace(e.Blueprint)
-	if err := CheckName(e.Blueprint); err != nil {
-		report("blueprint", "%v", err)
-	}
+	requiredName(report, "blueprint", &e.Blueprint)
 	cloudName(report, "plan", &e.Plan, false)
 	cloudName(report, "version", &e.Version, false)
 	e.Parameters.validate(report, "parameters")

@@ -49,7 +49,7 @@ func (i *Identity) Overlap() time.Duration {
 // Validate implements Spec.
 func (i *Identity) Validate(report Report) {
 	i.validateRoles(report)
-	i.Quota.Validate(QuotaKeys, func(key, format string, args ...any) { report("quota."+key, format, args...) })
+	i.Quota.Validate(QuotaKeys, report.within("quota"))
 	period(report, "rotate_every", &i.RotateEvery)
 	period(report, "rotation_overlap", &i.RotationOverlap)
 	if most := MaxCredentials - 2; i.Every() > 0 && i.Overlap()/time.Duration(most) > i.Every() {

@@ -78,12 +78,17 @@ func resourceNames(report Report, field string, names []string, most int) {
 
 func indexed(field string, i int) string { return fmt.Sprintf("%s[%d]", field, i) }
 
-// optionalName tidies the name of another resource, if there is one.
-func optionalName(report Report, field string, name *string) {
-	if *name = strings.TrimSpace(*name); *name == "" {
-		return
-	}
+// requiredName tidies the name of another resource, or of a blueprint.
+func requiredName(report Report, field string, name *string) {
+	*name = strings.TrimSpace(*name)
 	if err := CheckName(*name); err != nil {
 		report(field, "%v", err)
+	}
+}
+
+// optionalName tidies the name of another resource, if there is one.
+func optionalName(report Report, field string, name *string) {
+	if *name = strings.TrimSpace(*name); *name != "" {
+		requiredName(report, field, name)
 	}
 }

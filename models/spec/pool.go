@@ -68,7 +68,7 @@ func (p *Pool) Validate(report Report) {
 	if len(p.Server.Volumes) > 0 {
 		report("server.volumes", "cannot be set in a pool, whose servers come and go: keep data in a database or a bucket, named in uses")
 	}
-	p.Server.Validate(func(field, format string, args ...any) { report("server."+field, format, args...) })
+	p.Server.Validate(report.within("server"))
 	if p.Server.BootVolume != "" {
 		report("server.boot_volume", "cannot be set in a pool, whose servers each need a disk of their own: give a snapshot as image")
 	}

@@ -67,9 +67,7 @@ func (g *SecurityGroup) Validate(report Report) {
 		return
 	}
 	for i := range g.Rules {
-		g.Rules[i].validate(func(field, format string, args ...any) {
-			report(indexed("rules", i)+"."+field, format, args...)
-		})
+		g.Rules[i].validate(report.within(indexed("rules", i)))
 	}
 }
 

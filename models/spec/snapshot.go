@@ -1,7 +1,5 @@
 package spec
 
-import "strings"
-
 // Snapshot is a server's system disk, or a volume, as it was at one moment.
 type Snapshot struct {
 	Source string `json:"source" doc:"The server or volume of the team that it is taken of. It cannot change"`
@@ -15,8 +13,5 @@ func (*Snapshot) Links() []Link { return nil }
 
 // Validate implements Spec.
 func (s *Snapshot) Validate(report Report) {
-	s.Source = strings.TrimSpace(s.Source)
-	if err := CheckName(s.Source); err != nil {
-		report("source", "%v", err)
-	}
+	requiredName(report, "source", &s.Source)
 }
