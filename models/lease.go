@@ -120,8 +120,8 @@ func (r Reader) DueLeases(now time.Time) ([]*Resource, error) {
 	return all[*Resource](r.leasesInTurn().Select("id", "team_id").Where("lease_due_at <= ?", now).Limit(dueBatch))
 }
 
-// NextLease returns when the next lease needs a look, or nil if none will.
-func NextLease(r Reader) (*time.Time, error) {
+// nextLease returns when the next lease needs a look, or nil if none will.
+func nextLease(r Reader) (*time.Time, error) {
 	next, err := all[*Resource](r.leasesInTurn().Select("lease_due_at").Limit(1))
 	if len(next) == 0 {
 		return nil, err

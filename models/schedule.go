@@ -30,10 +30,10 @@ func Due[T Scheduled](r Reader, now time.Time) ([]*T, error) {
 
 // NextWake returns when the next row of any table is due, or nil if none will be. An idle portal does not tick before then.
 func NextWake(r Reader) (next *time.Time, err error) {
-	for _, nextDue := range []func(Reader) (*time.Time, error){
-		NextDue[Request], NextDue[Object], NextDue[Chore], NextUpkeep, NextLease,
+	for _, nextOf := range []func(Reader) (*time.Time, error){
+		nextDue[Request], nextDue[Object], nextDue[Chore], nextUpkeep, nextLease,
 	} {
-		due, err := nextDue(r)
+		due, err := nextOf(r)
 		if err != nil {
 			return nil, err
 		}
@@ -44,8 +44,8 @@ func NextWake(r Reader) (next *time.Time, err error) {
 	return next, nil
 }
 
-// NextDue returns when the next row without a job is due, or nil if none will be.
-func NextDue[T Scheduled](r Reader) (*time.Time, error) {
+// nextDue returns when the next row without a job is due, or nil if none will be.
+func nextDue[T Scheduled](r Reader) (*time.Time, error) {
 	return earliest(r.db.Model(new(T)).Where("job_id IS NULL"))
 }
 
@@ -122,7 +122,7 @@ func (r Reader) DueResources(now time.Time) ([]*Resource, error) {
 	return all[*Resource](r.db.Select("id", "team_id").Where("due_at <= ?", now).Order("due_at").Limit(dueBatch))
 }
 
-// NextUpkeep returns when the next resource is due, or nil if none will be.
-func NextUpkeep(r Reader) (*time.Time, error) {
+// nextUpkeep returns when the next resource is due, or nil if none will be.
+func nextUpkeep(r Reader) (*time.Time, error) {
 	return earliest(r.db.Model(&Resource{}))
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// MaxSSHKeys is how many a person may save.
-const MaxSSHKeys = 100
+// maxSSHKeys is how many a person may save.
+const maxSSHKeys = 100
 
 // SSHKey is a public key that a person has saved. A server gets a copy, so deleting it changes none.
 type SSHKey struct {
@@ -87,8 +87,8 @@ func (tx *Tx) SaveSSHKeys(actor Actor, userID, name, text string) (saved []*SSHK
 			})
 			tx.Emit(Event{Type: "ssh_key.saved", Actor: actor.Name, Message: fmt.Sprintf("Saved the SSH key %s for %s", key.Fingerprint(), user.Name)})
 		}
-		if len(held) > MaxSSHKeys {
-			return nil, Invalid("public_key", "would make more than the %d keys that a person may have; delete some first", MaxSSHKeys)
+		if len(held) > maxSSHKeys {
+			return nil, Invalid("public_key", "would make more than the %d keys that a person may have; delete some first", maxSSHKeys)
 		}
 		held[at].Name = cmp.Or(name, held[at].Name)
 		if err := tx.db.Save(held[at]).Error; err != nil {

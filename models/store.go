@@ -95,11 +95,6 @@ func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microseco
 // Time reads the store's clock.
 func (r Reader) Time() time.Time { return r.store.Now() }
 
-// Ping checks that the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.diagnose(ctx, s.reader.WithContext(ctx).Exec("SELECT 1").Error)
-}
-
 // Close disconnects, and frees the data folder.
 func (s *Store) Close() error {
 	var errs []error

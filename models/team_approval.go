@@ -29,8 +29,8 @@ const (
 	ApproveAbove ApprovalMode = "above"
 )
 
-// ApprovalModes lists the modes.
-var ApprovalModes = []ApprovalMode{ApproveNever, ApproveAlways, ApproveAbove}
+// approvalModes lists the modes.
+var approvalModes = []ApprovalMode{ApproveNever, ApproveAlways, ApproveAbove}
 
 // ApprovalRule is a team's setting. Its zero value asks for no approval.
 type ApprovalRule struct {
@@ -72,7 +72,7 @@ func (t *Team) setApproval(change ApprovalChange, faults *Faults) (done []string
 	}
 	named.Validate(spec.LimitKeys, func(key, format string, args ...any) { faults.Add("approval.thresholds."+key, format, args...) })
 	switch {
-	case !slices.Contains(ApprovalModes, now.Mode):
+	case !slices.Contains(approvalModes, now.Mode):
 		faults.Add("approval.mode", "%q is not one of never, always and above", infra.Clip(string(now.Mode)))
 	case now.Mode == ApproveAbove && len(now.Thresholds) == 0:
 		faults.Add("approval.mode", "above needs at least one threshold, such as servers: 2")

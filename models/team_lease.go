@@ -32,7 +32,7 @@ func (rule LeaseRule) Usual(kind spec.Kind) time.Duration {
 // Bounds reports whether the kind is held to a maximum.
 func (rule LeaseRule) Bounds(kind spec.Kind) bool { return rule.Max > 0 && kind.Leased() }
 
-// Extended is the end that one click gives a resource that has one. It may be no later than that.
+// Extended is the end that one click gives a resource that has one. At the maximum, it gains nothing.
 func (rule LeaseRule) Extended(r *Resource, now time.Time) time.Time {
 	end := now.Add(max(0, r.Lease.ExpiresAt.Sub(now)) + cmp.Or(rule.Default, rule.Max, usualExtension))
 	most := now.Add(spec.LongestLease)
@@ -97,7 +97,7 @@ func (r Reader) overlong(team *Team) *gorm.DB {
 		Where("(lease_expires_at IS NULL OR lease_expires_at > ?)", r.Time().Add(team.Leases.Max))
 }
 
-// OverlongLeases counts the resources that are older than the team's maximum and outlast it, unless they are locked.
+// OverlongLeases counts the resources that outlast the team's maximum, which was set after them, unless they are locked.
 func (r Reader) OverlongLeases(team *Team) (count int64, err error) {
 	if team.Leases.Max > 0 {
 		err = r.overlong(team).Count(&count).Error

@@ -10,8 +10,8 @@ import (
 
 const maxTargets = 50
 
-// EndpointProtocols lists what an endpoint's protocol may be.
-var EndpointProtocols = []string{"http", "https", "tcp", "udp"}
+// endpointProtocols lists what an endpoint's protocol may be.
+var endpointProtocols = []string{"http", "https", "tcp", "udp"}
 
 var usualProtocols = map[int]string{80: "http", 8080: "http", 443: "https", 8443: "https"}
 
@@ -61,8 +61,8 @@ func (e *Endpoint) Validate(report Report) {
 	}
 	e.TargetPort = cmp.Or(e.TargetPort, e.Port)
 	e.Protocol = cmp.Or(strings.ToLower(strings.TrimSpace(e.Protocol)), UsualProtocol(e.Port))
-	if !slices.Contains(EndpointProtocols, e.Protocol) {
-		report("protocol", "%q is not one of %s", infra.Clip(e.Protocol), strings.Join(EndpointProtocols, ", "))
+	if !slices.Contains(endpointProtocols, e.Protocol) {
+		report("protocol", "%q is not one of %s", infra.Clip(e.Protocol), strings.Join(endpointProtocols, ", "))
 	}
 	if e.Public == nil && e.Internal == nil {
 		e.Internal = new(Override)

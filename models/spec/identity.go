@@ -12,7 +12,7 @@ const MaxCredentials = 20
 const (
 	maxRoles       = 20
 	defaultOverlap = time.Hour
-	longestPeriod  = 3650 * 24 * time.Hour
+	longestPeriod  = 3650 * day
 )
 
 // Identity is a project of its own in the cloud, with a user and credentials for it.
@@ -35,7 +35,7 @@ func (i *Identity) Every() time.Duration {
 	return every
 }
 
-// Overlap is how long a credential outlives its being handed out.
+// Overlap is how long a credential still works once a newer one is handed out.
 func (i *Identity) Overlap() time.Duration {
 	if overlap, err := ParseDuration(i.RotationOverlap); err == nil {
 		return overlap

@@ -6,12 +6,12 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// DefaultIdentityRoles is the allow-list of an operator who sets none.
-var DefaultIdentityRoles = []string{"member", "reader", "load-balancer_member"}
+// defaultIdentityRoles is the allow-list of an operator who sets none.
+var defaultIdentityRoles = []string{"member", "reader", "load-balancer_member"}
 
 // Policy is what the operator lets specs ask for.
 type Policy struct {
-	// IdentityRoles are the roles that an identity may have; nil is DefaultIdentityRoles.
+	// IdentityRoles are the roles that an identity may have; nil is member, reader and load-balancer_member.
 	IdentityRoles []string
 	// IdentityQuota is an identity's quota where it names none, and the most that a member may ask
 	// for. For a key that it leaves out, the cloud's default is both.
@@ -24,7 +24,7 @@ type Policy struct {
 // AllowedRoles is never empty.
 func (p Policy) AllowedRoles() []string {
 	if len(p.IdentityRoles) == 0 {
-		return DefaultIdentityRoles
+		return defaultIdentityRoles
 	}
 	return p.IdentityRoles
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// MaxExtraNetworks is the most networks that a server joins besides its first.
-const MaxExtraNetworks = 7
+// maxExtraNetworks is the most networks that a server joins besides its first.
+const maxExtraNetworks = 7
 
 // Interface is a server's place on one network.
 type Interface struct {
@@ -52,8 +52,8 @@ func (s *Server) validateNetworks(report Report) {
 		}
 	}
 	validate(0, &s.Network, &s.FixedIP)
-	if len(s.ExtraNetworks) > MaxExtraNetworks {
-		report("extra_networks", "has %d entries; the most is %d", len(s.ExtraNetworks), MaxExtraNetworks)
+	if len(s.ExtraNetworks) > maxExtraNetworks {
+		report("extra_networks", "has %d entries; the most is %d", len(s.ExtraNetworks), maxExtraNetworks)
 		return
 	}
 	for i := range s.ExtraNetworks {
