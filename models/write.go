@@ -52,17 +52,19 @@ func (tx *Tx) AfterCommit(do func()) { tx.after = append(tx.after, do) }
 // Writes counts the write transactions of this process that have ended.
 func (s *Store) Writes() uint64 { return s.writes.Load() }
 
-// Attempt takes back all that `do` has written and emitted if it fails, and lets the transaction go on.
+// Attempt takes back all that `do` has written, emitted and left for after the commit if it fails, and
+// lets the transaction go on.
 func (tx *Tx) Attempt(do func() error) error {
 	if err := tx.db.Exec("SAVEPOINT attempt").Error; err != nil {
 		return err
 	}
-	events, s := len(tx.events), sealerOf(tx.db.Statement.Context)
+	events, after, s := len(tx.events), len(tx.after), sealerOf(tx.db.Statement.Context)
 	primary := s.primary
 	failure := do()
 	if failure == nil {
 		return nil
 	}
-	tx.events, s.primary = tx.events[:events], primary // the lock on the ring goes too
+	tx.events, tx.after = tx.events[:events], tx.after[:after]
+	s.primary = primary // the lock on the ring goes too
 	return cmp.Or(tx.db.Exec("ROLLBACK TO SAVEPOINT attempt").Error, failure)
 }

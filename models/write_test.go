@@ -69,3 +69,24 @@ func TestChangesThatWaitTogetherShareACommitAndFailAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestAFailedAttemptLeavesNothingForAfterTheCommit(t *testing.T) {
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		var called []string
+		store.MustWrite(t, func(tx *models.Tx) error {
+			for _, outcome := range []error{nil, errors.New("refused"), nil} {
+				err := tx.Attempt(func() error {
+					tx.AfterCommit(func() { called = append(called, fmt.Sprint(outcome)) })
+					return outcome
+				})
+				if !errors.Is(err, outcome) {
+					t.Errorf("got %v, want %v", err, outcome)
+				}
+			}
+			return nil
+		})
+		if !slices.Equal(called, []string{"<nil>", "<nil>"}) {
+			t.Errorf("called back for %q, want only the two that succeeded", called)
+		}
+	})
+}
