@@ -22,10 +22,13 @@ func TestATokenOutlivesItsMakerUntilRevoked(t *testing.T) {
 		})
 		store.MustWrite(t, removeMember(models.System, team, "ann"))
 
-		actor, err := db.TokenActor(secret)
+		opened, err := db.OpenToken(secret)
+		if err != nil {
+			t.Fatal(err)
+		}
 		want := models.Actor{ID: token.ID, Name: "token:ann", Roles: map[string]models.Role{team.ID: models.Member}}
-		if diff := cmp.Diff(want, actor); diff != "" || err != nil {
-			t.Error(diff, err)
+		if diff := cmp.Diff(want, opened.Actor()); diff != "" {
+			t.Errorf("the actor (-want +got):\n%s", diff)
 		}
 		revoke := func(team *models.Team, id string) error {
 			return store.Write(t.Context(), func(tx *models.Tx) error { return tx.RevokeToken(models.System, team, id) })
@@ -33,7 +36,7 @@ func TestATokenOutlivesItsMakerUntilRevoked(t *testing.T) {
 		wantOutcome(t, "revoke through another team", revoke(other, token.ID), models.CodeNotFound)
 		wantOutcome(t, "revoke a malformed ID", revoke(team, "\x00"), models.CodeNotFound)
 		wantOutcome(t, "revoke", revoke(team, token.ID), "")
-		_, err = db.TokenActor(secret)
+		_, err = db.OpenToken(secret)
 		wantOutcome(t, "use it then", err, models.CodeUnauthorized)
 	})
 }

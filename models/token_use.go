@@ -31,15 +31,6 @@ func (r Reader) OpenToken(secret string) (*Token, error) {
 	return token, nil
 }
 
-// TokenActor returns who a token's secret stands for.
-func (r Reader) TokenActor(secret string) (Actor, error) {
-	token, err := r.OpenToken(secret)
-	if err != nil {
-		return Actor{}, err
-	}
-	return token.Actor(), nil
-}
-
 // RecordTokenUse stores a use, unless another replica has stored a later one.
 func (tx *Tx) RecordTokenUse(id string, use TokenUse) error {
 	return tx.db.Model(&Token{}).Where("id = ? AND (used_at IS NULL OR used_at < ?)", id, use.At).

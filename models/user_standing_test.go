@@ -32,7 +32,7 @@ func TestDisablingAPersonEndsAllTheirWaysIn(t *testing.T) {
 			t.Helper()
 			var got []string
 			for _, name := range []string{"early", "late", "left", "child", "bos"} {
-				if _, err := db.TokenActor(secrets[name]); err == nil {
+				if _, err := db.OpenToken(secrets[name]); err == nil {
 					got = append(got, name)
 				}
 			}
@@ -172,7 +172,7 @@ func TestNobodySlipsInWhileBeingDisabled(t *testing.T) {
 			})
 			wantOutcome(t, "disabling", store.Write(t.Context(), disable(models.System, ann.Name)), "")
 			race.Wait()
-			_, err = store.Read(t.Context()).TokenActor(token)
+			_, err = store.Read(t.Context()).OpenToken(token)
 			wantOutcome(t, "her last token", err, models.CodeUnauthorized)
 			_, _, err = store.Read(t.Context()).OpenInvitation(invitation)
 			wantOutcome(t, "her last invitation", err, models.CodeNotFound)

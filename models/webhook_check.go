@@ -14,8 +14,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// webhookEvents lists what a webhook may ask for, so that a slip is refused and not waited for in vain.
-var webhookEvents = strings.Fields(`
+// WebhookEvents lists what a webhook may ask for, so that a slip is refused and not waited for in vain.
+var WebhookEvents = strings.Fields(`
 	request.* request.accepted request.approval_wanted request.approved request.rejected request.started request.waiting
 	request.admitted request.hurried request.rolling_back request.succeeded request.failed request.cancelled
 	resource.* resource.pending resource.deferred resource.provisioning resource.ready resource.updating resource.degraded
@@ -51,8 +51,8 @@ func (w *Webhook) apply(change WebhookChange, by string, guard egress.Guard) (do
 	if change.Events != nil {
 		events := slices.Compact(slices.Sorted(slices.Values(*change.Events)))
 		for _, name := range events {
-			if !slices.Contains(webhookEvents, name) {
-				faults.Add("events", "has %q, which is no type of event%s", infra.Clip(name), infra.Suggest(name, webhookEvents))
+			if !slices.Contains(WebhookEvents, name) {
+				faults.Add("events", "has %q, which is no type of event%s", infra.Clip(name), infra.Suggest(name, WebhookEvents))
 			}
 		}
 		if !slices.Equal(events, w.Events) {

@@ -41,8 +41,8 @@ func TestATokenAndAnInvitationWork(t *testing.T) {
 	p := newPortal(t).as(models.Owner)
 	db := p.Read(t.Context())
 	token := p.call("POST", "/teams/default/tokens", `{"name": "ci", "role": "viewer"}`).is(201).text("token")
-	if actor, err := db.TokenActor(token); err != nil || actor.Roles[p.Default.ID] != models.Viewer {
-		t.Errorf("the token stands for %+v: %v", actor, err)
+	if opened, err := db.OpenToken(token); err != nil || opened.Actor().Roles[p.Default.ID] != models.Viewer {
+		t.Errorf("the token is %+v: %v", opened, err)
 	}
 	link := p.call("POST", "/teams/default/invitations", `{"role": "member", "note": "Ada"}`).is(201).has("note", "Ada").text("url")
 	if _, team, err := db.OpenInvitation(strings.TrimPrefix(link, publicURL+models.InvitationRoute(""))); err != nil || team != "default" {
