@@ -15,8 +15,8 @@ type AuditEntry struct {
 
 // AuditFilter narrows the audit log. Its zero value keeps all.
 type AuditFilter struct {
-	// Type may be only a subject, such as "request". Query is words in the message.
-	Actor, Team, Type, Address, Query string
+	// Type may be only a subject, such as "request". Search is words in the message.
+	Actor, Team, Type, Address, Search string
 	// From and To are the first and the last day in UTC, or times as in RFC 3339.
 	From, To string
 }
@@ -25,7 +25,7 @@ type AuditFilter struct {
 func (c *Client) Audit(ctx context.Context, f AuditFilter) iter.Seq2[*AuditEntry, error] {
 	call := get("admin", "audit")
 	call.query = url.Values{
-		"actor": {f.Actor}, "team": {f.Team}, "type": {f.Type}, "address": {f.Address}, "q": {f.Query}, "from": {f.From}, "to": {f.To},
+		"actor": {f.Actor}, "team": {f.Team}, "type": {f.Type}, "address": {f.Address}, "q": {f.Search}, "from": {f.From}, "to": {f.To},
 	}
 	return list[AuditEntry](ctx, c, call)
 }

@@ -4,7 +4,8 @@
 // tells how it ends. Every change carries an idempotency key and every call is repeated while the
 // portal is away, so a program outlives a restart of the portal and nothing is done twice.
 //
-// A refusal is a [*Problem], and a request that did not succeed has a [*Failure].
+// A refusal is a [*Problem], and a request that did not succeed has a [*Failure]. A time that
+// is not set, such as the end of a request that goes on, is zero.
 package client
 
 import (

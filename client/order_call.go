@@ -134,3 +134,8 @@ func (c *Client) change(ctx context.Context, call call, key string) (*Request, e
 	request, _, err := c.fetchRequest(ctx, call)
 	return request, err
 }
+
+func (c *Client) delete(ctx context.Context, path ...string) error {
+	_, err := c.do(ctx, call{method: http.MethodDelete, path: path, header: http.Header{idempotencyHeader: {rand.Text()}}})
+	return err
+}

@@ -99,11 +99,6 @@ func (c *Client) Request(ctx context.Context, id string) (*Request, error) {
 	return request, err
 }
 
-// Requests lists the team's requests, newest first: those in the state, or all if that is empty.
-func (t Team) Requests(ctx context.Context, state string) iter.Seq2[*Request, error] {
-	return t.FindRequests(ctx, RequestFilter{State: state})
-}
-
 // RequestFilter narrows a list of requests. All but State go by their resources, as in a [ResourceFilter].
 type RequestFilter struct {
 	State  string
@@ -112,8 +107,8 @@ type RequestFilter struct {
 	Search string
 }
 
-// FindRequests lists the team's requests that the filter keeps, newest first.
-func (t Team) FindRequests(ctx context.Context, filter RequestFilter) iter.Seq2[*Request, error] {
+// Requests lists the team's requests that the filter keeps, newest first.
+func (t Team) Requests(ctx context.Context, filter RequestFilter) iter.Seq2[*Request, error] {
 	call := get("teams", t.name, "requests")
 	call.query = url.Values{"state": {filter.State}, "kind": {string(filter.Kind)}, "label": filter.Labels, "q": {filter.Search}}
 	return list[Request](ctx, t.client, call)

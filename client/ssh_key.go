@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"iter"
 	"net/http"
@@ -17,9 +16,9 @@ type SSHKey struct {
 	Type        string `json:"type"`
 	Fingerprint string `json:"fingerprint"`
 	// PublicKey is a line in OpenSSH's format, for a server's spec.
-	PublicKey string     `json:"public_key"`
-	CreatedAt time.Time  `json:"created_at"`
-	UsedAt    *time.Time `json:"used_at"`
+	PublicKey string    `json:"public_key"`
+	CreatedAt time.Time `json:"created_at"`
+	UsedAt    time.Time `json:"used_at"`
 }
 
 // SSHKeys lists a person's keys, the last used first. With no user they are the caller's own.
@@ -53,8 +52,5 @@ func (c *Client) SaveSSHKeys(ctx context.Context, user, name, publicKeys string)
 
 // DeleteSSHKey deletes a saved key. Servers that have it keep it.
 func (c *Client) DeleteSSHKey(ctx context.Context, id string) error {
-	header := http.Header{}
-	header.Set(idempotencyHeader, rand.Text())
-	_, err := c.do(ctx, call{method: http.MethodDelete, path: []string{"ssh-keys", id}, header: header})
-	return err
+	return c.delete(ctx, "ssh-keys", id)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/url"
 	"time"
+
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 // UsageQuery asks about use over time. Its zero value is the last 30 days, day by day.
@@ -16,8 +18,6 @@ type UsageQuery struct {
 	By, Step string
 	// Resource keeps one resource and its children.
 	Resource string
-	// AllTeams is for admins.
-	AllTeams bool
 }
 
 // Usage is a report of use.
@@ -36,7 +36,7 @@ type Use struct {
 	End      time.Time `json:"end,omitzero"`
 	Team     string    `json:"team,omitempty"`
 	Resource string    `json:"resource,omitempty"`
-	Kind     string    `json:"kind,omitempty"`
+	Kind     spec.Kind `json:"kind,omitempty"`
 	Parent   string    `json:"parent,omitempty"`
 	Owner    string    `json:"owner,omitempty"`
 	// Hours has unit-hours, keyed as a team's limits: 2 vCPUs for 3 hours are 6.
@@ -44,24 +44,40 @@ type Use struct {
 	Cost  *float64           `json:"cost"`
 }
 
-func (t Team) usageCall(q UsageQuery) call {
-	call := get("teams", t.name, "usage")
-	if q.AllTeams {
-		call = get("admin", "usage")
-	}
+// Usage reads a whole report of the team's use.
+func (t Team) Usage(ctx context.Context, q UsageQuery) (*Usage, error) {
+	return t.client.usage(ctx, q.call("teams", t.name, "usage"))
+}
+
+// UsageCSV is [Team.Usage] as a CSV file.
+func (t Team) UsageCSV(ctx context.Context, q UsageQuery) ([]byte, error) {
+	return t.client.usageCSV(ctx, q.call("teams", t.name, "usage"))
+}
+
+// Usage reads, for admins, a whole report of the use of all teams.
+func (c *Client) Usage(ctx context.Context, q UsageQuery) (*Usage, error) {
+	return c.usage(ctx, q.call("admin", "usage"))
+}
+
+// UsageCSV is [Client.Usage] as a CSV file.
+func (c *Client) UsageCSV(ctx context.Context, q UsageQuery) ([]byte, error) {
+	return c.usageCSV(ctx, q.call("admin", "usage"))
+}
+
+func (q UsageQuery) call(path ...string) call {
+	call := get(path...)
 	call.query = url.Values{"from": {q.From}, "to": {q.To}, "tz": {q.Zone}, "by": {q.By}, "step": {q.Step}, "resource": {q.Resource}}
 	return call
 }
 
-// Usage reads a whole report.
-func (t Team) Usage(ctx context.Context, q UsageQuery) (*Usage, error) {
+func (c *Client) usage(ctx context.Context, call call) (*Usage, error) {
 	var items []Use
-	for call := t.usageCall(q); ; {
+	for {
 		call.query.Set("limit", "500")
 		page, _, err := fetch[struct {
 			Usage
 			Next string `json:"next"`
-		}](ctx, t.client, call)
+		}](ctx, c, call)
 		if err != nil {
 			return nil, err
 		}
@@ -74,10 +90,8 @@ func (t Team) Usage(ctx context.Context, q UsageQuery) (*Usage, error) {
 	}
 }
 
-// UsageCSV reads a whole report as a CSV file.
-func (t Team) UsageCSV(ctx context.Context, q UsageQuery) ([]byte, error) {
-	call := t.usageCall(q)
+func (c *Client) usageCSV(ctx context.Context, call call) ([]byte, error) {
 	call.query.Set("format", "csv")
-	reply, err := t.client.do(ctx, call)
+	reply, err := c.do(ctx, call)
 	return reply.body, err
 }

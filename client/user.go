@@ -14,8 +14,8 @@ type User struct {
 	Email string `json:"email"`
 	Admin bool   `json:"admin"`
 	// Provider is local, keystone or oidc.
-	Provider   string     `json:"provider"`
-	DisabledAt *time.Time `json:"disabled_at"`
+	Provider   string    `json:"provider"`
+	DisabledAt time.Time `json:"disabled_at"`
 }
 
 // Token is what is known of a team's token, which is never its secret.
@@ -26,10 +26,10 @@ type Token struct {
 	Name string `json:"name"`
 	Role string `json:"role"`
 	// State is active, expired or suspended. A suspended one is revoked at AdoptBy.
-	State      string     `json:"state"`
-	AdoptBy    *time.Time `json:"adopt_by"`
-	ExpiresAt  *time.Time `json:"expires_at"`
-	LastUsedAt *time.Time `json:"last_used_at"`
+	State      string    `json:"state"`
+	AdoptBy    time.Time `json:"adopt_by"`
+	ExpiresAt  time.Time `json:"expires_at"`
+	LastUsedAt time.Time `json:"last_used_at"`
 }
 
 // Users lists, for admins, the people who have the text in their name or their e-mail address.

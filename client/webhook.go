@@ -78,9 +78,7 @@ func (t Team) RotateWebhook(ctx context.Context, id string) (*Webhook, error) {
 
 // DeleteWebhook deletes a webhook.
 func (t Team) DeleteWebhook(ctx context.Context, id string) error {
-	header := http.Header{idempotencyHeader: {rand.Text()}}
-	_, err := t.client.do(ctx, call{method: http.MethodDelete, path: []string{"teams", t.name, "webhooks", id}, header: header})
-	return err
+	return t.client.delete(ctx, "teams", t.name, "webhooks", id)
 }
 
 // TestWebhook has the event webhook.test sent to it.

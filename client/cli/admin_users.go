@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/slipway-portal/slipway/client"
 )
@@ -22,7 +21,7 @@ func (c *usersCommand) Run(ctx context.Context, s *session) error {
 	}
 	s.list("Nobody has such an account.", []string{"NAME", "PROVIDER", "STANDING", "E-MAIL"}, each(users, func(u *client.User) []string {
 		standing := "enabled"
-		if u.DisabledAt != nil {
+		if !u.DisabledAt.IsZero() {
 			standing = "disabled"
 		} else if u.Admin {
 			standing = "admin"
@@ -48,14 +47,11 @@ func (c *disableCommand) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	s.list("They keep no tokens.", []string{"TEAM", "TOKEN", "ROLE", "LAST USED", "REVOKED UNLESS ADOPTED BY"}, each(tokens, func(t *client.Token) []string {
-		used, end := "never", t.State
-		if t.LastUsedAt != nil {
-			used = span(time.Since(*t.LastUsedAt)) + " ago"
+		end := t.State
+		if t.State == "suspended" && !t.AdoptBy.IsZero() {
+			end = timestamp(t.AdoptBy)
 		}
-		if t.State == "suspended" && t.AdoptBy != nil {
-			end = timestamp(*t.AdoptBy)
-		}
-		return []string{t.Team, t.Name, t.Role, used, end}
+		return []string{t.Team, t.Name, t.Role, lastUse(t.LastUsedAt), end}
 	}))
 	return nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -78,14 +77,7 @@ func (c *approveCommand) confirm(ctx context.Context, s *session, request *clien
 	if err := printHeldPlan(notes, plan); err != nil || c.Yes {
 		return plan.Digest, err
 	}
-	if !isTerminal(os.Stdin) {
-		return "", errors.New("nothing was approved, since there is no terminal to ask on: to go ahead, add --yes")
-	}
-	reply, err := ask("Approve it? [y/N] ", true)
-	if err == nil && !strings.EqualFold(reply, "y") && !strings.EqualFold(reply, "yes") {
-		err = errors.New("nothing was approved")
-	}
-	return plan.Digest, err
+	return plan.Digest, goAhead("Approve it?", "nothing was approved")
 }
 
 func printHeldPlan(out printer, plan *client.HeldPlan) error {

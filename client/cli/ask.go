@@ -45,3 +45,15 @@ func ask(prompt string, echo bool) (string, error) {
 	}
 	return strings.TrimSpace(line), errors.Join(err, term.Restore(descriptor(os.Stdin), before))
 }
+
+// goAhead returns nil if the person says yes. Its error starts with undone, such as "nothing was changed".
+func goAhead(question, undone string) error {
+	if !isTerminal(os.Stdin) {
+		return errors.New(undone + ", since there is no terminal to ask on: to go ahead, add --yes")
+	}
+	reply, err := ask(question+" [y/N] ", true)
+	if err == nil && !strings.EqualFold(reply, "y") && !strings.EqualFold(reply, "yes") {
+		err = errors.New(undone)
+	}
+	return err
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"iter"
 	"strings"
 	"time"
 
@@ -17,14 +16,14 @@ type auditCommand struct {
 	Address string   `placeholder:"IP" help:"Where the actor acted from."`
 	From    string   `placeholder:"DATE" help:"The first day, in UTC."`
 	To      string   `placeholder:"DATE" help:"The last day, in UTC."`
-	Limit   int      `default:"50" help:"The most to show; 0 is all."`
+	Limit   uint     `default:"50" help:"The most to show; 0 is all."`
 	formatting
 	connection
 }
 
 func (c *auditCommand) Run(ctx context.Context, s *session) error {
 	entries, err := upTo(c.Limit, s.Audit(ctx, client.AuditFilter{
-		Actor: c.Actor, Team: c.In, Type: c.Type, Address: c.Address, From: c.From, To: c.To, Query: strings.Join(c.Words, " "),
+		Actor: c.Actor, Team: c.In, Type: c.Type, Address: c.Address, From: c.From, To: c.To, Search: strings.Join(c.Words, " "),
 	}))
 	if err != nil {
 		return err
@@ -35,17 +34,4 @@ func (c *auditCommand) Run(ctx context.Context, s *session) error {
 		return []string{e.Time.Format(time.RFC3339), e.Actor, e.Address, e.Team, e.Type, e.Message}
 	}))
 	return nil
-}
-
-// upTo reads the start of a list, or all of it if most is 0.
-func upTo[T any](most int, list iter.Seq2[T, error]) (first []T, err error) {
-	for item, err := range list {
-		if err != nil {
-			return nil, err
-		}
-		if first = append(first, item); len(first) == most {
-			break
-		}
-	}
-	return first, nil
 }

@@ -26,7 +26,7 @@ func (c *testWebhookCommand) Run(ctx context.Context, s *session) error {
 type webhookLogCommand struct {
 	hooking
 	State string `help:"Only those that are pending, succeeded or failed."`
-	Limit int    `default:"20" help:"The most to show; 0 is all."`
+	Limit uint   `default:"20" help:"The most to show; 0 is all."`
 	formatting
 }
 

@@ -128,12 +128,3 @@ func gist(r *client.Resource) string {
 	}
 	return ""
 }
-
-// list prints a table, or a note if it has no rows.
-func (s *session) list(ifEmpty string, heading []string, rows [][]string) {
-	if len(rows) == 0 {
-		s.notes.line("%s", ifEmpty)
-		return
-	}
-	s.out.table("", append([][]string{heading}, rows...))
-}

@@ -24,7 +24,7 @@ func (s *session) lastRequest(ctx context.Context, resource *client.Resource) (*
 		return last, err
 	}
 	seen := 0
-	for request, err := range s.Team(resource.Team).Requests(ctx, "") {
+	for request, err := range s.Team(resource.Team).Requests(ctx, client.RequestFilter{}) {
 		if err != nil {
 			return nil, err
 		}

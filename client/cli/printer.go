@@ -85,6 +85,13 @@ func span(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
+func lastUse(at time.Time) string {
+	if at.IsZero() {
+		return "never"
+	}
+	return span(time.Since(at)) + " ago"
+}
+
 func timestamp(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func each[T, V any](items []T, convert func(T) V) []V {

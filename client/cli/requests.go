@@ -26,15 +26,10 @@ func (c *requestsCommand) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	var requests []*client.Request
 	filter := client.RequestFilter{State: *cmp.Or(c.State, new("")), Kind: spec.Kind(c.Kind), Labels: c.Label, Search: c.Search}
-	for request, err := range team.FindRequests(ctx, filter) {
-		if err != nil {
-			return err
-		}
-		if requests = append(requests, request); uint(len(requests)) == c.Limit {
-			break
-		}
+	requests, err := upTo(c.Limit, team.Requests(ctx, filter))
+	if err != nil {
+		return err
 	}
 	if !c.asText() {
 		return s.out.data(c.Output, items(requests))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/slipway-portal/slipway/client"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -41,11 +40,7 @@ func (s *session) printSSHKeys(f formatting, keys []*client.SSHKey) error {
 		return s.out.data(f.Output, items(keys))
 	}
 	s.list("No SSH key is saved.", []string{"NAME", "TYPE", "FINGERPRINT", "LAST USED"}, each(keys, func(k *client.SSHKey) []string {
-		used := "never"
-		if k.UsedAt != nil {
-			used = span(time.Since(*k.UsedAt)) + " ago"
-		}
-		return []string{k.Name, k.Type, k.Fingerprint, used}
+		return []string{k.Name, k.Type, k.Fingerprint, lastUse(k.UsedAt)}
 	}))
 	return nil
 }

@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/slipway-portal/slipway/client"
+	"github.com/slipway-portal/slipway/models/spec"
 )
 
 type upgradeCommand struct {
@@ -23,7 +22,7 @@ func (c *upgradeCommand) Run(ctx context.Context, s *session) error {
 	switch {
 	case err != nil:
 		return err
-	case environment.Kind != "environment":
+	case environment.Kind != spec.KindEnvironment:
 		return fmt.Errorf("%s is %s, and only an environment can be upgraded", c.Name, environment.Kind.WithArticle())
 	case environment.Upgrade == "":
 		s.notes.line("%s has its blueprint's newest version.", c.Name)
@@ -52,14 +51,7 @@ func (c *upgradeCommand) confirm(ctx context.Context, s *session, order client.O
 	if c.Yes {
 		return nil
 	}
-	if !isTerminal(os.Stdin) {
-		return errors.New("nothing was changed, since there is no terminal to ask on: to go ahead, add --yes")
-	}
-	reply, err := ask("Upgrade "+escape(c.Name)+"? [y/N] ", true)
-	if err == nil && !strings.EqualFold(reply, "y") && !strings.EqualFold(reply, "yes") {
-		err = errors.New("nothing was changed")
-	}
-	return err
+	return goAhead("Upgrade "+escape(c.Name)+"?", "nothing was changed")
 }
 
 func withVersion(environment client.Definition, version string) (client.Definition, error) {

@@ -21,22 +21,24 @@ type usageCommand struct {
 	connection
 }
 
-func (c *usageCommand) Run(ctx context.Context, s *session) (err error) {
-	team := s.Team("")
+func (c *usageCommand) Run(ctx context.Context, s *session) error {
+	report, reportCSV := s.Usage, s.UsageCSV
 	if !c.AllTeams {
-		if team, err = s.team(ctx); err != nil {
+		team, err := s.team(ctx)
+		if err != nil {
 			return err
 		}
+		report, reportCSV = team.Usage, team.UsageCSV
 	}
-	query := client.UsageQuery{From: c.From, To: c.To, Zone: c.TZ, By: c.By, Step: c.Step, Resource: c.Resource, AllTeams: c.AllTeams}
+	query := client.UsageQuery{From: c.From, To: c.To, Zone: c.TZ, By: c.By, Step: c.Step, Resource: c.Resource}
 	if c.Output == "csv" {
-		file, err := team.UsageCSV(ctx, query)
+		file, err := reportCSV(ctx, query)
 		if err == nil {
 			_, err = io.WriteString(s.out, escapeLines(string(file)))
 		}
 		return err
 	}
-	usage, err := team.Usage(ctx, query)
+	usage, err := report(ctx, query)
 	switch {
 	case err != nil:
 		return err
