@@ -12,14 +12,15 @@ import (
 )
 
 type webhooksCommand struct {
-	List   listWebhooksCommand  `cmd:"" default:"withargs" help:"List the team's webhooks."`
-	Add    addWebhookCommand    `cmd:"" help:"Make a webhook, and print its secret."`
-	Enable enableWebhookCommand `cmd:"" help:"Turn a webhook on, or with --off, off."`
-	Rotate rotateWebhookCommand `cmd:"" help:"Print a new secret. The old one also signs for a day."`
-	Delete deleteWebhookCommand `cmd:"" help:"Delete a webhook."`
-	Test   testWebhookCommand   `cmd:"" help:"Send a webhook the event webhook.test."`
-	Log    webhookLogCommand    `cmd:"" help:"List a webhook's deliveries, newest first."`
-	Resend resendCommand        `cmd:"" help:"Send one delivery again, or all that have failed."`
+	List    listWebhooksCommand   `cmd:"" default:"withargs" help:"List the team's webhooks."`
+	Add     addWebhookCommand     `cmd:"" help:"Make a webhook, and print its secret."`
+	Enable  enableWebhookCommand  `cmd:"" help:"Turn a webhook on."`
+	Disable disableWebhookCommand `cmd:"" help:"Turn a webhook off. Events are not kept for it meanwhile."`
+	Rotate  rotateWebhookCommand  `cmd:"" help:"Print a new secret. The old one also signs for a day."`
+	Delete  deleteWebhookCommand  `cmd:"" help:"Delete a webhook."`
+	Test    testWebhookCommand    `cmd:"" help:"Send a webhook the event webhook.test."`
+	Log     webhookLogCommand     `cmd:"" help:"List a webhook's deliveries, newest first."`
+	Resend  resendCommand         `cmd:"" help:"Send one delivery again, or all that have failed."`
 }
 
 // hooking is the argument that says which webhook is meant.
@@ -101,15 +102,22 @@ func (s *session) printSecret(webhook *client.Webhook, err error) error {
 	return nil
 }
 
-type enableWebhookCommand struct {
-	hooking
-	Off bool `help:"Turn it off. Events are not kept for it meanwhile."`
-}
+type enableWebhookCommand struct{ hooking }
 
 func (c *enableWebhookCommand) Run(ctx context.Context, s *session) error {
-	team, id, err := c.find(ctx, s)
+	return c.setEnabled(ctx, s, true)
+}
+
+type disableWebhookCommand struct{ hooking }
+
+func (c *disableWebhookCommand) Run(ctx context.Context, s *session) error {
+	return c.setEnabled(ctx, s, false)
+}
+
+func (h *hooking) setEnabled(ctx context.Context, s *session, enabled bool) error {
+	team, id, err := h.find(ctx, s)
 	if err == nil {
-		_, err = team.ChangeWebhook(ctx, id, client.WebhookChange{Enabled: new(!c.Off)})
+		_, err = team.ChangeWebhook(ctx, id, client.WebhookChange{Enabled: &enabled})
 	}
 	return err
 }
