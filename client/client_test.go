@@ -82,3 +82,13 @@ func TestANameCannotLeadToAnotherRoute(t *testing.T) {
 	want(t, "calls", len(p.calls), 1)
 	want(t, "route", p.calls[0].RequestURI, "/sub/api/v1/teams/red/resources/web%3Fx%23y")
 }
+
+func TestAnOptionThatCannotGoWithAFileIsRefused(t *testing.T) {
+	p := newPortal(t, func(http.ResponseWriter, *http.Request) { t.Error("the order was sent without its option") })
+	for _, options := range []client.Options{{Hard: true}, {Lines: 5}, {Image: "debian-12"}, {ExpiresAt: "1h"}} {
+		order := client.Order{Files: []client.File{{Content: []byte("name: web")}}, Options: options}
+		if _, err := p.Team("ops").Submit(t.Context(), order); err == nil {
+			t.Errorf("%+v was taken", options)
+		}
+	}
+}

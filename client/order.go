@@ -46,7 +46,8 @@ type File struct {
 	Content []byte
 }
 
-// Options say how a change is carried out. One that is set wins over what a file says.
+// Options say how a change is carried out. One that is set wins over what a file says, but Hard,
+// Lines, Image and ExpiresAt cannot go with files.
 type Options struct {
 	// Timeout is the request's, and that of the slowest kind unless set.
 	Timeout time.Duration

@@ -85,6 +85,8 @@ func (t Team) orderCall(order Order) (call, error) {
 		return call, err
 	case len(order.Resources) > 0:
 		return call, errors.New("an order has resources or files, and not both")
+	case order.Hard || order.Lines != 0 || order.Image != "" || order.ExpiresAt != "":
+		return call, errors.New("an order with files cannot have Hard, Lines, Image or ExpiresAt: set them in a file")
 	}
 	// Files go as they are, so that faults have their lines. The options go beside them.
 	contentType := "application/yaml"
