@@ -1,8 +1,6 @@
 package server
 
 import (
-	"time"
-
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/jobs/queue"
 	"github.com/slipway-portal/slipway/jobs/simcloud"
@@ -18,9 +16,10 @@ type console struct {
 }
 
 // newConsole takes the embedded simulator, or nil.
-func newConsole(stuckAfter time.Duration, clouds []*openstack.Cloud, simulator *simcloud.Cloud) console {
+func newConsole(settings *Settings, clouds []*openstack.Cloud, simulator *simcloud.Cloud) console {
 	c := console{monitor: models.Monitor{
-		StuckAfter: stuckAfter, ServiceOf: openstack.ServiceOf, Lane: queue.Lane, PortalLane: queue.Portal,
+		StuckAfter: settings.StuckAfter, RotateKeysEvery: settings.rotateKeysEvery, KeepHistory: settings.keepHistory,
+		ServiceOf: openstack.ServiceOf, Lane: queue.Lane, PortalLane: queue.Portal,
 		Calls: func(name string, service infra.Service) infra.CallStats {
 			for _, cloud := range clouds {
 				if cloud.Name() == name {
@@ -30,6 +29,9 @@ func newConsole(stuckAfter time.Duration, clouds []*openstack.Cloud, simulator *
 			return infra.CallStats{} // another process has configured it since
 		},
 	}}
+	if settings.mail != nil {
+		c.monitor.MailServer = settings.mail.Address()
+	}
 	if simulator != nil {
 		c.simulator = newFaultBoard(simulator)
 	}

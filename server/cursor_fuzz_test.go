@@ -24,7 +24,8 @@ func FuzzCursor(f *testing.F) {
 	for i := range 3 {
 		p.Apply(intake.Item{Name: fmt.Sprint("disk-", i), Spec: &spec.Volume{SizeGB: 1}})
 	}
-	site := newSite(p.Store.Store, p.Intake, newConsole(time.Minute, nil, nil), web.Ways{}, &Settings{AdminToken: adminToken}, nil, slog.New(slog.DiscardHandler))
+	settings := &Settings{AdminToken: adminToken, StuckAfter: time.Minute}
+	site := newSite(p.Store.Store, p.Intake, newConsole(settings, nil, nil), web.Ways{}, settings, nil, slog.New(slog.DiscardHandler))
 	if _, err := site.auth.Bootstrap(f.Context()); err != nil {
 		f.Fatal(err)
 	}

@@ -47,7 +47,8 @@ func servePortal(t *testing.T, portal *jobstest.Portal, settings *Settings, clou
 		t.Fatal(err)
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	site := newSite(portal.Store.Store, portal.Intake, newConsole(time.Minute, nil, portal.Cloud), ways, settings, ctx.Done(), log)
+	settings.StuckAfter = time.Minute
+	site := newSite(portal.Store.Store, portal.Intake, newConsole(settings, nil, portal.Cloud), ways, settings, ctx.Done(), log)
 	if _, err := site.auth.Bootstrap(ctx); err != nil {
 		t.Fatal(err)
 	}

@@ -2,13 +2,9 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,11 +23,8 @@ import (
 	"github.com/slipway-portal/slipway/server/telemetry"
 )
 
-const (
-	// How long requests under way get at shutdown.
-	httpDrainTime    = 10 * time.Second
-	soundTokenLength = 20
-)
+// An admin token that is any shorter gets a warning.
+const soundTokenLength = 20
 
 // So that all can be tried on the simulated cloud, with no flag.
 var (
@@ -124,7 +117,7 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 	door := intake.New(store, jobQueue, intake.Options{
 		CrossZoneVolumes: settings.CrossZoneVolumes, Policy: policy, Catalog: catalog, Leases: settings.terms, Prices: settings.prices,
 	})
-	admin := newConsole(settings.StuckAfter, clouds, simulator)
+	admin := newConsole(settings, clouds, simulator)
 	site := newSite(store, door, admin, ways, settings, ctx.Done(), log)
 	signInRoute, err := site.auth.Bootstrap(ctx)
 	if err != nil {
@@ -151,45 +144,6 @@ func serve(ctx context.Context, settings *Settings, configs []cloudconfig.Config
 		return serveHTTP(ctx, listener, tlsConfig, site, log)
 	})
 	return group.Wait()
-}
-
-func listen(ctx context.Context, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
-	}
-	return listener, nil
-}
-
-// serveHTTP serves until ctx ends, and then lets the requests under way finish.
-func serveHTTP(ctx context.Context, listener net.Listener, tlsConfig *tls.Config, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
-		Handler:           handler,
-		TLSConfig:         tlsConfig,
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() {
-		if tlsConfig != nil {
-			failed <- server.ServeTLS(listener, "", "")
-		} else {
-			failed <- server.Serve(listener)
-		}
-	}()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), httpDrainTime)
-	defer cancel()
-	if server.Shutdown(draining) != nil {
-		return server.Close()
-	}
-	return nil
 }
 
 func greet(out io.Writer, base string, configs []cloudconfig.Config, simulated bool, signInRoute string) {

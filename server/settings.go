@@ -104,12 +104,3 @@ func (s *Settings) baseURL(listening string) string {
 	}
 	return s.ownURL(listening)
 }
-
-// localURL is where this machine reaches what listens on an address.
-func localURL(listening string) string {
-	host, port, _ := net.SplitHostPort(listening)
-	if address, err := netip.ParseAddr(host); host == "" || err == nil && address.IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return "http://" + net.JoinHostPort(host, port)
-}

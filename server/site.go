@@ -35,10 +35,6 @@ func init() { gin.SetMode(gin.ReleaseMode) }
 
 func newSite(store *models.Store, door *intake.Intake, admin console, ways web.Ways, settings *Settings, stopping <-chan struct{}, log *slog.Logger) *site {
 	s := &site{router: gin.New()}
-	admin.monitor.RotateKeysEvery = settings.rotateKeysEvery
-	if admin.monitor.KeepHistory = settings.keepHistory; settings.mail != nil {
-		admin.monitor.MailServer = settings.mail.Address()
-	}
 	s.auth = auth.New(store, auth.Options{
 		AdminToken: settings.AdminToken, MetricsToken: settings.MetricsToken, TrustedProxies: settings.proxies, Log: log,
 		Ways: ways, Rate: auth.Rate{PerSecond: settings.RateLimit, Burst: settings.RateBurst},

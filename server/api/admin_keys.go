@@ -27,7 +27,7 @@ func (a *api) getKeys(ctx context.Context, _ *call, _ *struct{}) (*answer[ringVi
 	if err != nil {
 		return nil, err
 	}
-	view := ringView{Lacking: append([]string{}, ring.Lacking...), NextRotation: ring.NextRotation}
+	view := ringView{Lacking: copied(ring.Lacking), NextRotation: ring.NextRotation}
 	view.Keys = viewsOf(ring.Keys, func(k models.KeyStatus) keyView { return keyView{k.ID, k.Role, k.Since.UTC(), k.Sealed, k.Present} })
 	if ring.Fault != nil {
 		view.Problem = orNull(ring.Fault.Error())

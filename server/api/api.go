@@ -62,7 +62,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	a.tokenRoutes()
 	a.sshKeyRoutes()
 	a.invitationRoutes()
-	a.holdingRoutes()
+	a.importRoutes()
 	a.usageRoutes()
 	a.webhookRoutes()
 	a.deliveryRoutes()

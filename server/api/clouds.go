@@ -99,6 +99,3 @@ func viewRegion(region *models.Region, actor models.Actor) regionView {
 func viewService(o *models.Offering) serviceView {
 	return serviceView{o.Service, o.Problem == "" && o.ReadAt != nil, orNull(o.Problem), inUTC(o.ReadAt)}
 }
-
-// copied returns a slice that is not nil, and not shared with other readers.
-func copied[T any](items []T) []T { return append([]T{}, items...) }

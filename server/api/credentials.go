@@ -21,8 +21,8 @@ func (a *api) credentialRoutes() {
 
 	document, file := a.huma.OpenAPI(), &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
 	document.Paths[path].Get.Responses["200"].Content = map[string]*huma.MediaType{
-		jsonType:           {Schema: document.Components.Schemas.Schema(reflect.TypeFor[credentialsView](), true, "")},
-		"application/yaml": file, "text/plain": file,
+		jsonType: {Schema: document.Components.Schemas.Schema(reflect.TypeFor[credentialsView](), true, "")},
+		yamlType: file, "text/plain": file,
 	}
 }
 

@@ -50,7 +50,7 @@ func viewDelivery(d *models.Delivery) deliveryView {
 	attempts := viewsOf(d.Attempts, func(a models.Attempt) deliveryAttemptView {
 		return deliveryAttemptView{a.At, a.Seconds, orNull(a.Status), orNull(a.Problem)}
 	})
-	return deliveryView{d.ID, d.Type, d.State, d.CreatedAt.UTC(), utcOrNull(d.DueAt), attempts, json.RawMessage(d.Payload)}
+	return deliveryView{d.ID, d.Type, d.State, d.CreatedAt.UTC(), inUTC(d.DueAt), attempts, json.RawMessage(d.Payload)}
 }
 
 type deliveryFilter struct {

@@ -28,12 +28,3 @@ func viewsOf[T, V any](items []T, view func(T) V) []V {
 	}
 	return views
 }
-
-// orNull makes the zero value null.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}

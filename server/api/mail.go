@@ -51,7 +51,7 @@ type mailView struct {
 }
 
 func viewMail(m *models.Mail) mailView {
-	return mailView{m.ID, m.Topic, m.State, orNull(m.Recipient), orNull(m.Subject), m.Attempts, orNull(m.Problem), m.CreatedAt.UTC(), utcOrNull(m.DueAt)}
+	return mailView{m.ID, m.Topic, m.State, orNull(m.Recipient), orNull(m.Subject), m.Attempts, orNull(m.Problem), m.CreatedAt.UTC(), inUTC(m.DueAt)}
 }
 
 func (a *api) getMail(ctx context.Context, c *call, in *Paging) (*answer[mailLogView], error) {
@@ -79,11 +79,7 @@ func (a *api) testMail(ctx context.Context, c *call, _ *struct{}) (*answer[mailV
 	return &answer[mailView]{view}, err
 }
 
-type addresseePath struct {
-	User string `path:"user"`
-}
-
-func (a *api) getMailChoice(ctx context.Context, _ *call, in *addresseePath) (*answer[models.MailChoice], error) {
+func (a *api) getMailChoice(ctx context.Context, _ *call, in *userPath) (*answer[models.MailChoice], error) {
 	db := a.Store.Read(ctx)
 	user, err := db.User(in.User)
 	if err != nil {
@@ -93,7 +89,7 @@ func (a *api) getMailChoice(ctx context.Context, _ *call, in *addresseePath) (*a
 	return &answer[models.MailChoice]{choice}, err
 }
 
-func (a *api) changeMailChoice(ctx context.Context, c *call, in *addresseePath) (*answer[models.MailChoice], error) {
+func (a *api) changeMailChoice(ctx context.Context, c *call, in *userPath) (*answer[models.MailChoice], error) {
 	var change models.MailChoice
 	if err := datafile.Decode(c.body, &change); err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func (a *api) memberRoutes() {
 	}, a.deleteMember)
 }
 
-type memberPath struct {
+type userPath struct {
 	User string `path:"user"`
 }
 
@@ -50,7 +50,7 @@ func (a *api) listMembers(ctx context.Context, c *call, in *Paging) (*answer[lis
 	return listOf(page, viewMember), err
 }
 
-func (a *api) putMember(ctx context.Context, c *call, in *memberPath) (*answer[memberView], error) {
+func (a *api) putMember(ctx context.Context, c *call, in *userPath) (*answer[memberView], error) {
 	var body memberBody
 	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err
@@ -65,6 +65,6 @@ func (a *api) putMember(ctx context.Context, c *call, in *memberPath) (*answer[m
 	return &answer[memberView]{view}, err
 }
 
-func (a *api) deleteMember(ctx context.Context, c *call, in *memberPath) (*struct{}, error) {
+func (a *api) deleteMember(ctx context.Context, c *call, in *userPath) (*struct{}, error) {
 	return removeOnce(ctx, a.Store, c, func(tx *models.Tx) error { return tx.RemoveMember(c.actor, c.team, in.User) })
 }

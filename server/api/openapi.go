@@ -14,7 +14,10 @@ import (
 	"github.com/slipway-portal/slipway/web/address"
 )
 
-const jsonType = "application/json"
+const (
+	jsonType = "application/json"
+	yamlType = "application/yaml"
+)
 
 func config() huma.Config {
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
@@ -77,7 +80,7 @@ func describe(document *huma.OpenAPI, op *huma.Operation) {
 		body := &huma.MediaType{Schema: schemaOf(r.body)}
 		op.RequestBody = &huma.RequestBody{
 			Required: len(document.Components.Schemas.SchemaFromRef(body.Schema.Ref).Required) > 0,
-			Content:  map[string]*huma.MediaType{jsonType: body, "application/yaml": body},
+			Content:  map[string]*huma.MediaType{jsonType: body, yamlType: body},
 		}
 	}
 	if r.bundled {

@@ -12,8 +12,6 @@ import (
 	"github.com/slipway-portal/slipway/web/visitor"
 )
 
-const yamlFileType = "application/yaml"
-
 func (a *api) reachRoutes() {
 	const inventory = "/teams/{team}/inventory"
 	register(a, route{
@@ -21,7 +19,7 @@ func (a *api) reachRoutes() {
 		method: http.MethodGet, path: inventory, gate: gate{team: models.Viewer},
 	}, a.getInventory)
 	a.huma.OpenAPI().Paths[inventory].Get.Responses["200"].Content = map[string]*huma.MediaType{
-		yamlFileType: {Schema: &huma.Schema{Type: huma.TypeString}},
+		yamlType: {Schema: &huma.Schema{Type: huma.TypeString}},
 	}
 	register(a, route{
 		id: "get-diagnosis", summary: "Judge whether SSH to a server can work, from its state and its console log as last read",
@@ -33,10 +31,6 @@ func (a *api) reachRoutes() {
 	}, a.getConnection)
 }
 
-type connectionParams struct {
-	Name string `path:"name"`
-}
-
 type connectionView struct {
 	Address   string  `json:"address" doc:"Its public one, or else its private one"`
 	Public    bool    `json:"public"`
@@ -45,7 +39,7 @@ type connectionView struct {
 	SSHConfig string  `json:"ssh_config" doc:"A block for ~/.ssh/config"`
 }
 
-func (a *api) getConnection(ctx context.Context, c *call, in *connectionParams) (*answer[connectionView], error) {
+func (a *api) getConnection(ctx context.Context, c *call, in *resourcePath) (*answer[connectionView], error) {
 	db := a.Store.Read(ctx)
 	r, err := db.Resource(c.team.ID, in.Name)
 	if err != nil {
@@ -72,7 +66,7 @@ type inventoryAnswer struct {
 
 func (a *api) getInventory(ctx context.Context, c *call, _ *struct{}) (*inventoryAnswer, error) {
 	file, err := reach.Inventory(a.Store.Read(ctx), c.team.ID)
-	return &inventoryAnswer{yamlFileType, file}, err
+	return &inventoryAnswer{yamlType, file}, err
 }
 
 type diagnosisParams struct {

@@ -98,10 +98,3 @@ func viewFailure(f *models.Failure) *failureView {
 	}
 	return &failureView{f.Code, f.Message, f.Advice, orNull(f.CloudRequestID)}
 }
-
-func inUTC(t *time.Time) *time.Time {
-	if t == nil {
-		return nil
-	}
-	return new(t.UTC())
-}

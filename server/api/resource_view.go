@@ -1,7 +1,6 @@
 package api
 
 import (
-	"maps"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -101,9 +100,4 @@ func (a *api) resourceViewer(db models.Reader, c *call, resources ...*models.Res
 
 func viewObject(o *models.Object) objectView {
 	return objectView{o.Key(), o.Type, orNull(o.CloudID), o.Status()}
-}
-
-// orEmpty keeps a map from being written as null.
-func orEmpty[V any](entries map[string]V) map[string]V {
-	return maps.Collect(maps.All(entries))
 }

@@ -49,11 +49,7 @@ type sshKeyView struct {
 }
 
 func viewSSHKey(k *models.SSHKey) sshKeyView {
-	view := sshKeyView{k.ID, k.Name, k.Type(), k.Fingerprint, k.PublicKey, k.CreatedAt.UTC(), nil}
-	if k.UsedAt != nil {
-		view.UsedAt = new(k.UsedAt.UTC())
-	}
-	return view
+	return sshKeyView{k.ID, k.Name, k.Type(), k.Fingerprint, k.PublicKey, k.CreatedAt.UTC(), inUTC(k.UsedAt)}
 }
 
 func (a *api) listSSHKeys(ctx context.Context, c *call, in *keyHolder) (*answer[list[sshKeyView]], error) {

@@ -50,7 +50,7 @@ func readAdmission(body teamPatch, nulls []string, change *models.TeamChange) {
 	change.Allowed, change.Approval = models.Allowed{}, models.ApprovalChange{Mode: body.Approval.Mode, Thresholds: map[string]*int{}}
 	maps.Copy(change.Approval.Thresholds, body.Approval.Thresholds)
 	for list, names := range body.Allowed {
-		change.Allowed[list] = append([]string{}, names...)
+		change.Allowed[list] = copied(names)
 	}
 	for _, location := range nulls {
 		if list, ok := strings.CutPrefix(location, "allowed."); ok {
@@ -61,7 +61,7 @@ func readAdmission(body teamPatch, nulls []string, change *models.TeamChange) {
 	}
 }
 
-func (a *api) patchTeam(ctx context.Context, c *call, _ *struct{}) (*answer[teamView], error) {
+func (a *api) changeTeam(ctx context.Context, c *call, _ *struct{}) (*answer[teamView], error) {
 	change, err := readTeamChange(c.body)
 	if err != nil {
 		return nil, err

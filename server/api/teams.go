@@ -29,7 +29,7 @@ func (a *api) teamRoutes() {
 	register(a, route{
 		id: "change-team", summary: "Change a team's limits, what it may use, its approvals or its default identity",
 		method: http.MethodPatch, path: "/teams/{team}", gate: gate{admin: true, team: models.Owner}, body: teamPatch{},
-	}, a.patchTeam)
+	}, a.changeTeam)
 }
 
 type teamBody struct {

@@ -18,9 +18,9 @@ func (a *api) userRoutes() {
 		method: http.MethodGet, path: "/admin/users", gate: admins,
 	}, a.listUsers)
 	register(a, route{
-		id: "patch-user", summary: "Disable or enable a person, or say whether they are an admin",
+		id: "change-user", summary: "Disable or enable a person, or say whether they are an admin",
 		method: http.MethodPatch, path: path, gate: admins, body: userPatch{},
-	}, a.patchUser)
+	}, a.changeUser)
 	register(a, route{
 		id: "list-kept-tokens", summary: "List the tokens that a person keeps, in all teams, newest first",
 		method: http.MethodGet, path: path + "/tokens", gate: admins,
@@ -65,7 +65,7 @@ func (a *api) listUsers(ctx context.Context, c *call, in *userQuery) (*answer[li
 	return listOf(page, viewUser), err
 }
 
-func (a *api) patchUser(ctx context.Context, c *call, in *memberPath) (*answer[userView], error) {
+func (a *api) changeUser(ctx context.Context, c *call, in *userPath) (*answer[userView], error) {
 	var body userPatch
 	if err := datafile.Decode(c.body, &body); err != nil {
 		return nil, err

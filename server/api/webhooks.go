@@ -53,16 +53,9 @@ type webhookView struct {
 
 func viewWebhook(w *models.Webhook) webhookView {
 	return webhookView{
-		ID: w.ID, Name: w.Name, Origin: w.Origin, Events: append([]string{}, w.Events...), Enabled: w.Enabled, Problem: orNull(w.Problem),
-		FailingSince: utcOrNull(w.FailingSince), RotatedAt: utcOrNull(w.RotatedAt), Keeper: w.Keeper, CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt.UTC(),
+		ID: w.ID, Name: w.Name, Origin: w.Origin, Events: copied(w.Events), Enabled: w.Enabled, Problem: orNull(w.Problem),
+		FailingSince: inUTC(w.FailingSince), RotatedAt: inUTC(w.RotatedAt), Keeper: w.Keeper, CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt.UTC(),
 	}
-}
-
-func utcOrNull(t *time.Time) *time.Time {
-	if t == nil {
-		return nil
-	}
-	return new(t.UTC())
 }
 
 func (a *api) listWebhooks(ctx context.Context, c *call, in *Paging) (*answer[list[webhookView]], error) {

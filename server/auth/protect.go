@@ -28,9 +28,8 @@ var securityHeaders = map[string]string{
 }
 
 // Protect sets the security headers, refuses forms sent from other sites and senders who call too
-// fast, and puts the sender in the context for models.ActorFrom.
-// It lets anonymous requests through: each route decides. It
-// belongs inside address.Serve.
+// fast, and puts the sender in the context for models.ActorFrom. It lets anonymous requests
+// through: each route decides. It belongs inside address.Serve.
 func (a *Auth) Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range securityHeaders {

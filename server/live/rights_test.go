@@ -115,7 +115,7 @@ func TestLosingAccessClosesTheSocketBeforeAnyLaterEvent(t *testing.T) {
 					defer tx.Emit(models.Event{Type: "test", TeamID: r.red.ID, Message: "after"})
 					return tt.end(tx)
 				})
-				c.wantClosed(t, CloseRevoked)
+				c.wantClosed(t, closeRevoked)
 				bystander.want(t, "before")
 				bystander.want(t, append(tt.told, "after")...)
 			}
@@ -133,7 +133,7 @@ func TestANewPasswordClosesOtherBrowsersSockets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	other.wantClosed(t, CloseRevoked)
+	other.wantClosed(t, closeRevoked)
 }
 
 func TestAnExpiredSignInLosesItsSocket(t *testing.T) {
@@ -142,7 +142,7 @@ func TestAnExpiredSignInLosesItsSocket(t *testing.T) {
 	r.emit(t, r.red, "before")
 	c.want(t, "before")
 	r.Clock.Step(models.SignInLife)
-	c.wantClosed(t, CloseRevoked)
+	c.wantClosed(t, closeRevoked)
 }
 
 func TestJoiningATeamWidensAnOpenSocket(t *testing.T) {

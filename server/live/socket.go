@@ -9,12 +9,12 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// CloseRevoked is the close code of a socket whose token, sign-in or membership has ended.
-const CloseRevoked = 4401
+// closeRevoked is the close code of a socket whose token, sign-in or membership has ended.
+const closeRevoked = 4401
 
 // Why a socket is closed.
 var (
-	errRevoked  = &websocket.CloseError{Code: CloseRevoked, Text: "access has ended"}
+	errRevoked  = &websocket.CloseError{Code: closeRevoked, Text: "access has ended"}
 	errStopping = &websocket.CloseError{Code: websocket.CloseGoingAway, Text: "the server is stopping; reconnect with after"}
 	errBroken   = &websocket.CloseError{Code: websocket.CloseInternalServerErr, Text: "events cannot be read; reconnect with after"}
 	errGone     = errors.New("the client has gone, or does not read")

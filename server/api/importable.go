@@ -10,7 +10,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-func (a *api) holdingRoutes() {
+func (a *api) importRoutes() {
 	register(a, route{
 		id: "list-importable", method: http.MethodGet, path: "/teams/{team}/importable", gate: gate{admin: true},
 		summary: "Get the body of a request that imports all that the project holds and Slipway does not manage; 202 while that is being read",
