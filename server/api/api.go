@@ -38,7 +38,11 @@ type Deps struct {
 type api struct {
 	Deps
 	huma huma.API
+	// tag groups the routes that are being registered. Generated clients name a class after it.
+	tag string
 }
+
+func (a *api) tagged(tag string) *api { return &api{a.Deps, a.huma, tag} }
 
 // Mount adds the API's routes. Who is asking must be in each request's context, for
 // models.ActorFrom, and so must the portal's address, for package address. It also has
@@ -46,34 +50,35 @@ type api struct {
 func Mount(router *gin.Engine, deps Deps) {
 	deps.Log = cmp.Or(deps.Log, slog.Default())
 	a := &api{Deps: deps, huma: humagin.NewWithGroup(router, router.Group(root), config())}
-	a.requestRoutes()
-	a.approvalRoutes()
-	a.statusRoutes()
-	a.resourceRoutes()
-	a.credentialRoutes()
-	a.reachRoutes()
-	a.eventRoutes()
-	a.cloudRoutes()
-	a.blueprintRoutes()
-	a.teamRoutes()
-	a.memberRoutes()
-	a.linkRoutes()
-	a.userRoutes()
-	a.tokenRoutes()
-	a.sshKeyRoutes()
-	a.invitationRoutes()
-	a.importRoutes()
-	a.usageRoutes()
-	a.webhookRoutes()
-	a.deliveryRoutes()
-	a.mailRoutes()
-	a.auditRoutes()
-	a.adminRoutes()
+	a.tagged("requests").requestRoutes()
+	a.tagged("requests").approvalRoutes()
+	a.tagged("requests").statusRoutes()
+	a.tagged("resources").resourceRoutes()
+	a.tagged("resources").credentialRoutes()
+	a.tagged("resources").reachRoutes()
+	a.tagged("events").eventRoutes()
+	a.tagged("clouds").cloudRoutes()
+	a.tagged("blueprints").blueprintRoutes()
+	a.tagged("teams").teamRoutes()
+	a.tagged("teams").memberRoutes()
+	a.tagged("teams").linkRoutes()
+	a.tagged("users").userRoutes()
+	a.tagged("tokens").tokenRoutes()
+	a.tagged("ssh-keys").sshKeyRoutes()
+	a.tagged("teams").invitationRoutes()
+	a.tagged("resources").importRoutes()
+	a.tagged("usage").usageRoutes()
+	a.tagged("webhooks").webhookRoutes()
+	a.tagged("webhooks").deliveryRoutes()
+	a.tagged("admin").mailRoutes()
+	a.tagged("admin").auditRoutes()
+	a.tagged("admin").adminRoutes()
 
 	router.HandleMethodNotAllowed = true
 	router.NoMethod(wrongMethod)
 
 	refineSchemas(a.huma.OpenAPI().Components.Schemas)
+	letAnswersGrow(a.huma.OpenAPI())
 	router.GET(root+"/openapi.json", a.serveOpenAPI)
 	router.GET("/openapi.json", a.serveOpenAPI)
 }

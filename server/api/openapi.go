@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -44,11 +43,9 @@ func (a *api) serveOpenAPI(c *gin.Context) {
 }
 
 // operation describes a route, with the parameters that admit reads.
-func (r route) operation() huma.Operation {
-	_, subject, _ := strings.Cut(r.id, "-")
-	subject = strings.TrimPrefix(subject, "on-")
+func (r route) operation(tag string) huma.Operation {
 	op := huma.Operation{
-		OperationID: r.id, Summary: r.summary, Description: r.gate.String(), Tags: []string{strings.TrimSuffix(subject, "s")},
+		OperationID: r.id, Summary: r.summary, Description: r.gate.String(), Tags: []string{tag},
 		Method: r.method, Path: r.path, DefaultStatus: r.status, Metadata: map[string]any{"route": r},
 	}
 	if !r.gate.public {

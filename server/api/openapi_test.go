@@ -62,3 +62,23 @@ func TestOpenAPIHasEachKindsSpec(t *testing.T) {
 		has("paths./teams/{team}/requests.post.requestBody.content.application/yaml.schema.$ref", "#/components/schemas/RequestBody").
 		has("paths./teams/{team}/requests.post.responses.202.content.application/json.schema.$ref", "#/components/schemas/Request")
 }
+
+func TestOpenAPIGroupsRoutesBySubject(t *testing.T) {
+	newPortal(t).get("/openapi.json").
+		has("paths./status/{key}.get.tags", []any{"requests"}).
+		has("paths./teams/{team}/resources/{name}/diagnosis.get.tags", []any{"resources"}).
+		has("paths./teams/{team}/webhooks/{id}/deliveries.get.tags", []any{"webhooks"})
+}
+
+func TestOpenAPILetsOnlyAnswersGainFields(t *testing.T) {
+	document := newPortal(t).get("/openapi.json")
+	for name, closed := range map[string]bool{
+		"Request": false, "RequestList": false, "Progress": false, "Flavor": false, "AuditEntry": false, "Problem": false,
+		"RequestBody": true, "ResourceBody": true, "ServerSpec": true, "Rule": true, "TeamPatch": true,
+	} {
+		schema, _ := document.at("components.schemas." + name).(map[string]any)
+		if schema == nil || (schema["additionalProperties"] == false) != closed {
+			t.Errorf("%s is %v, and closed should be %t", name, schema, closed)
+		}
+	}
+}

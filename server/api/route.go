@@ -48,7 +48,7 @@ type answer[T any] struct{ Body T }
 
 // register serves a route. huma parses and describes the parameters that In's tags name.
 func register[In, Out any](a *api, r route, handle func(context.Context, *call, *In) (*Out, error)) {
-	op := r.operation()
+	op := r.operation(a.tag)
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		c, err := a.admit(ctx, r)
 		if err != nil {

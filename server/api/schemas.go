@@ -1,6 +1,7 @@
 package api
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -52,9 +53,6 @@ func refineSchemas(registry huma.Registry) {
 		for _, field := range reflect.VisibleFields(t) {
 			refineField(schema, field)
 		}
-		if strings.HasSuffix(t.Name(), "View") || name == "Problem" || name == "Fault" {
-			schema.AdditionalProperties = nil // answers may gain fields
-		}
 		if schema.Properties["spec"] == nil {
 			continue
 		}
@@ -77,5 +75,35 @@ func refineField(schema *huma.Schema, field reflect.StructField) {
 		schema.Properties[name] = &huma.Schema{AnyOf: []*huma.Schema{property, {Type: "null"}}}
 	case enums[field.Type] != nil && property.Enum == nil:
 		property.Enum = enums[field.Type]
+	}
+}
+
+// letAnswersGrow allows further fields in each schema that no body holds, so that a client that was
+// generated from this release takes the answers of a later one.
+func letAnswersGrow(document *huma.OpenAPI) {
+	registry, inBody := document.Components.Schemas, map[*huma.Schema]bool{}
+	var mark func(*huma.Schema)
+	mark = func(schema *huma.Schema) {
+		if schema == nil || inBody[schema] {
+			return
+		}
+		inBody[schema] = true
+		values, _ := schema.AdditionalProperties.(*huma.Schema)
+		inside := []*huma.Schema{registry.SchemaFromRef(schema.Ref), schema.Items, values}
+		for _, inner := range slices.Concat(inside, schema.AnyOf, slices.Collect(maps.Values(schema.Properties))) {
+			mark(inner)
+		}
+	}
+	for _, path := range document.Paths {
+		for _, op := range []*huma.Operation{path.Post, path.Put, path.Patch} {
+			if op != nil && op.RequestBody != nil {
+				mark(op.RequestBody.Content[jsonType].Schema)
+			}
+		}
+	}
+	for _, schema := range registry.Map() {
+		if !inBody[schema] {
+			schema.AdditionalProperties = nil
+		}
 	}
 }
