@@ -29,7 +29,7 @@ func (f filters) audit() models.AuditFilter {
 func (s *site) audit(v *visit) (err error) {
 	f := v.filters()
 	view := auditView{source: v.source, filters: f, narrow: f.audit() != models.AuditFilter{}, kept: s.Monitor.KeepHistory}
-	view.entries, err = v.db.Audit(v.actor, f.audit(), models.Paging{Limit: rowsPerPage, Cursor: v.Query("cursor")})
+	view.entries, err = v.db.Audit(v.actor, f.audit(), v.paging())
 	if err != nil && (!f.refuse(err) || f.faulty("cursor")) {
 		return err
 	}

@@ -23,7 +23,6 @@ func (*site) unfinishedRequests(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.allTeams = true
 	return v.show(http.StatusOK, "Unfinished requests", unfinishedPage(v.frame, page))
 }
 

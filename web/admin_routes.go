@@ -9,12 +9,13 @@ import (
 )
 
 const (
-	stuckRoute     = "/admin/stuck"
-	healthRoute    = "/admin/health"
-	orphansRoute   = "/admin/orphans"
-	vlansRoute     = "/admin/vlans"
-	auditRoute     = "/admin/audit"
-	simulatorRoute = "/admin/simulator"
+	stuckRoute      = "/admin/stuck"
+	unfinishedRoute = "/admin/requests"
+	healthRoute     = "/admin/health"
+	orphansRoute    = "/admin/orphans"
+	vlansRoute      = "/admin/vlans"
+	auditRoute      = "/admin/audit"
+	simulatorRoute  = "/admin/simulator"
 )
 
 // Requests become stuck, and calls are tried again, with no event. So pages also look this often.
@@ -23,6 +24,7 @@ const consoleRefresh = int(2 * time.Second / time.Millisecond)
 func (s *site) mountConsole(router *gin.Engine) {
 	router.GET(stuckRoute, s.inConsole(s.stuck))
 	router.POST(stuckRoute, s.inConsole(s.controlStuck))
+	router.GET(unfinishedRoute, s.inConsole(s.unfinishedRequests))
 	router.GET(approvalsRoute, s.inConsole(s.approvals))
 	router.POST(approvalsRoute, s.inConsole(s.controlApprovals))
 	router.GET(healthRoute, s.inConsole(s.health))
@@ -47,7 +49,7 @@ func (s *site) inConsole(handle handler) gin.HandlerFunc {
 func (f *frame) adminPlaces() []place {
 	places := []place{
 		{"done", "Approvals", approvalsRoute},
-		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", "/admin/requests"}, {"globe", "Health", healthRoute},
+		{"alert", "Stuck", stuckRoute}, {"clock", "Unfinished", unfinishedRoute}, {"globe", "Health", healthRoute},
 		{"trash", "Orphans", orphansRoute}, {"vlan", "VLANs", vlansRoute}, {"search", "Audit", auditRoute}, {"people", "Teams", "/admin/teams"},
 		{"chart", "All usage", allUsageRoute}, {"mail", "Mail", mailLogRoute},
 	}

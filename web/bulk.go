@@ -53,7 +53,9 @@ func (s *site) actOnSelection(v *visit) error {
 	view := &bulkView{deleteView: deleteView{form: f, team: v.team.Name}, serverControl: bulkControls[i]}
 	var requests []*models.Request
 	if view.action == models.ActionDelete && f.Has("resource") {
-		requests, err = s.deleteListed(v, view)
+		var request *models.Request
+		request, err = s.submitDelete(v, view.deleteView)
+		requests = []*models.Request{request}
 	} else if view.action != models.ActionDelete {
 		if err = s.sortSelection(v, view); err == nil && len(view.leftOut) == 0 {
 			requests, err = s.actOnSuited(v, view)
@@ -74,14 +76,6 @@ func (s *site) actOnSelection(v *visit) error {
 	v.place = teamRoute(v.team.Name, "resources")
 	f.Set("key", rand.Text())
 	return v.show(f.status(), view.title(), bulkPage(view))
-}
-
-func (s *site) deleteListed(v *visit, view *bulkView) ([]*models.Request, error) {
-	request, err := s.submitDelete(v, view.deleteView)
-	if code := models.CodeOf(err); code == models.CodeInUse || code == models.CodePreconditionFailed {
-		err = models.Errorf(code, "Things changed while you were reading, so nothing was deleted. Check the list again.")
-	}
-	return []*models.Request{request}, err
 }
 
 // actOnSuited makes one request or, for a reboot, one for each server.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 
@@ -57,14 +56,12 @@ func (s *site) showSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.Header("Cache-Control", "no-store")
 	return v.show(http.StatusOK, r.Name, secretPage(v.team.Name, r, opens, handout.Fields))
 }
 
 func (s *site) rotate(v *visit, f *form) error {
 	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{
-		// Without its ETag a form matches nothing, and so never rotates a namesake.
-		Action: models.ActionRotate, Items: []intake.Item{{Name: v.Param("name"), IfMatch: cmp.Or(f.Get("etag"), `""`)}},
+		Action: models.ActionRotate, Items: []intake.Item{{Name: v.Param("name"), IfMatch: f.etag()}},
 		Idempotency: f.idempotency(v.Request.URL.Path),
 	})
 	if err != nil {

@@ -40,9 +40,6 @@ func (s *site) deleteResource(v *visit) (err error) {
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
 		}
-		if code := models.CodeOf(err); code == models.CodeInUse || code == models.CodePreconditionFailed {
-			err = models.Errorf(code, "Things changed while you were reading, so nothing was deleted. Check the list again.")
-		}
 		if !view.refuse(err) {
 			return err
 		}
@@ -62,9 +59,17 @@ func (s *site) submitDelete(v *visit, view deleteView) (*models.Request, error) 
 		return nil, err
 	}
 	if !order.Keep && slices.ContainsFunc(unadopted, func(r *models.Resource) bool { return !r.Importing() }) {
-		return nil, models.Errorf(models.CodePreconditionFailed, "An import has succeeded meanwhile.")
+		return nil, listOutdated(models.CodePreconditionFailed)
 	}
-	return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	if code := models.CodeOf(err); code == models.CodeInUse || code == models.CodePreconditionFailed {
+		err = listOutdated(code)
+	}
+	return request, err
+}
+
+func listOutdated(code models.Code) error {
+	return models.Errorf(code, "Things changed while you were reading, so nothing was deleted. Check the list again.")
 }
 
 // order reads the listed resources, each a name and an ETag, so that no namesake is deleted.

@@ -33,8 +33,7 @@ func (e *editor) draft() (*draft, error) {
 	d := &draft{askedBy: []string{""}}
 	item := intake.Item{Name: e.name(), Description: e.Get("description"), Labels: e.labels(d)}
 	if e.stored != nil {
-		// Without its ETag a form matches nothing, where an empty condition would match anything.
-		item.IfMatch = e.or("etag", `""`)
+		item.IfMatch = e.etag()
 	} else {
 		item.IfNoneMatch, item.Cloud, item.Region, item.Identity = "*", e.cloud.Name, e.region, e.identity()
 		item.ExpiresAt = e.or("expires_at", "")

@@ -1,13 +1,10 @@
 package web
 
 import (
-	"errors"
-
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// submitDraft allows a replacement only if its losses are the very ones that were confirmed.
 func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, error) {
 	if err := e.refuseOtherVersion(); err != nil {
 		return nil, err
@@ -17,12 +14,7 @@ func (s *site) submitDraft(v *visit, e *editor, d *draft) (*models.Request, erro
 	}
 	order := d.order()
 	order.Idempotency, order.RollBack = e.idempotency(e.route), e.holds("roll_back", ticked)
-	request, err := s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
-	if e.confirms(lossesIn(err)) {
-		order.AllowReplace = true
-		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
-	}
-	return request, err
+	return s.submitConfirmed(v, e.form, order)
 }
 
 func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
@@ -47,13 +39,4 @@ func (s *site) planDraft(v *visit, e *editor, d *draft) (err error) {
 		return nil
 	}
 	return err
-}
-
-func lossesIn(err error) (losses []string) {
-	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeDestructiveChange {
-		for _, fault := range refusal.Faults {
-			losses = append(losses, sentence("", fault.Message))
-		}
-	}
-	return losses
 }

@@ -686,4 +686,9 @@ func including(options []option, values ...string) []option {
 	return options
 }
 
+// verbatim is for text that a browser must neither capitalize nor correct.
+func verbatim(placeholder string) templ.Attributes {
+	return templ.Attributes{"placeholder": placeholder, "autocapitalize": "none", "spellcheck": "false"}
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -1,10 +1,12 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -61,11 +63,6 @@ func (f *form) faulty(names ...string) bool {
 
 func (f *form) holds(name, value string) bool { return slices.Contains(f.Values[name], value) }
 
-// confirms reports whether there are losses, and they are the very ones that were ticked.
-func (f *form) confirms(losses []string) bool {
-	return losses != nil && f.Get("allow_replace") == spec.Hash(losses)
-}
-
 // previewing reports whether a script has sent the form only to have it shown again.
 func (f *form) previewing() bool { return f.Get("intent") == "preview" }
 
@@ -87,3 +84,7 @@ func (f *form) tick(name string, on bool) {
 		f.Set(name, ticked)
 	}
 }
+
+// etag is that of the resource which the form was shown for. Without one it matches nothing, where an
+// empty condition would match a namesake too.
+func (f *form) etag() string { return cmp.Or(strings.TrimSpace(f.Get("etag")), `""`) }

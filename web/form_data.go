@@ -55,7 +55,7 @@ func dataText(value any) string {
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", indent)
-		_ = encoder.Encode(value) //nolint:errchkjson // it was read from JSON or YAML
+		_ = encoder.Encode(value) // it was read from JSON or YAML
 		return strings.TrimSpace(text.String())
 	}
 	if line := write(""); len(line) <= widest {

@@ -22,14 +22,9 @@ type importView struct {
 func importRoute(team string) string { return teamRoute(team, "import") }
 
 // importResources lists what the project holds and Slipway does not manage, and adopts what is chosen.
-func (s *site) importResources(v *visit) error {
-	team, err := v.db.Team(v.actor, v.Param("team"), models.Member)
-	if err != nil {
-		return err
-	}
-	v.enter(team)
-	v.place = teamRoute(team.Name, "resources")
-	view := importView{form: newForm(nil), team: team.Name, clouds: v.clouds}
+func (s *site) importResources(v *visit) (err error) {
+	v.place = teamRoute(v.team.Name, "resources")
+	view := importView{form: newForm(nil), team: v.team.Name, clouds: v.clouds}
 	if v.Request.Method == http.MethodPost {
 		if view.form, err = v.posted(); err != nil {
 			return err
@@ -39,12 +34,12 @@ func (s *site) importResources(v *visit) error {
 	if view.Get("intent") == "refresh" {
 		maxAge = 0
 	}
-	if view.Importable, err = s.Intake.Importable(v.ctx, v.actor, team.Name, maxAge); err != nil {
+	if view.Importable, err = s.Intake.Importable(v.ctx, v.actor, v.team.Name, maxAge); err != nil {
 		return err
 	}
 	switch {
 	case maxAge == 0:
-		return v.redirect(importRoute(team.Name))
+		return v.redirect(importRoute(v.team.Name))
 	case v.Request.Method == http.MethodPost && !view.previewing():
 		request, err := s.submitImport(v, view)
 		if err == nil {

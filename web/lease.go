@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 	"time"
@@ -34,7 +33,7 @@ func (s *site) controlLease(v *visit) error {
 		return err
 	}
 	order := intake.Order{
-		Action: models.Action(f.Get("intent")), Items: []intake.Item{{Name: v.Param("name"), IfMatch: cmp.Or(f.Get("etag"), `""`)}},
+		Action: models.Action(f.Get("intent")), Items: []intake.Item{{Name: v.Param("name"), IfMatch: f.etag()}},
 		ExpiresAt: strings.TrimSpace(f.Get("expires_at")), Idempotency: f.idempotency(v.Request.URL.Path),
 	}
 	if !order.Action.OnLease() {

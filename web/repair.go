@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"crypto/rand"
 	"net/http"
 
@@ -19,8 +18,7 @@ type repairView struct {
 	losses []string
 }
 
-// repairResource shows what a repair would do, or submits it. As in the editor, it allows a
-// replacement only if its losses are the very ones that were confirmed.
+// repairResource shows what a repair would do, or submits it.
 func (s *site) repairResource(v *visit) (err error) {
 	view := repairView{form: newForm(nil), team: v.team.Name}
 	if view.resource, err = v.db.Resource(v.team.ID, v.Param("name")); err != nil {
@@ -35,9 +33,6 @@ func (s *site) repairResource(v *visit) (err error) {
 		request, err := s.submitRepair(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
-		}
-		if lossesIn(err) != nil {
-			err = models.Errorf(models.CodeDestructiveChange, "This repair destroys something, so nothing was changed. Confirm that below to go ahead.")
 		}
 		if !view.refuse(err) {
 			return err
@@ -55,16 +50,11 @@ func (v repairView) order() intake.Order {
 }
 
 func (s *site) submitRepair(v *visit, view repairView) (*models.Request, error) {
-	submit := func(allowReplace bool) (*models.Request, error) {
-		order := view.order()
-		// Without its ETag a form matches nothing, and so never repairs a namesake.
-		order.Items[0].IfMatch = cmp.Or(view.Get("etag"), `""`)
-		order.AllowReplace, order.Idempotency = allowReplace, view.idempotency(v.Request.URL.Path)
-		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
-	}
-	request, err := submit(false)
-	if view.confirms(lossesIn(err)) {
-		return submit(true)
+	order := view.order()
+	order.Items[0].IfMatch, order.Idempotency = view.etag(), view.idempotency(v.Request.URL.Path)
+	request, err := s.submitConfirmed(v, view.form, order)
+	if lossesIn(err) != nil {
+		err = models.Errorf(models.CodeDestructiveChange, "This repair destroys something, so nothing was changed. Confirm that below to go ahead.")
 	}
 	return request, err
 }

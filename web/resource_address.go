@@ -93,7 +93,7 @@ func (s *site) moveAddress(v *visit) error {
 	}
 	moved := *stored
 	moved.Server = strings.TrimPrefix(f.Get("server"), nowhere)
-	item := intake.Item{Name: r.Name, Spec: &moved, Description: r.Description, Labels: r.Labels, IfMatch: cmp.Or(f.Get("etag"), `""`)}
+	item := intake.Item{Name: r.Name, Spec: &moved, Description: r.Description, Labels: r.Labels, IfMatch: f.etag()}
 	_, err = s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{
 		Items: append([]intake.Item{item}, givingWay(servers, moved.Server)...), Idempotency: f.idempotency(v.Request.URL.Path),
 	})

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ func (s *site) controlPool(v *visit) error {
 	changed, err := pool.changedBy(f)
 	if err == nil {
 		_, err = s.Intake.Submit(v.ctx, v.actor, v.team.Name, intake.Order{Idempotency: f.idempotency(v.Request.URL.Path), Items: []intake.Item{
-			{Name: r.Name, Spec: changed, Description: r.Description, Labels: r.Labels, IfMatch: cmp.Or(f.Get("etag"), `""`)},
+			{Name: r.Name, Spec: changed, Description: r.Description, Labels: r.Labels, IfMatch: f.etag()},
 		}})
 	}
 	switch {

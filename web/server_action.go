@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 
@@ -84,8 +83,7 @@ func (s *site) actOnServer(v *visit) error {
 
 func (s *site) submitAction(v *visit, f *form, action models.Action) (*models.Request, error) {
 	order := intake.Order{
-		// Without its ETag a form matches nothing, and so never acts on a namesake.
-		Action: action, Items: []intake.Item{{Name: v.Param("name"), IfMatch: cmp.Or(f.Get("etag"), `""`)}},
+		Action: action, Items: []intake.Item{{Name: v.Param("name"), IfMatch: f.etag()}},
 		Idempotency: f.idempotency(v.Request.URL.Path + " " + string(action)),
 	}
 	if action == hardReboot {

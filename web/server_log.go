@@ -1,7 +1,6 @@
 package web
 
 import (
-	"mime"
 	"net/http"
 	"regexp"
 	"strings"
@@ -46,12 +45,6 @@ func (*site) consoleLog(v *visit) (err error) {
 		v.download(view.server.Name+"-console.log", "text/plain; charset=utf-8", []byte(view.Text))
 		return nil
 	}
-}
-
-func (v *visit) download(name, contentType string, content []byte) {
-	v.Header("Cache-Control", "no-store")
-	v.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	v.Data(http.StatusOK, contentType, content)
 }
 
 // searchLog returns the lines that hold the phrase, in any letter case.

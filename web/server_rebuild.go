@@ -17,8 +17,7 @@ type rebuildView struct {
 	losses []string
 }
 
-// rebuildServer shows what a rebuild would destroy, or submits it. As with a repair, it goes ahead
-// only if its losses are the very ones that were confirmed.
+// rebuildServer shows what a rebuild would destroy, or submits it.
 func (s *site) rebuildServer(v *visit) (err error) {
 	view := rebuildView{form: newForm(nil)}
 	if view.server, err = v.namedServer(); err != nil {
@@ -80,22 +79,13 @@ func (v rebuildView) order(image string) intake.Order {
 }
 
 func (s *site) submitRebuild(v *visit, view rebuildView) (*models.Request, error) {
-	submit := func(allowReplace bool) (*models.Request, error) {
-		order := view.order(view.Get("image"))
-		order.Items[0].IfMatch = cmp.Or(view.Get("etag"), `""`)
-		order.AllowReplace, order.Idempotency = allowReplace, view.idempotency(v.Request.URL.Path)
-		return s.Intake.Submit(v.ctx, v.actor, v.team.Name, order)
+	order := view.order(view.Get("image"))
+	order.Items[0].IfMatch, order.Idempotency = view.etag(), view.idempotency(v.Request.URL.Path)
+	request, err := s.submitConfirmed(v, view.form, order)
+	if lossesIn(err) != nil {
+		err = models.Errorf(models.CodeDestructiveChange, "A rebuild destroys something, so nothing was changed. Confirm that below to go ahead.")
 	}
-	request, err := submit(false)
-	losses := lossesIn(err)
-	switch {
-	case losses == nil:
-		return request, err
-	case view.confirms(losses):
-		return submit(true)
-	default:
-		return nil, models.Errorf(models.CodeDestructiveChange, "A rebuild destroys something, so nothing was changed. Confirm that below to go ahead.")
-	}
+	return request, err
 }
 
 // atImage puts a refusal's faults at the form's only field.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"mime"
 	"net/http"
 	"net/url"
 	"time"
@@ -19,7 +20,7 @@ import (
 type visit struct {
 	*gin.Context
 	frame
-	ctx context.Context //nolint:containedctx // a visit lives as long as its request
+	ctx context.Context
 	db  models.Reader
 }
 
@@ -139,4 +140,16 @@ func (v *visit) posted() (*form, error) {
 		return nil, models.Errorf(models.CodeInvalid, "The form could not be read. Go back and send it again.")
 	}
 	return newForm(v.Request.PostForm), nil
+}
+
+func (v *visit) download(name, contentType string, content []byte) {
+	v.Header("Cache-Control", "no-store")
+	v.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	v.Data(http.StatusOK, contentType, content)
+}
+
+const rowsPerPage = 50
+
+func (v *visit) paging() models.Paging {
+	return models.Paging{Limit: rowsPerPage, Cursor: v.Query("cursor")}
 }

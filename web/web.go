@@ -65,7 +65,7 @@ func Mount(router *gin.Engine, deps Deps) {
 	team.Match(form, "/resources/:name/lease", s.inTeam(models.Member, s.controlLease))
 	team.GET("/usage", s.inTeam(models.Viewer, s.teamUsage))
 	team.GET("/inventory", s.inTeam(models.Viewer, s.ansibleInventory))
-	team.Match(form, "/import", s.asAdmin(s.importResources))
+	team.Match(form, "/import", s.asAdmin(enteringTeam(models.Member, s.importResources)))
 
 	router.GET(searchRoute, s.signedIn(s.search))
 	router.GET(suggestionsRoute, s.signedIn(s.suggest))
@@ -73,7 +73,6 @@ func Mount(router *gin.Engine, deps Deps) {
 	router.POST(newsRoute, s.signedIn(s.dismissNotices))
 	router.GET("/requests/:id", s.signedIn(s.request))
 	router.POST("/requests/:id", s.signedIn(s.controlRequest))
-	router.GET("/admin/requests", s.asAdmin(s.unfinishedRequests))
 	router.GET(allUsageRoute, s.asAdmin(s.allUsage))
 	s.mountWebhooks(router)
 	s.mountMail(router)
