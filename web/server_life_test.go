@@ -113,6 +113,12 @@ func TestARebuildIsConfirmed(t *testing.T) {
 	b.get(defaultTeam + "/resources/net/rebuild").is(http.StatusNotFound)
 }
 
+func TestARebuildOffersOnlyTheImagesAllowed(t *testing.T) {
+	b := withVM(t)
+	b.changeTeam(models.TeamChange{Allowed: models.Allowed{models.AllowedImages: {"debian-12"}}})
+	b.get(vmPage+"/rebuild").lists("field-image", "value", "debian-12")
+}
+
 func TestTheServersOfEnvironmentsAndPools(t *testing.T) {
 	const at = defaultTeam + "/resources/"
 	b := withVM(t)

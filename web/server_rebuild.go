@@ -46,7 +46,7 @@ func (s *site) rebuildServer(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	view.images = imageCards(inventoryOf(r, v.clouds).With(own...), view.Get("image"))
+	view.images = imageCards(v.team.Allowed.Narrow(inventoryOf(r, v.clouds)).With(own...), view.Get("image"))
 	if view.losses, err = s.rebuildLosses(v, view); view.refusal == nil && err != nil && !view.refuse(atImage(err)) {
 		return err
 	}
