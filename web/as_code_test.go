@@ -94,7 +94,7 @@ func TestEveryFormsYAMLIsARequestFile(t *testing.T) {
 			route += "?blueprint=workstation"
 		}
 		form := b.get(route)
-		file, err := orderfile.Read([]byte(textIn(form.find("id", "as-yaml"))))
+		file, err := orderfile.ReadAll([]orderfile.Source{{Data: []byte(textIn(form.find("id", "as-yaml")))}}, orderfile.Imposed{})
 		if err != nil || file.Order.Faults != nil || file.Order.Items[0].Spec.Kind() != kind {
 			t.Fatalf("%s: read %+v, %v", kind, file, err)
 		}
