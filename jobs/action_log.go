@@ -61,9 +61,11 @@ func (p *pass) noteActionLog(server *models.Object, revision string, log []infra
 			continue
 		}
 		at := p.tx.Now.Add(-entry.Age)
-		ours, err := p.tx.AtWorkOn(server.ResourceID, at.Add(-logSlack), at.Add(logSlack))
+		var ours bool
 		if entry.Name == "createImage" { // which is asked of a snapshot, and not of the server
 			ours, err = p.tx.AtWorkOnA(spec.KindSnapshot, server.TeamID, at.Add(-logSlack), at.Add(logSlack))
+		} else {
+			ours, err = p.tx.AtWorkOn(server.ResourceID, at.Add(-logSlack), at.Add(logSlack))
 		}
 		if err != nil {
 			return err

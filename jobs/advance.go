@@ -128,7 +128,7 @@ func (p *pass) play(ctx context.Context, o *models.Object, m move, s *scene) err
 		// Resuming wakes the requests. This wakes what belongs to none, such as a search for twins.
 		o.DueAt = new(now.Add(pauseRecheck).Truncate(pauseRecheck))
 		if !o.Settled() {
-			o.Waiting.Set(models.ReasonPaused, sentence("an admin has paused the cloud %s; the deadline does not run meanwhile", o.Cloud), now)
+			o.Waiting.Set(models.ReasonPaused, cloudPaused(o.Cloud), now)
 		}
 	case vanish:
 		o.Bury(now)
@@ -169,4 +169,13 @@ func (p *pass) letGo(s *scene) error {
 		}
 	}
 	return nil
+}
+
+// resource reads one that is known to have a row.
+func (p *pass) resource(id string) (*models.Resource, error) {
+	found, err := p.tx.ResourcesByID([]string{id})
+	if err != nil {
+		return nil, err
+	}
+	return found[0], nil
 }

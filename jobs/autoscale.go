@@ -63,11 +63,10 @@ func (e *Engine) readLoad(ctx context.Context, key models.ChoreKey, balancers []
 
 // rescale stores a sample, and gives its pool the size that the samples call for.
 func (p *pass) rescale(sample models.Sample) error {
-	found, err := p.tx.ResourcesByID([]string{sample.ResourceID})
-	if err != nil || found[0].Autoscale() == nil {
+	pool, err := p.resource(sample.ResourceID)
+	if err != nil || pool.Autoscale() == nil {
 		return err
 	}
-	pool := found[0]
 	if holder, err := p.tx.Leaseholder(pool); err != nil || holder.Lease.Expired() {
 		return err // it comes back at the size that it had
 	}

@@ -41,7 +41,7 @@ func (p *pass) startDeed(ctx context.Context, request *models.Request) error {
 		}, "")
 	case paused:
 		request.Deadline = request.Deadline.Add(slowestPoll)
-		return p.holdDeed(request, models.ReasonPaused, sentence("an admin has paused the cloud %s; the deadline does not run meanwhile", deed.Cloud), slowestPoll)
+		return p.holdDeed(request, models.ReasonPaused, cloudPaused(deed.Cloud), slowestPoll)
 	case !now.Before(request.Deadline):
 		return p.tx.EndRequest(request, timedOut(request), "")
 	case unsent && resource.State.Busy() && (server == nil || deed.Disturbs() && !unblocks(deed, server)):

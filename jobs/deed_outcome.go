@@ -84,7 +84,7 @@ func (p *pass) setBackDeed(request *models.Request, a *attempt, what string) err
 	if deed.SentAt != nil {
 		detail = sentence("cannot tell what came of the call to %s: %v", what, problem)
 	}
-	pause := max(problem.RetryAfter, min(shortestPause<<min(deed.Attempts, 10), longestPause))
+	pause := backoff(deed.Attempts, problem)
 	deed.Attempts++
 	return p.holdDeed(request, reason, detail, pause)
 }

@@ -41,6 +41,10 @@ func working(o *models.Object, a action, now time.Time) {
 	o.Waiting.Set(models.ReasonCloud, sentence("%s is %s %s", openstack.ServiceOf(o.Type).Product(), doing, o.Title()), now)
 }
 
+func cloudPaused(cloud string) string {
+	return sentence("an admin has paused the cloud %s; the deadline does not run meanwhile", cloud)
+}
+
 func awaiting(o, other *models.Object) string {
 	switch {
 	case other.Ref == o.Ref:

@@ -10,11 +10,11 @@ func (e *Engine) wakeLeases(ctx context.Context) (int, error) {
 	}
 	for _, due := range resources {
 		if err := e.change(ctx, due.TeamID, func(p *pass) error {
-			found, err := p.tx.ResourcesByID([]string{due.ID})
-			if err != nil || found[0].Lease.DueAt == nil || found[0].Lease.DueAt.After(p.tx.Now) {
+			resource, err := p.resource(due.ID)
+			if err != nil || resource.Lease.DueAt == nil || resource.Lease.DueAt.After(p.tx.Now) {
 				return err
 			}
-			return e.intake.TendLease(ctx, p.tx, found[0])
+			return e.intake.TendLease(ctx, p.tx, resource)
 		}); err != nil {
 			return 0, err
 		}

@@ -151,8 +151,7 @@ func proceed(o *models.Object) { o.Attempts, o.RetryAt = 0, nil }
 // holdBack delays the next call. problem is nil where the cloud answered no error.
 func holdBack(o *models.Object, reason models.Reason, detail string, problem *openstack.Error, now time.Time) {
 	problem = cmp.Or(problem, new(openstack.Error))
-	pause := min(shortestPause<<min(o.Attempts, 10), longestPause)
-	o.Attempts, o.RetryAt = o.Attempts+1, new(now.Add(max(pause, problem.RetryAfter)))
+	o.Attempts, o.RetryAt = o.Attempts+1, new(now.Add(backoff(o.Attempts, problem)))
 	o.Waiting.Set(reason, detail, now)
 	noteSetback(o, detail, problem, now)
 }
@@ -163,3 +162,8 @@ func noteSetback(o *models.Object, detail string, problem *openstack.Error, now 
 }
 
 func fail(o *models.Object, failure *models.Failure) { o.Failure, o.Waiting = failure, models.Wait{} }
+
+// backoff is the pause after a call that came to nothing, as did that many before it.
+func backoff(attempts int, problem *openstack.Error) time.Duration {
+	return max(problem.RetryAfter, min(shortestPause<<min(attempts, 10), longestPause))
+}

@@ -66,11 +66,11 @@ func (e *Engine) workObject(ctx context.Context, jobID int64, job queue.ObjectJo
 
 // conclude records what came of a call.
 func (p *pass) conclude(c *call, o *models.Object) error {
-	resources, err := p.tx.ResourcesByID([]string{o.ResourceID})
+	resource, err := p.resource(o.ResourceID)
 	if err != nil {
 		return err
 	}
-	resource, spared := resources[0], false
+	spared := false
 	p.visit(resource.ID)
 	if err := p.edit(o, resource, func() error {
 		o.JobID = nil
@@ -203,12 +203,12 @@ func (p *pass) refuseIfTaken(c *call, o *models.Object) error {
 
 // revise edits an object from outside advance, and has its resource advanced.
 func (p *pass) revise(o *models.Object, change func()) error {
-	resources, err := p.tx.ResourcesByID([]string{o.ResourceID})
+	resource, err := p.resource(o.ResourceID)
 	if err != nil {
 		return err
 	}
 	p.visit(o.ResourceID)
-	return p.edit(o, resources[0], func() error {
+	return p.edit(o, resource, func() error {
 		change()
 		return nil
 	})

@@ -77,7 +77,7 @@ func (e *Engine) recordDrift(ctx context.Context, objects []*models.Object, seen
 	news, mendable := map[string][]sighting{}, map[string][]string{}
 	for i, o := range objects {
 		after := *o
-		if assess(&after, seen[i]); after.Damage != o.Damage || after.Facts != o.Facts {
+		if assessDrift(&after, seen[i]); after.Damage != o.Damage || after.Facts != o.Facts {
 			news[o.TeamID] = append(news[o.TeamID], sighting{object: o, seen: seen[i]})
 		}
 		if after.Mendable() && !slices.Contains(mendable[o.TeamID], o.ResourceID) {
@@ -92,11 +92,11 @@ func (e *Engine) recordDrift(ctx context.Context, objects []*models.Object, seen
 	for teamID, ids := range mendable {
 		for _, id := range ids {
 			if err := e.change(ctx, teamID, func(p *pass) error {
-				resources, err := p.tx.ResourcesByID([]string{id})
-				if err != nil || resources[0].State != models.ResourceDegraded {
+				resource, err := p.resource(id)
+				if err != nil || resource.State != models.ResourceDegraded {
 					return err
 				}
-				return e.intake.Mend(ctx, p.tx, resources[0])
+				return e.intake.Mend(ctx, p.tx, resource)
 			}); err != nil {
 				return err
 			}
@@ -105,8 +105,8 @@ func (e *Engine) recordDrift(ctx context.Context, objects []*models.Object, seen
 	return nil
 }
 
-// assess records what a sweep saw of an object at rest. One that is busy is left for the next sweep.
-func assess(o *models.Object, seen infra.Seen) {
+// assessDrift records what a sweep saw of an object at rest. One that is busy is left for the next sweep.
+func assessDrift(o *models.Object, seen infra.Seen) {
 	switch {
 	case seen.Phase == infra.Gone:
 		o.Damage = models.DamageLost
@@ -128,7 +128,7 @@ func assess(o *models.Object, seen infra.Seen) {
 
 func (p *pass) noteDrift(o *models.Object, s sighting) error {
 	was, power := o.Damage, infra.PowerOf(o.Facts.Status)
-	err := p.revise(o, func() { assess(o, s.seen) })
+	err := p.revise(o, func() { assessDrift(o, s.seen) })
 	if now := infra.PowerOf(o.Facts.Status); now != power && now != "" && o.Type == new(infra.Server).Type() {
 		p.tx.Emit(models.Event{Type: "resource.power", TeamID: o.TeamID, Resource: o.Ref.Resource(), State: now, Message: sentence("%s is %s", o.Title(), now)})
 	}

@@ -83,11 +83,11 @@ func (e *Engine) wakeResources(ctx context.Context) (int, error) {
 	}
 	for _, due := range resources {
 		if err := e.change(ctx, due.TeamID, func(p *pass) error {
-			found, err := p.tx.ResourcesByID([]string{due.ID})
-			if err != nil || found[0].DueAt == nil {
+			resource, err := p.resource(due.ID)
+			if err != nil || resource.DueAt == nil {
 				return err
 			}
-			return e.intake.Tend(ctx, p.tx, found[0])
+			return e.intake.Tend(ctx, p.tx, resource)
 		}); err != nil {
 			return 0, err
 		}

@@ -17,7 +17,7 @@ const (
 	Webhooks = "webhooks"
 )
 
-// RequestJob starts a request, or ends it at its deadline.
+// RequestJob starts a request, ends it at its deadline, or makes the calls of its deed.
 type RequestJob struct {
 	TeamID    string `json:"team"`
 	RequestID string `json:"request"`
