@@ -4,10 +4,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
+
+var bucketKind = Kind{
+	Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
+}
 
 func bucketObjects(r Resource) []Object {
 	s, _ := specs[spec.Bucket](r)
@@ -20,18 +23,6 @@ func bucketOutputs(seen map[string]infra.Seen) map[string]string {
 
 func bucketCredentials(r Resource) []Credential {
 	return soleCredential(r, infra.BucketAddress, "temp_url_key")
-}
-
-// soleCredential is the secret of a resource's main object, with that object's address.
-func soleCredential(r Resource, address func(infra.Seen) map[string]string, secretField string) []Credential {
-	i := slices.IndexFunc(r.Rows, func(row *models.Object) bool { return row.Key() == string(r.Spec.Kind()) && row.Serves() })
-	if i < 0 {
-		return nil
-	}
-	row := r.Rows[i]
-	fields := address(infra.Seen{ID: row.CloudID, Facts: row.Facts})
-	fields[secretField] = row.Secret.Reveal()
-	return []Credential{{Serial: 1, IssuedAt: *row.ReadyAt, Fields: fields}}
 }
 
 func checkBucket(r Resource, report Report) {

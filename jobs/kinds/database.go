@@ -7,6 +7,11 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+var databaseKind = Kind{
+	Timeouts: minutes(45, 45, 30), Check: checkDatabase, Objects: databaseObjects, Outputs: databaseOutputs, Uses: databaseUses,
+	Credentials: databaseCredentials,
+}
+
 func databaseObjects(r Resource) []Object {
 	s, _ := specs[spec.Database](r)
 	network, _ := r.Linked[s.Network].(*spec.Network)

@@ -76,12 +76,3 @@ func evaluate(formula models.Formula, outputs map[string]map[string]string) stri
 	}
 	return value.String()
 }
-
-// LostWith says what is gone for good once a resource of the kind is deleted, or is "" for nothing.
-func LostWith(kind spec.Kind) string {
-	return map[spec.Kind]string{
-		spec.KindAddress: "the address", spec.KindBucket: "all that is in it", spec.KindDatabase: "all its data", spec.KindEndpoint: "its addresses",
-		spec.KindSnapshot: "all that it holds",
-		spec.KindIdentity: "all that is in it", spec.KindServer: "all that is on its system disk", spec.KindVolume: "all its data",
-	}[kind]
-}

@@ -11,6 +11,11 @@ import (
 
 const projectKey, accessKey = "identity", "access"
 
+var identityKind = Kind{
+	Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
+	Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Lapses: identityLapses, Credentials: identityCredentials,
+}
+
 func identityObjects(r Resource) []Object {
 	project, user, roles := r.ref(projectKey), r.ref("user"), rolesOf(r)
 	objects := []Object{

@@ -40,7 +40,7 @@ type Kind struct {
 	// It is nil for a kind whose Brood or Assess gives them.
 	Outputs func(map[string]infra.Seen) map[string]string
 
-	// The rest may be nil.
+	// The rest may be left out.
 
 	// Publishes gives the outputs that depend on the spec too. An object that has come into use is Ready.
 	Publishes func(spec.Spec, map[string]infra.Seen) map[string]string
@@ -74,41 +74,21 @@ type Kind struct {
 }
 
 var all = map[spec.Kind]Kind{
-	spec.KindAddress:     addressKind,
-	spec.KindSpread:      spreadKind,
-	spec.KindCredential:  credentialKind,
-	spec.KindEndpoint:    endpointKind,
-	spec.KindEnvironment: environmentKind,
-	spec.KindImage:       imageKind,
-	spec.KindSnapshot:    snapshotKind,
-	spec.KindBucket: {
-		Timeouts: minutes(15, 15, 30), Check: checkBucket, Objects: bucketObjects, Outputs: bucketOutputs, Credentials: bucketCredentials,
-	},
-	spec.KindDatabase: {
-		Timeouts: minutes(45, 45, 30), Check: checkDatabase, Objects: databaseObjects, Outputs: databaseOutputs, Uses: databaseUses,
-		Credentials: databaseCredentials,
-	},
-	spec.KindIdentity: {
-		Timeouts: minutes(15, 15, 30), Check: checkIdentity, Objects: identityObjects, Outputs: identityOutputs, Uses: identityUses,
-		Actions: []models.Action{models.ActionRotate}, Upkeep: identityUpkeep, Lapses: identityLapses, Credentials: identityCredentials,
-	},
-	spec.KindNetwork: {
-		Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,
-	},
-	spec.KindPool: {
-		Timeouts: minutes(45, 180, 30), Check: checkPool, Objects: func(Resource) []Object { return nil }, Uses: poolUses,
-		Upkeep: poolUpkeep, Brood: poolBrood, Forecast: poolForecast,
-	},
-	spec.KindSecurityGroup: {
-		Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,
-	},
-	spec.KindServer: {
-		Timeouts: minutes(30, 60, 20), Check: checkServer, Objects: serverObjects, Outputs: serverOutputs, Uses: serverUses,
-		Actions: models.ServerActions,
-	},
-	spec.KindVolume: {
-		Timeouts: minutes(20, 20, 30), Check: checkVolume, Objects: volumeObjects, Outputs: volumeOutputs, Uses: volumeUses,
-	},
+	spec.KindAddress:       addressKind,
+	spec.KindBucket:        bucketKind,
+	spec.KindCredential:    credentialKind,
+	spec.KindDatabase:      databaseKind,
+	spec.KindEndpoint:      endpointKind,
+	spec.KindEnvironment:   environmentKind,
+	spec.KindIdentity:      identityKind,
+	spec.KindImage:         imageKind,
+	spec.KindNetwork:       networkKind,
+	spec.KindPool:          poolKind,
+	spec.KindSecurityGroup: securityGroupKind,
+	spec.KindServer:        serverKind,
+	spec.KindSnapshot:      snapshotKind,
+	spec.KindSpread:        spreadKind,
+	spec.KindVolume:        volumeKind,
 }
 
 // Of returns the declaration of a kind that spec.New knows.
@@ -120,4 +100,13 @@ func (report Report) check(field string, err error) bool {
 		report(field, err)
 	}
 	return err == nil
+}
+
+// LostWith says what is gone for good once a resource of the kind is deleted, or is "" for nothing.
+func LostWith(kind spec.Kind) string {
+	return map[spec.Kind]string{
+		spec.KindAddress: "the address", spec.KindBucket: "all that is in it", spec.KindDatabase: "all its data", spec.KindEndpoint: "its addresses",
+		spec.KindSnapshot: "all that it holds",
+		spec.KindIdentity: "all that is in it", spec.KindServer: "all that is on its system disk", spec.KindVolume: "all its data",
+	}[kind]
 }

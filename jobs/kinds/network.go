@@ -12,6 +12,10 @@ import (
 
 const subnetV6Key = "subnet_v6"
 
+var networkKind = Kind{
+	Timeouts: minutes(15, 15, 15), Check: checkNetwork, Objects: networkObjects, Outputs: networkOutputs, Uses: networkUses,
+}
+
 func networkObjects(r Resource) []Object {
 	s, _ := specs[spec.Network](r)
 	if s.Existing != "" {

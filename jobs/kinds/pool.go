@@ -12,6 +12,11 @@ import (
 // ConfigHash is the label, and the output, that tells which spec a pool's server was made from.
 const ConfigHash = "config_hash"
 
+var poolKind = Kind{
+	Timeouts: minutes(45, 180, 30), Check: checkPool, Objects: func(Resource) []Object { return nil }, Uses: poolUses,
+	Upkeep: poolUpkeep, Brood: poolBrood, Forecast: poolForecast,
+}
+
 // asServer is the pool as one of its servers.
 func (r Resource) asServer() Resource {
 	s, was := specs[spec.Pool](r)

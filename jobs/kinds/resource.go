@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -46,9 +47,8 @@ type Resource struct {
 	// Issuer is the identity that a credential is for. Both come with their Rows.
 	Issuer *Resource
 
-	// Only a kind with Upkeep or Spent is given the rest.
-
-	// Stored is its row, and Rows are the objects that it has now.
+	// Stored is its row, or nil if it is new. Rows are the objects that it has now: a plan reads them
+	// only for a kind with Upkeep or Spent, and for a credential of an identity.
 	Stored *models.Resource
 	Rows   []*models.Object
 	// Children is given to Upkeep and to Brood.
@@ -82,4 +82,24 @@ func (r Resource) requires(service infra.Service, what, field string, report Rep
 		return false
 	}
 	return r.Inventory.Knows(service)
+}
+
+// checkChoice takes a name on trust when the list is empty: a cloud's policy may hide it.
+func checkChoice(report Report, field, noun, name, was string, offered []string) {
+	if name != "" && name != was && len(offered) > 0 {
+		report.check(field, infra.OneOf(noun, name, offered))
+	}
+}
+
+// mayAdminister says why Slipway cannot make what only an admin of the cloud can.
+func (r Resource) mayAdminister(what string) error {
+	switch {
+	case r.Cloud.ProjectID == "":
+		return errors.New("the cloud has not answered yet, so it is not known whether Slipway may make " + what + " there; try again in a moment")
+	case !r.Cloud.Admin:
+		return fmt.Errorf("Slipway's account on %s cannot make %s: it lacks the role admin. `slipway check` tells an admin of the portal more", //nolint:staticcheck // a name
+			r.Cloud.Name, what)
+	default:
+		return nil
+	}
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+var securityGroupKind = Kind{
+	Timeouts: minutes(15, 15, 15), Check: checkSecurityGroup, Objects: securityGroupObjects, Outputs: securityGroupOutputs,
+}
+
 func securityGroupObjects(r Resource) []Object {
 	s, _ := specs[spec.SecurityGroup](r)
 	objects := []Object{{Key: "security_group", Label: "security group", Params: &infra.SecurityGroup{}}}

@@ -3,9 +3,15 @@ package kinds
 import (
 	"slices"
 
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
+
+var serverKind = Kind{
+	Timeouts: minutes(30, 60, 20), Check: checkServer, Objects: serverObjects, Outputs: serverOutputs, Uses: serverUses,
+	Actions: models.ServerActions,
+}
 
 // The port and the boot volume are objects of their own, not left to Nova, so that they carry
 // markers and cannot leak.

@@ -7,6 +7,10 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
+var volumeKind = Kind{
+	Timeouts: minutes(20, 20, 30), Check: checkVolume, Objects: volumeObjects, Outputs: volumeOutputs, Uses: volumeUses,
+}
+
 func volumeObjects(r Resource) []Object {
 	s, was := specs[spec.Volume](r)
 	volume := Object{
@@ -61,12 +65,5 @@ func checkFilling(r Resource, s, was *spec.Volume, report Report) {
 	}
 	if s.SizeGB < filling.MinDiskGB {
 		report("size_gb", fmt.Errorf("must be at least %d, to hold %s", filling.MinDiskGB, filling.Name))
-	}
-}
-
-// checkChoice takes a name on trust when the list is empty: a cloud's policy may hide it.
-func checkChoice(report Report, field, noun, name, was string, offered []string) {
-	if name != "" && name != was && len(offered) > 0 {
-		report.check(field, infra.OneOf(noun, name, offered))
 	}
 }

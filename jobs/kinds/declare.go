@@ -1,11 +1,6 @@
 package kinds
 
-import (
-	"errors"
-	"fmt"
-
-	"github.com/slipway-portal/slipway/models/infra"
-)
+import "github.com/slipway-portal/slipway/models/infra"
 
 // Declare lists the objects of a resource that has passed its kind's Check, each in its project.
 func Declare(r Resource) []Object {
@@ -47,18 +42,5 @@ func countedBy(params infra.Params) infra.Service {
 		return infra.Networking
 	default:
 		return ""
-	}
-}
-
-// mayAdminister says why Slipway cannot make what only an admin of the cloud can.
-func (r Resource) mayAdminister(what string) error {
-	switch {
-	case r.Cloud.ProjectID == "":
-		return errors.New("the cloud has not answered yet, so it is not known whether Slipway may make " + what + " there; try again in a moment")
-	case !r.Cloud.Admin:
-		return fmt.Errorf("Slipway's account on %s cannot make %s: it lacks the role admin. `slipway check` tells an admin of the portal more", //nolint:staticcheck // a name
-			r.Cloud.Name, what)
-	default:
-		return nil
 	}
 }

@@ -51,3 +51,15 @@ func signInFields(r Resource, row *models.Object, userID string) map[string]stri
 		"application_credential_id": row.CloudID, "application_credential_secret": row.Secret.Reveal(),
 	}
 }
+
+// soleCredential is the secret of a resource's main object, with that object's address.
+func soleCredential(r Resource, address func(infra.Seen) map[string]string, secretField string) []Credential {
+	i := slices.IndexFunc(r.Rows, func(row *models.Object) bool { return row.Key() == string(r.Spec.Kind()) && row.Serves() })
+	if i < 0 {
+		return nil
+	}
+	row := r.Rows[i]
+	fields := address(infra.Seen{ID: row.CloudID, Facts: row.Facts})
+	fields[secretField] = row.Secret.Reveal()
+	return []Credential{{Serial: 1, IssuedAt: *row.ReadyAt, Fields: fields}}
+}
