@@ -58,7 +58,7 @@ func TestWhatAnEndpointMayNotAskFor(t *testing.T) {
 		"targets: [vm], catalog: {type: block-storage}":                    "already has a service",
 		"targets: [vm], catalog: {type: shop, path: /a%20b}":               "catalog.path:",
 	} {
-		file, err := orderfile.Read([]byte("resources: [{name: www, kind: endpoint, spec: {port: 80, " + fields + "}}]"))
+		file, err := orderfile.ReadAll([]orderfile.Source{{Data: []byte("resources: [{name: www, kind: endpoint, spec: {port: 80, " + fields + "}}]")}}, orderfile.Imposed{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -101,7 +101,7 @@ func (in *Intake) Approve(ctx context.Context, actor models.Actor, requestID str
 		}
 		p, err := in.replan(tx, request)
 		if refusal, refused := errors.AsType[*models.Error](err); refused {
-			return nil, &models.Error{Code: models.CodeConflict, Message: "It can no longer run as it was asked for: " + firstCause(refusal) + " Put that right, or reject it."}
+			return nil, &models.Error{Code: models.CodeConflict, Message: noLongerRuns(refusal) + " Put that right, or reject it."}
 		} else if err != nil {
 			return nil, err
 		}
@@ -154,41 +154,4 @@ func (in *Intake) decide(
 		}
 		return act(tx, request)
 	})
-}
-
-// HeldPlan is what a request that has been held was to do.
-type HeldPlan struct {
-	Plan
-	// Adds is what counts against the team's limits and thresholds.
-	Adds spec.Usage
-	// Held and Specs are by name. A viewer's specs have no secrets.
-	Held  map[string]models.HeldResource
-	Specs map[string]spec.Spec
-}
-
-// PlanOf reads the plan of a request that the actor may see.
-func PlanOf(db models.Reader, actor models.Actor, request *models.Request) (*HeldPlan, error) {
-	hold, err := db.Hold(request.ID)
-	if err != nil {
-		return nil, err
-	}
-	plan := &HeldPlan{Adds: hold.Adds.Total(), Held: map[string]models.HeldResource{}, Specs: map[string]spec.Spec{}}
-	if err := json.Unmarshal([]byte(hold.Plan), &plan.Plan); err != nil {
-		return nil, err
-	}
-	for _, held := range hold.Resources {
-		plan.Held[held.Name] = held
-	}
-	for i, planned := range plan.Resources {
-		if planned.ExpiresAt != nil && request.Awaiting() {
-			plan.Resources[i].ExpiresAt = new(plan.Held[planned.Name].LeaseFrom(db.Time()).ExpiresAt.UTC())
-		}
-	}
-	changes, err := db.ChangesWithSpecs(request.ID)
-	for _, change := range changes {
-		if plan.Specs[change.Name] = change.Proposed; change.Proposed != nil && !actor.Can(request.TeamID, models.Member) {
-			plan.Specs[change.Name] = spec.Redacted(change.Proposed)
-		}
-	}
-	return plan, err
 }

@@ -55,42 +55,6 @@ func (in *Intake) cancel(ctx context.Context, actor models.Actor, requestID stri
 	})
 }
 
-// Retry returns a new request that goes on from where this one failed or was cancelled, or starts
-// again if it was rolled back. It leaves out the resources that others have changed since.
-func (in *Intake) Retry(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
-	return in.control(ctx, actor, requestID, call, func(tx *models.Tx, request *models.Request) (*models.Request, error) {
-		if request.Failure == nil || !request.Ended() {
-			return nil, models.Errorf(models.CodeConflict, "Only a request that failed or was cancelled can be retried, and this one is in the state %s.", request.State)
-		}
-		if request.Deed != nil {
-			return in.retryDeed(ctx, tx, request, actor)
-		}
-		if request.Held != "" {
-			p, err := in.resubmit(tx.Reader, request, actor)
-			if err != nil {
-				return nil, err
-			}
-			return in.accept(ctx, tx, p)
-		}
-		items, err := retryItems(tx.Reader, request)
-		if err != nil {
-			return nil, err
-		}
-		rollBack := request.RollsBack && request.Failure.Code != models.FailureCancelled
-		p := in.plannerFor(request, actor, Order{Action: request.Action, Items: items, Keep: request.Keep, RollBack: rollBack})
-		p.retries = request.ID
-		return in.accept(ctx, tx, p)
-	})
-}
-
-func retryItems(db models.Reader, request *models.Request) ([]Item, error) {
-	items, err := leftUndone(db, request)
-	if err == nil && len(items) == 0 {
-		err = models.Errorf(models.CodeConflict, "There is nothing to retry: its resources have been changed or deleted since.")
-	}
-	return items, err
-}
-
 // Hurry sends at once the calls that a request is holding back after a setback. Only admins may.
 func (in *Intake) Hurry(ctx context.Context, actor models.Actor, requestID string, call models.Idempotency) (*models.Request, error) {
 	if err := actor.MustBeAdmin(); err != nil {
@@ -152,7 +116,7 @@ func (in *Intake) control(
 
 // plannerFor plans an order that follows from a request, in its team.
 func (in *Intake) plannerFor(request *models.Request, actor models.Actor, order Order) *planner {
-	return &planner{actor: actor, team: &models.Team{ID: request.TeamID, Name: request.Team}, options: in.options, shelf: in.shelf, order: order}
+	return in.planner(actor, &models.Team{ID: request.TeamID, Name: request.Team}, order)
 }
 
 func alreadyEnded(request *models.Request, verb string) error {

@@ -40,16 +40,20 @@ func (in *Intake) Credentials(ctx context.Context, actor models.Actor, teamName,
 		} else if format != "" {
 			handout.File = authfile.Write(format, name, handout.Fields)
 		}
-		tx.Emit(models.Event{
-			Type: "credentials.read", TeamID: team.ID, Actor: actor.Name, Resource: name,
-			Message: fmt.Sprintf("Read %s of %s as %s", handout.Label(), name, cmp.Or(format, "JSON")),
-		})
+		tx.Emit(credentialRead(team, actor, name, handout.Credential, cmp.Or(string(format), "JSON")))
 		return nil, nil //nolint:nilnil // it takes its turn among the accepts, and is no request
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &handout, nil
+}
+
+func credentialRead(team *models.Team, actor models.Actor, name string, credential kinds.Credential, as string) models.Event {
+	return models.Event{
+		Type: "credentials.read", TeamID: team.ID, Actor: actor.Name, Resource: name,
+		Message: fmt.Sprintf("Read %s of %s as %s", credential.Label(), name, as),
+	}
 }
 
 func served(db models.Reader, teamID, name string) (none kinds.Credential, err error) {

@@ -30,7 +30,7 @@ func (p *planner) addUp() (*demands, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := p.projectOf(e)
+		key := p.quotaKeyOf(e)
 		for quota, amount := range frees {
 			key.Quota = quota
 			sums[key] = models.Demand{Needs: sums[key].Needs - amount, Reserves: sums[key].Reserves}
@@ -68,7 +68,7 @@ func (p *planner) upkeep() bool {
 	return p.retries == "" && (p.order.Action == models.ActionHeal || p.order.Action == models.ActionScale)
 }
 
-func (p *planner) projectOf(e *entry) models.QuotaKey {
+func (p *planner) quotaKeyOf(e *entry) models.QuotaKey {
 	item := e.Item
 	if e.stored != nil {
 		item = itemOf(e.stored)
@@ -83,7 +83,7 @@ func (p *planner) projectOf(e *entry) models.QuotaKey {
 // takings is what an entry takes of its project's quota that no earlier request has reserved, and what it gives back.
 func (p *planner) takings(e *entry) (takes, frees kinds.Takings, err error) {
 	takes, frees = kinds.Takings{}, kinds.Takings{}
-	key, growth := p.projectOf(e), kinds.TakingsOf(e.uses)
+	key, growth := p.quotaKeyOf(e), kinds.TakingsOf(e.uses)
 	growth.Add(kinds.TakingsOf(e.had()), -1)
 	inTrove := e.kind() == spec.KindDatabase // whose server and volume are in Trove's own project
 	if inTrove {

@@ -91,6 +91,8 @@ func (e *entry) parentName() string {
 	}
 }
 
+func (e *entry) hasParent() bool { return e.parentName() != "" }
+
 // replica reports whether it is a child that its parent counts for, and may replace at any time.
 func (e *entry) replica() bool {
 	return e.hasParent() && e.part == "" && (e.stored == nil || e.stored.Part == "")

@@ -28,7 +28,7 @@ var quotaOfType = map[infra.Type]string{
 
 // Preview is DryRun for an apply, with what it would add. That is known also if a limit refuses it.
 func (in *Intake) Preview(ctx context.Context, actor models.Actor, teamName string, order Order) (*Plan, Growth, error) {
-	p, err := in.newPlanner(ctx, actor, teamName, order)
+	p, err := in.receive(ctx, actor, teamName, order)
 	if err != nil {
 		return nil, Growth{}, err
 	}

@@ -98,7 +98,7 @@ func TestAFileThatSaysSomethingElseIsRefused(t *testing.T) {
 		"{name: db, kind: security_group, spec: {rules: [{ports: 5432, from: }]}}":  "rules[0].from: is empty",
 		`{name: db, kind: security_group, spec: {rules: [{ports: "", from: web}]}}`: "rules[0].ports: is empty",
 	} {
-		file, err := orderfile.Read([]byte(text))
+		file, err := orderfile.ReadAll([]orderfile.Source{{Data: []byte(text)}}, orderfile.Imposed{})
 		if err != nil {
 			t.Fatal(err)
 		}

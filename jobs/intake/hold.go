@@ -71,7 +71,7 @@ func (p *planner) storeHold(tx *models.Tx, request *models.Request) (err error) 
 
 func (p *planner) heldResources() (resources []models.HeldResource) {
 	for _, e := range p.entries {
-		project := p.projectOf(e)
+		project := p.quotaKeyOf(e)
 		held := models.HeldResource{
 			ID: e.id, Name: e.Name, Kind: e.kind(), Verb: e.verb(), Cloud: project.Cloud, Region: project.Region, Identity: project.Identity,
 			Parent: e.parentName(), Part: e.part, Import: e.Import, Description: e.Description, Labels: e.Labels, Lease: e.lease,

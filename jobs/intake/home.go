@@ -9,7 +9,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-func projectOf(item Item) string {
+func projectWords(item Item) string {
 	if homeOf(item) == "" {
 		return "the portal's own project"
 	}
@@ -38,7 +38,7 @@ func (p *planner) house() error {
 			p.faults.Add(e.location("identity"), "an identity is a project of its own, and cannot be in another's")
 		case e.Spec.Kind() == spec.KindIdentity:
 		case e.stored != nil && (cmp.Or(e.Identity, e.stored.Identity) != e.stored.Identity || e.inPortal && e.stored.Identity != ""):
-			p.faults.Add(e.location("identity"), "%s is in %s and cannot move: delete it and make it again", e.Name, projectOf(itemOf(e.stored)))
+			p.faults.Add(e.location("identity"), "%s is in %s and cannot move: delete it and make it again", e.Name, projectWords(itemOf(e.stored)))
 		case e.stored != nil:
 			e.Identity = e.stored.Identity
 		case e.inPortal:

@@ -55,7 +55,7 @@ func (in *Intake) Policy() spec.Policy { return in.options.Policy }
 // Submit stores an order as a request of the named team. The request has ended already if nothing
 // in the cloud has to change. A refusal is a *models.Error, and stores nothing.
 func (in *Intake) Submit(ctx context.Context, actor models.Actor, teamName string, order Order) (*models.Request, error) {
-	p, err := in.newPlanner(ctx, actor, teamName, order)
+	p, err := in.receive(ctx, actor, teamName, order)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (in *Intake) Submit(ctx context.Context, actor models.Actor, teamName strin
 
 // DryRun says what Submit would do, or why it would refuse, and stores nothing.
 func (in *Intake) DryRun(ctx context.Context, actor models.Actor, teamName string, order Order) (*Plan, error) {
-	p, err := in.newPlanner(ctx, actor, teamName, order)
+	p, err := in.receive(ctx, actor, teamName, order)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,8 @@ func (in *Intake) rehearse(ctx context.Context, p *planner) (*Plan, error) {
 	return plan, nil
 }
 
-func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName string, order Order) (*planner, error) {
+// receive authorizes and validates an order, and returns its planner.
+func (in *Intake) receive(ctx context.Context, actor models.Actor, teamName string, order Order) (*planner, error) {
 	team, err := in.store.Read(ctx).Team(actor, teamName, models.Member)
 	if err != nil {
 		return nil, err
@@ -121,7 +122,7 @@ func (in *Intake) newPlanner(ctx context.Context, actor models.Actor, teamName s
 	if err := order.validate(); err != nil {
 		return nil, err
 	}
-	return &planner{actor: actor, team: team, order: order, options: in.options, shelf: in.shelf}, nil
+	return in.planner(actor, team, order), nil
 }
 
 // once runs a transaction that answers with a request, unless it is a repeat: that gets the same

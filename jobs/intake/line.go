@@ -25,7 +25,7 @@ func (in *Intake) MoveLine(ctx context.Context) (pause time.Duration, err error)
 	}
 	// One that cannot be planned, as when its order's key is missing, keeps no other waiting.
 	for _, ticket := range fitting {
-		err = errors.Join(err, in.store.WriteTeam(ctx, ticket.TeamID, func(tx *models.Tx) error { return in.takeTurn(ctx, tx, ticket.RequestID) }))
+		err = errors.Join(err, in.store.WriteTeam(ctx, ticket.TeamID, func(tx *models.Tx) error { return in.admitFromLine(ctx, tx, ticket.RequestID) }))
 	}
 	return pause, err
 }
@@ -80,8 +80,8 @@ func (in *Intake) reviewLine(tx *models.Tx) (fitting []*models.Ticket, pause tim
 	return fitting, pause, nil
 }
 
-// takeTurn tries again to admit a request in the line. One that would be refused by now fails.
-func (in *Intake) takeTurn(ctx context.Context, tx *models.Tx, requestID string) error {
+// admitFromLine tries again to admit a request in the line. One that would be refused by now fails.
+func (in *Intake) admitFromLine(ctx context.Context, tx *models.Tx, requestID string) error {
 	request, err := tx.Request(models.System, requestID, models.Viewer)
 	if err != nil || !request.Awaiting() || request.Held != models.ReasonQuota {
 		return err
@@ -102,14 +102,16 @@ func (in *Intake) takeTurn(ctx context.Context, tx *models.Tx, requestID string)
 		return err
 	}
 	return tx.EndRequest(request, &models.Failure{
-		Code: models.FailureOutdated, Message: "It can no longer run as it was asked for: " + firstCause(refusal),
+		Code: models.FailureOutdated, Message: noLongerRuns(refusal),
 		Advice: "Nothing was made or changed. Put that right, and send it again.",
 	}, "")
 }
 
-func firstCause(refusal *models.Error) string {
-	if len(refusal.Faults) == 0 {
-		return refusal.Message
+// noLongerRuns words the refusal of a held request's order, by its first cause.
+func noLongerRuns(refusal *models.Error) string {
+	cause := refusal.Message
+	if len(refusal.Faults) > 0 {
+		cause = refusal.Faults[0].Location + ": " + refusal.Faults[0].Message + "."
 	}
-	return refusal.Faults[0].Location + ": " + refusal.Faults[0].Message + "."
+	return "It can no longer run as it was asked for: " + cause
 }

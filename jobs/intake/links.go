@@ -55,7 +55,7 @@ func (p *planner) resolveLinks(e *entry) (map[string]spec.Spec, error) {
 		case target.Cloud != e.Cloud || p.regionOf(target) != e.Region && target.Spec.Kind() != spec.KindBucket:
 			p.faults.Add(at, "%s is in %s %s, and %s is in %s %s", link.Name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
 		case homeOf(target) != e.Identity && !p.faults.Covers(e.location("identity")):
-			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectOf(target), e.Name, projectOf(e.Item))
+			p.faults.Add(at, "%s is in %s, and %s is in %s: give both the same identity", link.Name, projectWords(target), e.Name, projectWords(e.Item))
 		default:
 			specs[link.Name] = target.Spec
 			if err := p.resolveThrough(link.Through, target.Spec, specs); err != nil {

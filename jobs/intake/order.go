@@ -15,7 +15,7 @@ import (
 // Limits on an order.
 const (
 	MaxItems     = 500
-	MaxTimeout   = 30 * 24 * time.Hour
+	maxTimeout   = 30 * 24 * time.Hour
 	maxWithParts = 2 * MaxItems
 )
 
@@ -111,7 +111,7 @@ func (o *Order) validate() error {
 	case len(o.Items) == 0 && o.Action != models.ActionApply && o.Action != models.ActionDelete:
 		o.Faults.Add("resources", "must list at least one resource")
 	}
-	if o.Timeout < 0 || o.Timeout > MaxTimeout {
+	if o.Timeout < 0 || o.Timeout > maxTimeout {
 		o.Faults.Add("timeout", "must be between 1s and 30d")
 	}
 	if o.RollBack && o.Action != models.ActionApply {

@@ -115,7 +115,7 @@ func (p *planner) misfit(e *entry, origin *kinds.Resource) string {
 	case target.Cloud != e.Cloud || p.regionOf(target) != e.Region:
 		return fmt.Sprintf("%s is in %s %s, and %s is in %s %s", name, target.Cloud, p.regionOf(target), e.Name, e.Cloud, e.Region)
 	case homeOf(target) != e.Identity:
-		return fmt.Sprintf("%s is in %s, and %s is in %s: give both the same identity", name, projectOf(target), e.Name, projectOf(e.Item))
+		return fmt.Sprintf("%s is in %s, and %s is in %s: give both the same identity", name, projectWords(target), e.Name, projectWords(e.Item))
 	case p.comesFromItself(e):
 		return fmt.Sprintf("%s would itself be made from %s", name, e.Name)
 	case target.Spec.Kind() != spec.KindSnapshot:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/slipway-portal/slipway/models"
 )
@@ -49,6 +48,11 @@ type planner struct {
 	uncounted []string
 }
 
+func (in *Intake) planner(actor models.Actor, team *models.Team, order Order) *planner {
+	return &planner{actor: actor, team: team, order: order, options: in.options, shelf: in.shelf}
+}
+
+// plan gathers the resources that the order touches, matches them with their rows, and checks the whole.
 func (p *planner) plan(db models.Reader) (err error) {
 	defer func() { err = p.blameEnvironments(err) }()
 	p.db, p.faults = db, p.order.Faults
@@ -60,47 +64,33 @@ func (p *planner) plan(db models.Reader) (err error) {
 	if p.team, err = db.Team(models.System, p.team.Name, models.Member); err != nil {
 		return err
 	}
-	if err := p.enterOrder(); err != nil {
-		return err
+	return runSteps(
+		p.enterOrder, p.enterBootVolumes, p.enterParts, p.settleLeases, p.enterWoken, p.house, p.checkImports,
+		p.enterCascade, p.enterReleased, p.enterFollowers, p.enterRelinked, p.enterRevoked, p.checkAdminsOnly,
+		p.matchRows, p.checkWhole,
+	)
+}
+
+// runSteps stops at the first step that fails.
+func runSteps(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	if err := p.enterBootVolumes(); err != nil {
-		return err
-	}
-	if err := p.enterParts(); err != nil {
-		return err
-	}
-	if err := p.settleLeases(); err != nil {
-		return err
-	}
-	if err := p.enterWoken(); err != nil {
-		return err
-	}
-	if err := p.house(); err != nil {
-		return err
-	}
-	if err := p.checkImports(); err != nil {
-		return err
-	}
-	if err := p.enterCascade(); err != nil {
-		return err
-	}
-	if err := p.enterReleased(); err != nil {
-		return err
-	}
+	return nil
+}
+
+func (p *planner) enterFollowers() error {
 	for _, resource := range p.followers {
 		p.stored[resource.Name] = resource
 		p.enter(following(resource))
 	}
-	if err := p.enterRelinked(); err != nil {
-		return err
-	}
-	if err := p.enterRevoked(); err != nil {
-		return err
-	}
-	if err := p.checkAdminsOnly(); err != nil {
-		return err
-	}
-	// What is built on a replaced object is rebuilt with it, so each round may add entries.
+	return nil
+}
+
+// matchRows builds the graph. What is built on a replaced object is rebuilt with it, so each round may add entries.
+func (p *planner) matchRows() (err error) {
 	for {
 		if err := p.enterDeferred(); err != nil {
 			return err
@@ -116,7 +106,7 @@ func (p *planner) plan(db models.Reader) (err error) {
 			return err
 		}
 		if !p.noteCasualties() && len(uprooted) == 0 {
-			break
+			return nil
 		}
 		for _, resource := range uprooted {
 			if p.reprieves {
@@ -126,6 +116,10 @@ func (p *planner) plan(db models.Reader) (err error) {
 			}
 		}
 	}
+}
+
+// checkWhole makes the checks that need the finished graph.
+func (p *planner) checkWhole() error {
 	if err := cmp.Or(p.checkLocks(), p.checkExpired()); err != nil {
 		return err
 	}
@@ -153,61 +147,6 @@ func (p *planner) enter(e *entry) {
 	if _, taken := p.byName[e.Name]; !taken {
 		p.byName[e.Name] = e
 	}
-}
-
-func (p *planner) enterOrder() error {
-	var names []string
-	for i, item := range p.order.Items {
-		if !p.faults.Covers(item.locatedAt(i) + ".name") {
-			names = append(names, item.Name)
-		}
-	}
-	if err := p.load(names); err != nil {
-		return err
-	}
-	if err := p.findAwaited(names); err != nil {
-		return err
-	}
-	acts := slices.Contains(models.ServerActions, p.order.Action)
-	for i, item := range p.order.Items {
-		e := &entry{Item: item, at: item.locatedAt(i), deleting: item.remove || p.order.Action == models.ActionDelete, stored: p.stored[item.Name]}
-		if err := item.checkPreconditions(cmp.Or(e.stored, p.rivals.awaited[item.Name])); err != nil {
-			return err
-		}
-		if p.order.Action == models.ActionRepair && e.stored != nil && e.stored.Part != "" && slices.Contains(names, e.stored.Parent) {
-			continue // its environment brings it along
-		}
-		// A delete may list a child beside its parent, as a script that deletes all that it finds does.
-		e.along = item.parent != nil || p.order.Action == models.ActionDelete && e.parentName() != "" && slices.Contains(names, e.parentName())
-		if p.order.Action == models.ActionApply && e.restatesChild() {
-			continue
-		}
-		if err := p.checkOwnership(e); err != nil {
-			return err
-		}
-		switch {
-		case e.stored != nil && (e.Spec == nil && p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts):
-			if err := checkAction(p.order.Action, e.stored); err != nil {
-				return err
-			}
-			e.id, e.Item, e.tended = e.stored.ID, itemOf(e.stored), p.order.Action.Tends()
-			e.retried = item.retried
-			if err := p.act(e); err != nil {
-				return err
-			}
-		case e.stored != nil:
-			e.id = e.stored.ID
-		case p.rivals.awaited[item.Name] != nil && e.deleting: // all there is to do is to supersede its request
-		case p.rivals.awaited[item.Name] != nil && p.order.Action != models.ActionApply:
-			return models.NotYet(p.rivals.awaited[item.Name])
-		case p.order.MustExist && p.rivals.awaited[item.Name] == nil || p.order.Action == models.ActionRepair || p.order.Action.Tends() || acts:
-			return models.NoSuchResource(item.Name)
-		case !e.deleting:
-			e.id = p.newID(item.Name)
-		}
-		p.enter(e)
-	}
-	return nil
 }
 
 func (p *planner) guardAgainstLoss() error {

@@ -7,8 +7,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// outlives reports whether a resource that names some of the deleted ones stays all the same.
-func outlives(resource *models.Resource, deleted []string) bool {
+// addressStays reports whether a resource that names some of the deleted ones is an address, and stays all the same.
+func addressStays(resource *models.Resource, deleted []string) bool {
 	return resource.Kind == spec.KindAddress && !slices.Contains(deleted, resource.Identity) && !slices.Contains(deleted, resource.Parent)
 }
 

@@ -47,43 +47,6 @@ func (in *Intake) startRollback(ctx context.Context, tx *models.Tx, request *mod
 	return tx.SaveRequest(request)
 }
 
-// changed is a change with its resource as it is now.
-type changed struct {
-	*models.Change
-	resource *models.Resource
-	// claimed is whether a later request has named the resource, even with the same spec: whoever
-	// sent it counts on the resource. A repair or a rotation makes no claim.
-	claimed bool
-}
-
-func changesOf(db models.Reader, requestID string) ([]changed, error) {
-	changes, err := db.ChangesWithSpecs(requestID)
-	if err != nil {
-		return nil, err
-	}
-	ids := make([]string, len(changes))
-	for i, change := range changes {
-		ids[i] = change.ResourceID
-	}
-	claimed, err := db.NamedSince(requestID)
-	if err != nil {
-		return nil, err
-	}
-	resources, err := db.ResourcesByID(ids)
-	var all []changed
-	for _, change := range changes {
-		if i := slices.IndexFunc(resources, func(r *models.Resource) bool { return r.ID == change.ResourceID }); i >= 0 {
-			all = append(all, changed{change, resources[i], slices.Contains(claimed, change.ResourceID)})
-		}
-	}
-	return all, err
-}
-
-// current reports whether the resource is still wanted as the change has it.
-func (c changed) current() bool {
-	return c.resource.RemovedAt == nil && (c.resource.Generation == c.Generation || !c.claimed)
-}
-
 func undoing(db models.Reader, request *models.Request) ([]Item, error) {
 	changes, err := changesOf(db, request.ID)
 	var items []Item
@@ -168,37 +131,4 @@ func withoutRefused(items []Item, refusal *models.Error) []Item {
 		return nil
 	}
 	return kept
-}
-
-// leftUndone returns what a retry of the request asks for.
-func leftUndone(db models.Reader, request *models.Request) ([]Item, error) {
-	changes, err := changesOf(db, request.ID)
-	if err != nil {
-		return nil, err
-	}
-	var items []Item
-	for _, c := range changes {
-		item := itemOf(c.resource)
-		switch {
-		// Whatever else is along comes along again. To delete it, as a retried delete would, was never asked.
-		case c.resource.Parent != "" && c.Along && request.Action != models.ActionRepair,
-			c.Along && (request.Action != models.ActionApply || c.resource.Placement == nil):
-			continue
-		case request.RollbackID != "" && c.resource.LastRequestID == request.RollbackID:
-			if item.Spec = c.Proposed; c.resource.RemovedAt != nil {
-				item.IfNoneMatch = "*" // the name may have gone to another
-				if item.replayed, err = db.Remade(c.resource); err != nil {
-					return nil, err
-				}
-			}
-		case c.current() && c.Failure != nil:
-			// What has since been finished, or asked for by another, is not the retry's to roll back.
-			c.Own = c.Own && !c.claimed && !c.resource.State.Built()
-			item.remove, item.retried = c.resource.Doomed, c.Change
-		default:
-			continue
-		}
-		items = append(items, item)
-	}
-	return items, nil
 }

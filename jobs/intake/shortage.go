@@ -53,7 +53,7 @@ func (short shortages) words() string {
 		if i > 0 {
 			text.WriteString(". ")
 		}
-		fmt.Fprintf(&text, "There is no room in %s on %s, %s: %s", projectOf(Item{Identity: s.Identity}), s.Cloud, s.Region, s.words())
+		fmt.Fprintf(&text, "There is no room in %s on %s, %s: %s", projectWords(Item{Identity: s.Identity}), s.Cloud, s.Region, s.words())
 	}
 	return text.String() + "."
 }

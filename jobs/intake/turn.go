@@ -2,7 +2,6 @@ package intake
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
@@ -41,7 +40,7 @@ func (t *Turn) Submit(ctx context.Context, order Order) (*models.Request, error)
 	if err := order.validate(); err != nil {
 		return nil, err
 	}
-	p := &planner{actor: t.actor, team: t.team, order: order, options: t.in.options, shelf: t.in.shelf}
+	p := t.in.planner(t.actor, t.team, order)
 	t.planners = append(t.planners, p)
 	return t.in.accept(context.WithoutCancel(ctx), t.Tx, p)
 }
@@ -50,10 +49,7 @@ func (t *Turn) Submit(ctx context.Context, order Order) (*models.Request, error)
 func (t *Turn) Credential(name, as string) (kinds.Credential, error) {
 	credential, err := served(t.Reader, t.team.ID, name)
 	if err == nil {
-		t.Emit(models.Event{
-			Type: "credentials.read", TeamID: t.team.ID, Actor: t.actor.Name, Resource: name,
-			Message: fmt.Sprintf("Read %s of %s as %s", credential.Label(), name, as),
-		})
+		t.Emit(credentialRead(t.team, t.actor, name, credential, as))
 	}
 	return credential, err
 }

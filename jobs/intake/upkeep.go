@@ -108,8 +108,6 @@ func (in *Intake) surroundings(db models.Reader, resource *models.Resource) (r k
 // ownPlanner plans what Slipway asks of a resource by itself.
 func (in *Intake) ownPlanner(tx *models.Tx, resource *models.Resource, action models.Action) (*planner, error) {
 	teams, err := tx.TeamNames([]string{resource.TeamID})
-	return &planner{
-		actor: models.System, team: &models.Team{ID: resource.TeamID, Name: teams[resource.TeamID]}, options: in.options, shelf: in.shelf,
-		order: Order{Action: action, Items: []Item{itemOf(resource)}},
-	}, err
+	team := &models.Team{ID: resource.TeamID, Name: teams[resource.TeamID]}
+	return in.planner(models.System, team, Order{Action: action, Items: []Item{itemOf(resource)}}), err
 }

@@ -28,12 +28,12 @@ func (p *planner) boundsOf(e *entry) (all bounds) {
 		case !d.ByRegion:
 			if earlier := all.candidates(nil); len(all) > 0 && !slices.ContainsFunc(earlier, d.Allows) {
 				p.faults.Add(at, "%s is allowed only in %s, and %s only in %s, so %s has no zone to go to",
-					link.Name, either(d.Allowed), all.names(), either(earlier), e.Name)
+					link.Name, allOf(d.Allowed), all.names(), allOf(earlier), e.Name)
 				continue
 			}
 			all = append(all, bound{link.Name, link.Field, d.Allowed})
 		case !d.Allows(e.Region):
-			p.faults.Add(at, "%s is allowed only in %s, and %s is in %s", link.Name, either(d.Allowed), e.Name, e.Region)
+			p.faults.Add(at, "%s is allowed only in %s, and %s is in %s", link.Name, allOf(d.Allowed), e.Name, e.Region)
 		case e.resource.Inventory.Lacks(d.Service):
 			p.faults.Add(at, "%s would be made in %s, where %s is, and that region does not run %s", link.Name, e.Region, e.Name, d.Service.Product())
 		}
@@ -60,7 +60,7 @@ func (all bounds) candidates(preferred []string) []string {
 func (all bounds) check(p *planner, e *entry, zone string) {
 	for _, b := range all {
 		if zone != "" && !slices.Contains(b.zones, zone) {
-			p.faults.Add(e.location("spec."+b.field), "%s is allowed only in %s, and %s is in %s", b.name, either(b.zones), e.Name, zone)
+			p.faults.Add(e.location("spec."+b.field), "%s is allowed only in %s, and %s is in %s", b.name, allOf(b.zones), e.Name, zone)
 		}
 	}
 }
@@ -70,10 +70,10 @@ func (all bounds) names() string {
 	for _, b := range all {
 		names = append(names, b.name)
 	}
-	return models.Enumerate(names, len(names))
+	return allOf(names)
 }
 
-func either(places []string) string { return models.Enumerate(places, len(places)) }
+func allOf(places []string) string { return models.Enumerate(places, len(places)) }
 
 // pioneer returns the one new child that is held to the bounds, so that its pool can still spread.
 func (p *planner) pioneer() (first *entry) {

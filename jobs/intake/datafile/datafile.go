@@ -14,7 +14,7 @@ import (
 // Limits on a file.
 const (
 	MaxBytes = 1 << 20
-	MaxDepth = 32
+	maxDepth = 32
 	// No field takes nearly this many items or keys, and reading them all would be slow.
 	maxEntries = 1000
 	// With its aliases written out, a file may hold this many values, and this much text.

@@ -86,7 +86,7 @@ func (d *Decoder) Fill(n *Node, at string, known Targets) {
 	})
 }
 
-// checkClosed answers a key that an allow-list lacks with the whole list, where fill would guess at a typo.
+// checkClosed answers a key that an allow-list lacks with the whole list, where Fill would guess at a typo.
 func (d *Decoder) checkClosed(n *Node, at string, target any) {
 	closed, ok := target.(interface{ Closed() string })
 	if !ok {

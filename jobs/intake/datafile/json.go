@@ -52,7 +52,7 @@ func (p *jsonParser) value(depth int) (*Node, error) {
 }
 
 func (p *jsonParser) members(n *Node, depth int, member func(*Node, int) error) error {
-	if depth > MaxDepth {
+	if depth > maxDepth {
 		return tooDeep(n.Line)
 	}
 	for p.tokens.More() {

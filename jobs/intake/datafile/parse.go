@@ -114,5 +114,5 @@ func (b *budget) spend(values, bytes int) error {
 }
 
 func tooDeep(line int) error {
-	return Unreadable(line, "is nested more than %d levels deep", MaxDepth)
+	return Unreadable(line, "is nested more than %d levels deep", maxDepth)
 }

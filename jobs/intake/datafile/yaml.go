@@ -67,7 +67,7 @@ func (e *expander) expand(source *yaml.Node, depth int) (*Node, error) {
 		return &Node{Line: source.Line}, nil
 	case source.Kind == yaml.ScalarNode:
 		return &Node{Shape: Scalar, Line: source.Line, Text: source.Value, Bare: tag == "!!int" || tag == "!!float" || tag == "!!bool"}, nil
-	case depth > MaxDepth:
+	case depth > maxDepth:
 		return nil, tooDeep(source.Line)
 	case source.Kind == yaml.SequenceNode:
 		return e.list(source, depth)

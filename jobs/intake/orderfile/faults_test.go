@@ -15,7 +15,7 @@ import (
 
 // refusal returns all that is wrong with a file, as far as reading it can tell.
 func refusal(text string) error {
-	file, err := orderfile.Read([]byte(text))
+	file, err := readFile([]byte(text))
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func TestNoMessageQuotesASecret(t *testing.T) {
 }
 
 func TestLocateGivesOthersFaultsTheirLines(t *testing.T) {
-	file, err := orderfile.Read([]byte(cleanYAML))
+	file, err := readFile([]byte(cleanYAML))
 	if err != nil {
 		t.Fatal(err)
 	}

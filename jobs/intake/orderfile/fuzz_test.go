@@ -19,7 +19,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		many, manyErr := orderfile.Read(data)
+		many, manyErr := readFile(data)
 		one, oneErr := orderfile.ReadOne(data, "a")
 		if manyErr == nil {
 			manyErr = many.Locate(many.Order.Faults.Err())

@@ -25,10 +25,6 @@ type File struct {
 	origins datafile.Lines
 }
 
-// Read reads a request for any number of resources. Each of its documents is a whole request, a
-// list of resources or one resource. An error means that the file could not be read at all.
-func Read(data []byte) (*File, error) { return ReadAll([]Source{{Data: data}}, Imposed{}) }
-
 // ReadOne reads a request for the one resource of that name, which the file need not repeat.
 func ReadOne(data []byte, name string) (*File, error) {
 	document, err := datafile.ParseOne(data)

@@ -64,7 +64,7 @@ func inUTF32(text string, order binary.AppendByteOrder) string {
 
 func read(t *testing.T, text string) intake.Order {
 	t.Helper()
-	file, err := orderfile.Read([]byte(text))
+	file, err := readFile([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -215,4 +215,8 @@ func populate(value reflect.Value) {
 	default:
 		value.Set(reflect.ValueOf(7).Convert(value.Type()))
 	}
+}
+
+func readFile(data []byte) (*orderfile.File, error) {
+	return orderfile.ReadAll([]orderfile.Source{{Data: data}}, orderfile.Imposed{})
 }

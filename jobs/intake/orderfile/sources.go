@@ -14,7 +14,8 @@ type Source struct {
 	Data []byte
 }
 
-// ReadAll is Read for one or more files, which make one request as a file's documents do.
+// ReadAll reads one request, for any number of resources, from one or more files. Each document is a
+// whole request, a list of resources or one resource. An error means that a file could not be read at all.
 func ReadAll(sources []Source, imposed Imposed) (*File, error) {
 	r := orderReader{Decoder: datafile.NewDecoder(), imposed: imposed}
 	lines, origins := datafile.Lines{}, datafile.Lines{}

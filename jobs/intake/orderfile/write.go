@@ -23,7 +23,7 @@ type writtenResource struct {
 	Spec spec.Spec `json:"spec,omitempty"`
 }
 
-// Write returns the YAML that Read takes for this order. It has no IfNoneMatch, so that a file which makes
+// Write returns the YAML that ReadAll takes for this order. It has no IfNoneMatch, so that a file which makes
 // things can be applied again. The only control character in it is the line feed, so it can be pasted into a terminal.
 func Write(order intake.Order) (string, error) {
 	file := struct {

@@ -29,7 +29,7 @@ func FuzzWrittenTextIsReadBack(f *testing.F) {
 		if err != nil || strings.ContainsFunc(written, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
 			t.Fatalf("wrote %q, %v", written, err)
 		}
-		file, err := orderfile.Read([]byte(written))
+		file, err := readFile([]byte(written))
 		if err != nil || file.Order.Faults != nil {
 			t.Fatalf("%v in reading\n%s", err, written)
 		}
