@@ -3,7 +3,6 @@ package openstack
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,10 +12,6 @@ import (
 
 // Adoption only reads. It refuses whatever a sweep would call altered, since mending that would
 // change the cloud, and it has no view on what the params do not name.
-
-func refusal(format string, args ...any) error {
-	return &Error{Class: Refused, Message: fmt.Sprintf(format, args...)}
-}
 
 // mismatch says what the cloud has, where the spec says something else.
 func mismatch(what string, has, wanted any) error {

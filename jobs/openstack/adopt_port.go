@@ -68,3 +68,15 @@ func adoptFloatingIP(ctx context.Context, r *Region, o Object) (infra.Seen, erro
 	}
 	return infra.Seen{}, err
 }
+
+func adoptHeldAddress(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
+	n, err := floatingIPs.getOurs(ctx, r, o.Import)
+	if err != nil {
+		return infra.Seen{}, err
+	}
+	external, err := lookUp(o, infra.Networking, (*infra.Inventory).ExternalNetwork, paramsOf[infra.FloatingIP](o).External)
+	if err == nil && external.ID != n.Source {
+		err = mismatch("external network", n.Source, external.Name)
+	}
+	return n.seen(), err
+}

@@ -76,15 +76,3 @@ func moveAssociation(ctx context.Context, r *Region, o Object) (infra.Seen, erro
 	seen.Differs, seen.Midway = false, true
 	return seen, err
 }
-
-func adoptHeldAddress(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-	n, err := floatingIPs.getOurs(ctx, r, o.Import)
-	if err != nil {
-		return infra.Seen{}, err
-	}
-	external, err := lookUp(o, infra.Networking, (*infra.Inventory).ExternalNetwork, paramsOf[infra.FloatingIP](o).External)
-	if err == nil && external.ID != n.Source {
-		err = mismatch("external network", n.Source, external.Name)
-	}
-	return n.seen(), err
-}

@@ -41,12 +41,10 @@ var databaseDriver = driver{
 	},
 }
 
-func instanceName(o Object) string { return o.Name + "-" + o.Marker }
-
 func findDatabase(ctx context.Context, r *Region, o Object) (found []infra.Seen, err error) {
 	listed, err := listInstances(ctx, r)
 	for _, instance := range listed {
-		if instance.Name != instanceName(o) {
+		if instance.Name != o.markedName() {
 			continue
 		}
 		seen, err := instance.observe(ctx, r, o)
@@ -71,7 +69,7 @@ func createDatabase(ctx context.Context, r *Region, o Object) (infra.Seen, error
 	}
 	network, schemas := o.Peers[p.Network], []fields{{"name": infra.DatabaseName}}
 	body := fields{
-		"name": instanceName(o), "flavorRef": flavor.ID, "volume": fields{"size": p.SizeGB},
+		"name": o.markedName(), "flavorRef": flavor.ID, "volume": fields{"size": p.SizeGB},
 		"datastore": fields{"type": p.Engine}.set("version", version),
 		"nics":      []fields{fields{"network_id": network.ID}.set("subnet_id", cmp.Or(o.Peers[p.Subnet].ID, network.Facts.SubnetID))},
 		"databases": schemas,

@@ -108,7 +108,7 @@ var drivers = map[infra.Type]driver{
 // ServiceOf is the service that makes objects of the type.
 func ServiceOf(t infra.Type) infra.Service { return drivers[t].service }
 
-// WatcherOf is the service to Read when an object of the type is busy.
+// WatcherOf is the service to Watch when an object of the type is busy.
 func WatcherOf(t infra.Type) infra.Service { return drivers[t].watcher }
 
 // Find returns all that is ours for this object: what bears its exact marker, or the link that it stands for.

@@ -12,6 +12,9 @@ var gone = infra.Seen{Phase: infra.Gone}
 
 func (o Object) busy() infra.Seen { return infra.Seen{ID: o.ID, Phase: infra.Busy, Facts: o.Facts} }
 
+// markedName is for a type that has nothing but its name to carry a marker. infra.CutMarker takes it apart.
+func (o Object) markedName() string { return o.Name + "-" + o.Marker }
+
 // paramsOf returns the params of an object that was given to the driver of their type.
 func paramsOf[P any](o Object) *P {
 	params, _ := any(o.Params).(*P)
@@ -44,22 +47,6 @@ func exchange[T any](ctx context.Context, r *Region, service infra.Service, meth
 		return none, &Error{Class: Unknown, Service: service, Message: service.Product() + "'s reply holds no " + noun}
 	}
 	return *reply[noun], nil
-}
-
-func is(err error, class Class) bool { return err != nil && Classify(err).Class == class }
-
-func reclassify(err error, class Class) error {
-	e := *Classify(err)
-	e.Class = class
-	return &e
-}
-
-// unsent marks the failure of a read that comes before a change: the change was not sent.
-func unsent(err error) error {
-	if is(err, Unknown) {
-		return reclassify(err, Unavailable)
-	}
-	return err
 }
 
 // lookUp finds a name in the catalog of a service, such as an image's.

@@ -67,7 +67,6 @@ type reading struct {
 	keypairs map[string]string
 	volumes  map[string]cinderVolume
 	groups   map[string]novaGroup
-	keystone map[entities]map[string]entity
 	neutron  map[collection]map[string]neutronObject
 	// byPath holds the indexes of listAt.
 	byPath map[string]any
@@ -105,10 +104,13 @@ func listOnce[T any](b *reading, index *map[string]T, id func(T) string, list fu
 	return nil
 }
 
-// listFailed keeps a 404 for a whole list from being taken as one for an object.
-func listFailed(err error) error {
-	if is(err, NotFound) {
-		return reclassify(err, Unavailable)
+// listAt is listOnce for the list at a path.
+func listAt[T any](b *reading, path string, id func(T) string, list func() ([]T, error)) (map[string]T, error) {
+	if b.byPath == nil {
+		b.byPath = map[string]any{}
 	}
-	return err
+	index, _ := b.byPath[path].(map[string]T)
+	err := listOnce(b, &index, id, list)
+	b.byPath[path] = index
+	return index, err
 }

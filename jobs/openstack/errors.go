@@ -83,3 +83,7 @@ func Classify(err error) *Error {
 }
 
 func product(service infra.Service) string { return cmp.Or(service.Product(), "Keystone") }
+
+func refusal(format string, args ...any) error {
+	return &Error{Class: Refused, Message: fmt.Sprintf(format, args...)}
+}

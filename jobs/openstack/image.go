@@ -11,14 +11,13 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
-// An image carries its marker in its name. Its properties would not do: Nova and Cinder copy them to
-// every image of what was made from it, such as a shelved server's only disk, which would pass for a twin.
-func imageName(o Object) string { return o.Name + "-" + o.Marker }
-
 // privateKey is the property that keeps an image from other teams even if it is renamed, and those copies too.
 const privateKey = "slipway_private"
 
 // imageDriver is for an image that a service fills. Glance tells the rest.
+//
+// An image carries its marker in its name. Its properties would not do: Nova and Cinder copy them to
+// every image of what was made from it, such as a shelved server's only disk, which would pass for a twin.
 func imageDriver(service infra.Service, create func(context.Context, *Region, Object) (infra.Seen, error)) driver {
 	return driver{service: service, watcher: infra.Images, create: create, find: findImage, read: readImage, delete: deleteImage}
 }
@@ -97,7 +96,7 @@ func readImage(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
 }
 
 func findImage(ctx context.Context, r *Region, o Object) (found []infra.Seen, err error) {
-	listed, err := listImages(ctx, r, url.Values{"name": {imageName(o)}})
+	listed, err := listImages(ctx, r, url.Values{"name": {o.markedName()}})
 	for _, image := range slices.Backward(listed) { // oldest first
 		if image.marker() != o.Marker || image.Owner != r.ProjectID {
 			continue

@@ -23,7 +23,7 @@ const fetchAdvice = "Nothing was kept. Check that the URL leads to the file itse
 func fetchImage(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
 	p := paramsOf[infra.FetchedImage](o)
 	body := fields{
-		"name": imageName(o), "visibility": "private", "container_format": "bare", "disk_format": p.DiskFormat,
+		"name": o.markedName(), "visibility": "private", "container_format": "bare", "disk_format": p.DiskFormat,
 		"min_disk": p.MinDiskGB, "min_ram": p.MinRAMMB, privateKey: "true",
 	}.set("os_admin_user", p.User)
 	var image glanceImage

@@ -25,7 +25,7 @@ func createServerImage(ctx context.Context, r *Region, o Object) (infra.Seen, er
 	var answer struct {
 		ID string `json:"image_id"`
 	}
-	body := fields{"createImage": fields{"name": imageName(o), "metadata": fields{privateKey: "true"}}}
+	body := fields{"createImage": fields{"name": o.markedName(), "metadata": fields{privateKey: "true"}}}
 	err = r.call(ctx, infra.Compute, http.MethodPost, "servers/"+id+"/action", body, &answer)
 	return infra.Seen{ID: answer.ID, Phase: infra.Busy}, err
 }
@@ -63,7 +63,7 @@ func createVolumeImage(ctx context.Context, r *Region, o Object) (infra.Seen, er
 	answer, err := exchange[struct {
 		ID string `json:"image_id"`
 	}](ctx, r, infra.Storage, http.MethodPost, "volumes/"+id+"/action", "os-volume_upload_image",
-		fields{"image_name": imageName(o), "disk_format": "raw", "container_format": "bare"})
+		fields{"image_name": o.markedName(), "disk_format": "raw", "container_format": "bare"})
 	if is(err, Refused) && Classify(err).Status == http.StatusBadRequest {
 		err = blameBusyVolume(ctx, r, id, err) // an earlier try may still be leaving it
 	}

@@ -68,14 +68,6 @@ func (r *Region) Inventory(ctx context.Context, service infra.Service, into *inf
 	return nil
 }
 
-// optional forgives a list that the cloud's policy withholds, or that it does not have.
-func optional(err error) error {
-	if e := Classify(err); e != nil && e.Status != 0 && (e.Class == Refused || e.Class == NotFound) {
-		return nil
-	}
-	return err
-}
-
 // availableZones reads Nova's or Cinder's zones, which have one shape.
 func (r *Region) availableZones(ctx context.Context, service infra.Service) ([]string, error) {
 	zones, err := list[struct {

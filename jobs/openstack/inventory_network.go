@@ -82,11 +82,18 @@ func (r *Region) existingNetworks(ctx context.Context, routed map[string]bool) (
 	return networks, nil
 }
 
+type neutronQuota struct{ Limit, Used, Reserved int }
+
+// quotaDetails returns Neutron's quotas with their use, by its own names.
+func (r *Region) quotaDetails(ctx context.Context) (map[string]neutronQuota, error) {
+	var answer struct{ Quota map[string]neutronQuota }
+	err := r.call(ctx, infra.Networking, http.MethodGet, "quotas/"+url.PathEscape(r.ProjectID)+"/details", nil, &answer)
+	return answer.Quota, err
+}
+
 func (r *Region) networkQuotas(ctx context.Context) ([]infra.Quota, error) {
-	var answer struct {
-		Quota map[string]struct{ Limit, Used, Reserved int }
-	}
-	if err := r.call(ctx, infra.Networking, http.MethodGet, "quotas/"+url.PathEscape(r.ProjectID)+"/details", nil, &answer); err != nil {
+	details, err := r.quotaDetails(ctx)
+	if err != nil {
 		return nil, optional(err)
 	}
 	var quotas []infra.Quota
@@ -94,7 +101,7 @@ func (r *Region) networkQuotas(ctx context.Context) ([]infra.Quota, error) {
 		{"networks", "network"}, {"subnets", "subnet"}, {"ports", "port"}, {"routers", "router"}, {"public_ips", "floatingip"},
 		{"security_groups", "security_group"}, {"security_group_rules", "security_group_rule"},
 	} {
-		if q, ok := answer.Quota[name.theirs]; ok {
+		if q, ok := details[name.theirs]; ok {
 			quotas = append(quotas, infra.Quota{Service: infra.Networking, Name: name.ours, Used: q.Used + q.Reserved, Limit: max(q.Limit, -1)})
 		}
 	}

@@ -12,14 +12,14 @@ var keypairDriver = driver{
 	service: infra.Compute,
 	unique:  true,
 	find: func(ctx context.Context, r *Region, o Object) ([]infra.Seen, error) {
-		seen, err := callKeypair(ctx, r, http.MethodGet, "os-keypairs/"+keypairName(o)+r.ofUser(), nil)
+		seen, err := callKeypair(ctx, r, http.MethodGet, "os-keypairs/"+o.markedName()+r.ofUser(), nil)
 		if is(err, NotFound) {
 			return nil, nil
 		}
 		return []infra.Seen{seen}, err
 	},
 	create: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
-		body := fields{"name": keypairName(o), "public_key": paramsOf[infra.Keypair](o).PublicKey}
+		body := fields{"name": o.markedName(), "public_key": paramsOf[infra.Keypair](o).PublicKey}
 		return callKeypair(ctx, r, http.MethodPost, "os-keypairs", body)
 	},
 	delete: func(ctx context.Context, r *Region, o Object) (infra.Seen, error) {
@@ -34,8 +34,6 @@ var keypairDriver = driver{
 	marked: markedKeypairs,
 	adopt:  adoptKeypair,
 }
-
-func keypairName(o Object) string { return o.Name + "-" + o.Marker }
 
 func callKeypair(ctx context.Context, r *Region, method, path string, body fields) (infra.Seen, error) {
 	keypair, err := exchange[struct {

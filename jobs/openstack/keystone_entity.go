@@ -2,10 +2,8 @@ package openstack
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/slipway-portal/slipway/models/infra"
@@ -75,13 +73,7 @@ func (k entities) create(ctx context.Context, r *Region, o Object, body fields) 
 }
 
 func (k entities) all(ctx context.Context, b *reading) (map[string]entity, error) {
-	if b.keystone == nil {
-		b.keystone = map[entities]map[string]entity{}
-	}
-	index := b.keystone[k]
-	err := listOnce(b, &index, func(e entity) string { return e.ID }, func() ([]entity, error) { return k.list(ctx, b.Region, url.Values{}) })
-	b.keystone[k] = index
-	return index, err
+	return listAt(b, string(k)+"s", func(e entity) string { return e.ID }, func() ([]entity, error) { return k.list(ctx, b.Region, url.Values{}) })
 }
 
 func (k entities) read(ctx context.Context, b *reading, o Object) (infra.Seen, error) {
@@ -108,36 +100,4 @@ func (k entities) marked(ctx context.Context, b *reading) (marked []infra.Marked
 
 func (k entities) delete(ctx context.Context, r *Region, id string) (infra.Seen, error) {
 	return gone, r.call(ctx, infra.Identity, http.MethodDelete, string(k)+"s/"+id, nil, nil)
-}
-
-// ErrNoAdmin means that Slipway's account can make no projects and no VLANs.
-var ErrNoAdmin = errors.New("Slipway's account lacks the role admin") //nolint:staticcheck // a name
-
-// Roles returns the names of the cloud's roles, sorted, or else ErrNoAdmin.
-func (c *Cloud) Roles(ctx context.Context) (names []string, err error) {
-	login, err := c.Login(ctx)
-	if err == nil && !login.Admin() {
-		err = ErrNoAdmin
-	}
-	if err != nil {
-		return nil, err
-	}
-	r, err := c.Region(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	roles, err := list[entity](ctx, r, infra.Identity, "roles", "roles", nil)
-	if err != nil && Classify(err).Status == http.StatusForbidden {
-		err = errors.Join(ErrNoAdmin, err) // it has the role, and the cloud's policy wants more
-	}
-	for _, role := range roles {
-		names = append(names, role.Name)
-	}
-	slices.Sort(names)
-	return names, err
-}
-
-// Admin reports whether the login has the role that the services' default policies let do anything.
-func (l Login) Admin() bool {
-	return slices.ContainsFunc(l.Roles, func(role string) bool { return strings.EqualFold(role, "admin") })
 }

@@ -3,7 +3,6 @@ package openstack
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,12 +14,9 @@ import (
 // These add that to its words. If the extra read fails, the words stand as they are.
 
 func withQuotaFigures(ctx context.Context, r *Region, refusal error) error {
-	var reply struct {
-		Quota map[string]struct{ Limit, Used, Reserved int }
-	}
-	_ = r.call(ctx, infra.Networking, http.MethodGet, "quotas/"+url.PathEscape(r.ProjectID)+"/details", nil, &reply)
+	details, _ := r.quotaDetails(ctx)
 	e := *Classify(refusal)
-	for name, quota := range reply.Quota {
+	for name, quota := range details {
 		if strings.Contains(e.Message, "'"+name+"'") {
 			e.Message += fmt.Sprintf(" In use: %d of %d.", quota.Used+quota.Reserved, quota.Limit)
 		}

@@ -125,14 +125,3 @@ func (r *Region) unlessBroken(ctx context.Context, err error) error {
 	}
 	return err
 }
-
-// listAt is listOnce for the list at a path.
-func listAt[T any](b *reading, path string, id func(T) string, list func() ([]T, error)) (map[string]T, error) {
-	if b.byPath == nil {
-		b.byPath = map[string]any{}
-	}
-	index, _ := b.byPath[path].(map[string]T)
-	err := listOnce(b, &index, id, list)
-	b.byPath[path] = index
-	return index, err
-}

@@ -14,14 +14,14 @@ type Person struct {
 	ID, Name, Email string
 	Domain          cloudconfig.Ref
 	// Projects are those in which they have any role.
-	Projects []PersonsProject
+	Projects []Project
 
 	cloud *Cloud
 	token cloudconfig.Secret
 }
 
-// PersonsProject is a project as one of its people sees it.
-type PersonsProject struct {
+// Project is a project as one of its people sees it.
+type Project struct {
 	ID, Name string
 	DomainID string `json:"domain_id"`
 }
@@ -42,7 +42,7 @@ func (c *Cloud) Identify(ctx context.Context, name, domain string, password clou
 	user := token.User
 	p := &Person{ID: user.ID, Name: user.Name, Domain: cloudconfig.Ref{ID: user.Domain.ID, Name: user.Domain.Name}, cloud: c, token: cloudconfig.NewSecret(id)}
 
-	var own struct{ Projects []PersonsProject }
+	var own struct{ Projects []Project }
 	if _, err := c.send(ctx, request{method: http.MethodGet, url: root + "auth/projects", token: p.token}, &own); err != nil {
 		return nil, &Error{Class: Unavailable, Message: "their projects could not be listed: " + err.Error(), cause: err}
 	}

@@ -48,10 +48,3 @@ func deleteDefaultGroup(ctx context.Context, r *Region) error {
 	}
 	return err
 }
-
-func forgiveAbsence(err error) error {
-	if is(err, NotFound) {
-		return nil
-	}
-	return err
-}

@@ -31,7 +31,7 @@ var everyStatus = func() (codes []int) {
 	return codes
 }()
 
-// request is one HTTP exchange. Its service is empty for Keystone.
+// request is one HTTP exchange. Its service is empty for a sign-in, which needs no catalog.
 type request struct {
 	service      infra.Service
 	method, url  string

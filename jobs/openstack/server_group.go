@@ -18,7 +18,7 @@ var serverGroupDriver = driver{
 	find: func(ctx context.Context, r *Region, o Object) (found []infra.Seen, err error) {
 		listed, err := listGroups(ctx, r)
 		for _, group := range listed {
-			if group.Name == o.Name+"-"+o.Marker {
+			if group.Name == o.markedName() {
 				found = append(found, group.seen())
 			}
 		}
@@ -29,7 +29,7 @@ var serverGroupDriver = driver{
 		if paramsOf[infra.ServerGroup](o).Strict {
 			policy = "anti-affinity"
 		}
-		body := fields{"name": o.Name + "-" + o.Marker, "policies": []string{policy}}
+		body := fields{"name": o.markedName(), "policies": []string{policy}}
 		group, err := exchange[novaGroup](ctx, r, infra.Compute, http.MethodPost, "os-server-groups", "server_group", body)
 		return group.seen(), err
 	},

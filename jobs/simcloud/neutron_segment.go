@@ -8,8 +8,8 @@ import (
 	"hash/crc32"
 )
 
-// PhysicalNetwork is the one that carries VLANs.
-const PhysicalNetwork = "physnet1"
+// physicalNetwork is the one that carries VLANs.
+const physicalNetwork = "physnet1"
 
 const (
 	maxVLAN = 4094
@@ -44,7 +44,7 @@ var segmentFields = []string{"provider:network_type", "provider:physical_network
 // claimSegment checks a new network's segment, and picks a VLAN if it names none.
 func (s *state) claimSegment(g *segment) error {
 	if g.Type == "vlan" && g.Number == 0 {
-		g.Physical, g.Number = cmp.Or(g.Physical, PhysicalNetwork), 1
+		g.Physical, g.Number = cmp.Or(g.Physical, physicalNetwork), 1
 		for g.Number < maxVLAN && s.networks.count("segment", g.String()) > 0 {
 			g.Number++
 		}
@@ -58,7 +58,7 @@ func (s *state) claimSegment(g *segment) error {
 		return invalidInput("network_type value '%s' not supported", g.Type)
 	case g.Physical == "":
 		return invalidInput("segmentation_id requires physical_network for VLAN provider network")
-	case g.Physical != PhysicalNetwork:
+	case g.Physical != physicalNetwork:
 		return invalidInput("physical_network '%s' unknown for VLAN provider network", g.Physical)
 	case g.Number < 1 || g.Number > maxVLAN:
 		return invalidInput("segmentation_id out of range (1 through %d)", maxVLAN)

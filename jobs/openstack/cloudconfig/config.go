@@ -23,9 +23,6 @@ type Config struct {
 	Endpoints map[string]map[infra.Service]Endpoint
 }
 
-// DefaultRegion is the region that the settings name first, or "" if they name none.
-func (c Config) DefaultRegion() string { return c.Region }
-
 // Endpoint says how to reach a service in a region.
 func (c Config) Endpoint(region string, service infra.Service) Endpoint {
 	services, ok := c.Endpoints[region]

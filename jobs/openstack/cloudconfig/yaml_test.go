@@ -87,8 +87,8 @@ func TestRegions(t *testing.T) {
 		"a stale one adds nothing": {work(workEntry+"    regions: [a, b]\n", "OS_REGION_NAME=x"), "a", []string{"a", "b"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if cfg := tc.load(t); cfg.DefaultRegion() != tc.first || !cmp.Equal(cfg.Regions, tc.all) {
-				t.Errorf("regions = %q of %q; want %q of %q", cfg.DefaultRegion(), cfg.Regions, tc.first, tc.all)
+			if cfg := tc.load(t); cfg.Region != tc.first || !cmp.Equal(cfg.Regions, tc.all) {
+				t.Errorf("regions = %q of %q; want %q of %q", cfg.Region, cfg.Regions, tc.first, tc.all)
 			}
 		})
 	}
