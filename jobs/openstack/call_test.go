@@ -177,3 +177,17 @@ func TestRootOfAnAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalQuotesNoContainerKey(t *testing.T) {
+	const key = "a-key-that-signs-urls"
+	for _, header := range []string{keyHeader, secondKeyHeader} {
+		s := newScripted(t)
+		s.on(scriptedRoots[infra.Networking]+"things", answering(400, `{"message": "Bad header: `+key+`"}`))
+		_, err := s.region(t).do(t.Context(), request{
+			service: infra.Networking, method: http.MethodPost, url: "things", headers: map[string]string{header: key},
+		}, nil)
+		if err == nil || !strings.HasSuffix(err.Error(), "Bad header: [hidden]") {
+			t.Errorf("with %s, the error is %v", header, err)
+		}
+	}
+}

@@ -79,7 +79,7 @@ func (c *Cloud) send(ctx context.Context, req request, out any) (got *reply, err
 		return nil, err
 	}
 	if got.status > http.StatusMultipleChoices || got.status == http.StatusMultipleChoices && !req.choices {
-		secrets := append(secretsIn(sent), req.token.Reveal(), c.cfg.Auth.Secret.Reveal(), req.headers[keyHeader])
+		secrets := append(secretsIn(sent), req.token.Reveal(), c.cfg.Auth.Secret.Reveal(), req.headers[keyHeader], req.headers[secondKeyHeader])
 		return nil, replyError(req.service, got, secrets, c.now())
 	}
 	if out != nil && got.status != http.StatusNoContent {
