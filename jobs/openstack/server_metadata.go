@@ -93,7 +93,7 @@ func (d directions) seenOn(server novaServer) infra.Seen {
 var metadataTurns [64]sync.Mutex
 
 func (d directions) takeTurn() (done func()) {
-	turn := &metadataTurns[int(crc32.ChecksumIEEE([]byte(d.server)))%len(metadataTurns)]
+	turn := &metadataTurns[crc32.ChecksumIEEE([]byte(d.server))%uint32(len(metadataTurns))]
 	turn.Lock()
 	return turn.Unlock
 }
