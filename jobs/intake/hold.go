@@ -10,6 +10,7 @@ import (
 )
 
 // heldOrder is an order as it is kept. Two that ask for the same are written the same.
+// The names of Order's and Item's exported fields are its stored format.
 type heldOrder struct {
 	Order
 	Items []heldItem
