@@ -2,7 +2,9 @@ package intake
 
 import (
 	"context"
+	"slices"
 
+	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -15,15 +17,6 @@ type Growth struct {
 	// Projects is what counts against quotas, by identity: "" is the portal's own project. Beside
 	// spec.QuotaKeys it has the quotas that count objects, by their names in an inventory.
 	Projects map[string]spec.Usage
-}
-
-// quotaOfType names the quotas that count objects, and that no kind's Uses tells of.
-var quotaOfType = map[infra.Type]string{
-	new(infra.Volume).Type(): "volumes", new(infra.Network).Type(): "networks", new(infra.Subnet).Type(): "subnets",
-	new(infra.Port).Type(): "ports", new(infra.Router).Type(): "routers",
-	new(infra.SecurityGroup).Type(): "security_groups", new(infra.Rule).Type(): "security_group_rules",
-	new(infra.Keypair).Type(): "key_pairs", new(infra.ServerGroup).Type(): "server_groups", new(infra.VolumeSnapshot).Type(): "snapshots",
-	new(infra.Balancer).Type(): "load_balancers", new(infra.Database).Type(): "databases",
 }
 
 // Preview is DryRun for an apply, with what it would add. That is known also if a limit refuses it.
@@ -56,9 +49,16 @@ func (p *planner) growth() Growth {
 				project["database_gb"] += amount
 			}
 		}
+		if e.kind() == spec.KindIdentity { // whose objects are in its own project
+			continue
+		}
+		counts := kinds.Takings{}
 		for _, object := range e.unsettled() {
-			if quota, counted := quotaOfType[object.Type]; counted && e.kind() != spec.KindIdentity { // whose objects are in its own project
-				project[quota] += map[models.Verb]float64{models.VerbCreate: 1, models.VerbDelete: -1}[objectVerb(object)]
+			counts.Add(kinds.Takes(object.Params, new(infra.Inventory)), map[models.Verb]int{models.VerbCreate: 1, models.VerbDelete: -1}[objectVerb(object)])
+		}
+		for quota, count := range counts {
+			if quota != "database_gb" && !slices.Contains(spec.QuotaKeys, quota) { // which its uses have told
+				project[quota] += float64(count)
 			}
 		}
 	}
