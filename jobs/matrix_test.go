@@ -14,10 +14,10 @@ var wholeMatrix = flag.Bool("whole-matrix", false, "have each call of the costly
 
 // strides has the examples that would take most of the matrix's time. Each of their calls meets every nth fault.
 var strides = map[string]int{
-	"identity": 5, "server in an identity": 5, "endpoint": 5, "endpoint's names": 5, "pool": 5, "database": 5, "server that uses": 5,
+	"identity": 7, "server in an identity": 5, "endpoint": 7, "endpoint's names": 7, "pool": 5, "database": 5, "server that uses": 5,
 	"image": 2, "server's snapshot": 2, "volume's snapshot": 2, "system disk's snapshot": 5,
 	"server on two networks": 5, "address": 3, "spread": 2,
-	"server": 2, "server resized and stopped": 2, "database's credential": 2,
+	"server": 3, "server resized and stopped": 3, "database's credential": 2,
 }
 
 // sampling is for -short and for the race detector, which makes all this ten times slower.

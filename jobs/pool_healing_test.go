@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
+	"github.com/slipway-portal/slipway/jobs/simcloud"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -41,8 +42,10 @@ func TestADatabaseThatFailsCostsItsPoolNoServer(t *testing.T) {
 func TestAPoolHealsBesideADatabaseThatCouldNotGrow(t *testing.T) {
 	t.Parallel()
 	m := tenanted(t, network(), database(nil), pool(2, withDatabase))
-	m.Apply(sized(500))
+	mend := m.Cloud.Inject(simcloud.Fault{Service: simcloud.Database, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusBadRequest})
+	m.Apply(sized(20))
 	m.Settle()
+	mend()
 	m.byHand(http.MethodDelete, "/compute/v2.1/servers/"+m.active()[0].ID, "")
 	if m.sweep(); m.Resource("db").State != models.ResourceFailed {
 		t.Fatalf("db is %s", m.Resource("db").State)

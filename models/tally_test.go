@@ -15,7 +15,7 @@ import (
 
 func TestTalliesAndTermsEqualARecount(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
-		team, dice := store.Team(t, "lab"), rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the same history each time
+		team, dice := store.Team(t, "lab"), rand.New(rand.NewPCG(1, 2))
 		var live []*models.Resource
 		for step := range 150 {
 			store.MustWrite(t, func(tx *models.Tx) error {
