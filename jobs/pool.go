@@ -43,7 +43,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		return err
 	}
 	// The pool and the upkeep go on while the pool drains, and a shutdown is no error of theirs.
-	lasting := context.WithoutCancel(ctx)
+	lasting := models.InBackground(context.WithoutCancel(ctx))
 	defer p.keepBeating(lasting)()
 	if err := p.reclaim(lasting); err != nil {
 		return err

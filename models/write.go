@@ -9,27 +9,25 @@ import (
 // once that is durable.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	if s.Postgres() {
-		return s.writeIn(ctx, newLine(""), change)
+		return s.writeIn(ctx, newLine(""), "", change)
 	}
-	return s.writeShared(ctx, "", change)
+	return s.WriteTeam(ctx, "", change)
 }
 
 // WriteTeam is Write, one change at a time for the team. Every change to a team's resources,
 // requests and objects goes through it, so none of them can miss another's.
+//
+// A change runs to its end once it has begun: to cut it short would undo the others in its batch.
 func (s *Store) WriteTeam(ctx context.Context, teamID string, change func(*Tx) error) error {
+	locked := teamID
 	if !s.Postgres() {
-		teamID = "" // there is one writer anyway
+		locked = "" // there is one writer anyway
 	}
-	return s.writeShared(ctx, teamID, change)
-}
-
-// writeShared runs a change to its end once it has begun: to cut it short would undo the others in its batch.
-func (s *Store) writeShared(ctx context.Context, teamID string, change func(*Tx) error) error {
-	shared, known := s.lines.Load(teamID)
+	shared, known := s.lines.Load(locked)
 	if !known {
-		shared, _ = s.lines.LoadOrStore(teamID, newLine(teamID))
+		shared, _ = s.lines.LoadOrStore(locked, newLine(locked))
 	}
-	return s.writeIn(context.WithoutCancel(ctx), shared.(*line), func(tx *Tx) error {
+	return s.writeIn(context.WithoutCancel(ctx), shared.(*line), teamID, func(tx *Tx) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -37,8 +35,15 @@ func (s *Store) writeShared(ctx context.Context, teamID string, change func(*Tx)
 	})
 }
 
-func (s *Store) writeIn(ctx context.Context, l *line, change func(*Tx) error) error {
-	joined, err := l.join(ctx, s, fenced(ctx, change))
+type backgroundKey struct{}
+
+// InBackground marks work whose writes nobody is waiting for. They take turns with those that somebody is.
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
+func (s *Store) writeIn(ctx context.Context, l *line, teamID string, change func(*Tx) error) error {
+	joined, err := l.join(ctx, s, party{teamID, ctx.Value(backgroundKey{}) != nil}, fenced(ctx, change))
 	// Even a refusal waits: it may rest on what an earlier change of its batch did.
 	if <-joined.ended; joined.err != nil {
 		err = joined.err

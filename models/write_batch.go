@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,24 @@ type line struct {
 	turn    chan struct{}
 	waiting atomic.Int32
 	open    *batch
+	gates   sync.Map // party → chan struct{}
+}
+
+// A party has one place in a line, however many of its changes wait. So neither a team's flood nor a
+// backlog of jobs stands between anybody else and their turn.
+type party struct {
+	teamID     string
+	background bool
+}
+
+func (l *line) awaitTurn(p party) {
+	l.waiting.Add(1)
+	defer l.waiting.Add(-1)
+	known, _ := l.gates.LoadOrStore(p, make(chan struct{}, 1))
+	gate := known.(chan struct{})
+	gate <- struct{}{}
+	l.turn <- struct{}{}
+	<-gate
 }
 
 func newLine(teamID string) *line { return &line{teamID: teamID, turn: make(chan struct{}, 1)} }
@@ -41,10 +60,8 @@ type batch struct {
 }
 
 // join runs a change in the open batch, and ends that unless another change is waiting to join it.
-func (l *line) join(ctx context.Context, s *Store, change func(*Tx) error) (*batch, error) {
-	l.waiting.Add(1)
-	l.turn <- struct{}{}
-	l.waiting.Add(-1)
+func (l *line) join(ctx context.Context, s *Store, p party, change func(*Tx) error) (*batch, error) {
+	l.awaitTurn(p)
 	if l.open == nil {
 		l.open = l.begin(ctx, s)
 	}

@@ -1,12 +1,15 @@
 package models_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/storetest"
@@ -87,6 +90,36 @@ func TestAFailedAttemptLeavesNothingForAfterTheCommit(t *testing.T) {
 		})
 		if !slices.Equal(called, []string{"<nil>", "<nil>"}) {
 			t.Errorf("called back for %q, want only the two that succeeded", called)
+		}
+	})
+}
+
+func TestAFloodOfChangesHasOnePlaceInTheLine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, background := storetest.SQLite(t), models.InBackground(t.Context())
+		var order strings.Builder
+		var writers sync.WaitGroup
+		release := make(chan struct{})
+		write := func(ctx context.Context, teamID, mark string) {
+			writers.Go(func() {
+				if err := store.WriteTeam(ctx, teamID, func(*models.Tx) error {
+					<-release
+					_, err := order.WriteString(mark)
+					return err
+				}); err != nil {
+					t.Error(err)
+				}
+			})
+			synctest.Wait()
+		}
+		for range 6 {
+			write(background, "red", ".")
+		}
+		write(t.Context(), "red", "P")
+		write(background, "blue", "B")
+		close(release)
+		if writers.Wait(); order.String() != "..PB...." {
+			t.Errorf("a person's change and another team's came in the order %s", &order)
 		}
 	})
 }
