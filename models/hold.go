@@ -115,7 +115,7 @@ func (tx *Tx) ReplanRequest(request *Request, steps []*Step) error {
 
 // awaiting selects the IDs of a team's requests that wait to be admitted, in the words of their index.
 func (r Reader) awaiting(teamID string) *gorm.DB {
-	return r.db.Table("requests").Select("id").Where("team_id = ? AND held <> '' AND finished_at IS NULL", teamID)
+	return r.via(r.db.Table("requests"), "requests", "requests_awaiting").Select("id").Where("team_id = ? AND held <> '' AND finished_at IS NULL", teamID)
 }
 
 // AnyAwaiting reports whether any of the team's requests waits to be admitted.

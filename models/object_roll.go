@@ -34,7 +34,7 @@ func (r Reader) WatchedObjects(poll ChoreKey) (Roll, error) {
 func (r Reader) RestingObjects(sweep ChoreKey, types []infra.Type) (Roll, error) {
 	return roll(r.db.Where("cloud = ? AND region = ?", sweep.Cloud, sweep.Region).Scopes(inHome(sweep.HomeID)).
 		Where("type IN ? AND wanted AND state = ? AND job_id IS NULL", types, ObjectReady).
-		Where("resource_id IN (SELECT id FROM resources WHERE state IN ?)", []ResourceState{ResourceReady, ResourceDegraded, ResourceFailed}))
+		Where("EXISTS (SELECT 1 FROM resources WHERE resources.id = resource_id AND resources.state IN ?)", []ResourceState{ResourceReady, ResourceDegraded, ResourceFailed}))
 }
 
 // Unchanged returns the objects of a roll that are still as it found them, oldest first.

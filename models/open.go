@@ -99,11 +99,14 @@ func (s *Store) connectSQLite(options Options) error {
 		return s.adopt(pool, sqlite.New(sqlite.Config{Conn: pool}), connections)
 	}
 	// With a single writer, transactions queue in the pool and never meet a lock error.
-	if s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_secure_delete=on&_txlock=immediate", 1); err != nil {
+	if s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_secure_delete=on&_txlock=immediate&_cache_size=-16000", 1); err != nil {
 		return err
 	}
-	s.reader, err = open("_query_only=true", sqliteReaders)
-	return err
+	if s.reader, err = open("_query_only=true", sqliteReaders); err != nil {
+		return err
+	}
+	// Otherwise what a savepoint would undo is written to a file.
+	return s.writer.Exec("PRAGMA temp_store = MEMORY").Error
 }
 
 // claim locks the data folder, and makes it and the database file if need be, for their owner only.

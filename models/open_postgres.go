@@ -22,6 +22,9 @@ const (
 	readerIdleLimit = time.Minute
 	// A name is cut at 63 bytes, and the process's ID has to fit.
 	longestSessionName = 40
+	// A plan is kept until the next ANALYZE, so one that reads all of a small table would go on doing so
+	// while a burst fills it. The cost that this gives a scan that cannot be helped would set off the compiler.
+	byIndex = "SET enable_seqscan = off; SET jit = off; "
 )
 
 func (s *Store) connectPostgres(ctx context.Context) error {
@@ -41,7 +44,7 @@ func (s *Store) connectPostgres(ctx context.Context) error {
 	}
 	config.RuntimeParams["application_name"] = name + " " + s.process
 	connect := func(idleLimit time.Duration) (*gorm.DB, error) {
-		pool := stdlib.OpenDB(*config, limitIdling(config, idleLimit))
+		pool := stdlib.OpenDB(*config, inEachSession(byIndex+limitIdling(config, idleLimit)))
 		return s.adopt(pool, postgres.New(postgres.Config{Conn: pool}), postgresConnections)
 	}
 	if s.writer, err = connect(writerIdleLimit); err != nil {
@@ -61,12 +64,12 @@ func (s *Store) connectPostgres(ctx context.Context) error {
 }
 
 // limitIdling yields to a limit in the URL.
-func limitIdling(config *pgx.ConnConfig, limit time.Duration) stdlib.OptionOpenDB {
+func limitIdling(config *pgx.ConnConfig, limit time.Duration) string {
 	const setting = "idle_in_transaction_session_timeout"
 	if config.RuntimeParams[setting] != "" {
-		return stdlib.OptionAfterConnect(func(context.Context, *pgx.Conn) error { return nil })
+		return ""
 	}
-	return inEachSession(fmt.Sprintf("SET %s = %d", setting, limit.Milliseconds()))
+	return fmt.Sprintf("SET %s = %d", setting, limit.Milliseconds())
 }
 
 // inEachSession is in place of start-up parameters, which a pooler may refuse.

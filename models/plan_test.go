@@ -45,6 +45,7 @@ func TestListsAreReadThroughTheirIndexes(t *testing.T) {
 		{func(r models.Reader) error { return second(r.TeamUsage("t")) }, "SEARCH tallies"},
 		{func(r models.Reader) error { return second(r.EndingLeases("t", 5)) }, "resources_lease_ending"},
 		{func(r models.Reader) error { return second(r.SomeDependants("id", models.ResourceFilter{})) }, "links_by_target"},
+		{func(r models.Reader) error { return second(r.AnyAwaiting("t")) }, "requests_awaiting"},
 		{requests(models.RequestFilter{TeamID: "t", Unfinished: true}), "requests_under_way"},
 		{requests(models.RequestFilter{TeamID: "t", State: models.RequestRunning}), "requests_under_way"},
 		{requests(models.RequestFilter{TeamID: "t", State: models.RequestFailed}), "requests_unhappy (team_id=? AND state=?)"},
