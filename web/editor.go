@@ -135,7 +135,7 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 	if err != nil {
 		return nil, err
 	}
-	if e.surroundings, err = survey(v, e.where(), project, in.Policy()); err != nil {
+	if e.surroundings, err = survey(v, e.kind, e.where(), project, in.Policy()); err != nil {
 		return nil, err
 	}
 	if e.savedKeys, err = v.db.SSHKeys(v.actor.ID); err != nil {

@@ -48,7 +48,7 @@ type surroundings struct {
 	atPortal bool
 }
 
-func survey(v *visit, where, project string, policy spec.Policy) (s *surroundings, err error) {
+func survey(v *visit, form spec.Kind, where, project string, policy spec.Policy) (s *surroundings, err error) {
 	name, region, _ := strings.Cut(where, locationSeparator)
 	s = &surroundings{db: v.db, team: v.team, admin: v.actor.Admin, project: project, policy: policy}
 	// Intake refuses a cloud that the portal does not have.
@@ -75,7 +75,7 @@ func survey(v *visit, where, project string, policy spec.Policy) (s *surrounding
 	if err := s.loadQuotas(); err != nil {
 		return nil, err
 	}
-	return s, s.loadOwned()
+	return s, s.loadOwned(form)
 }
 
 func location(cloud, region string) string {
@@ -100,14 +100,22 @@ func locationsWith(service infra.Service, clouds models.Clouds, allowed models.A
 	return options
 }
 
+// offeredBy has the forms that offer the kinds of which a team has most. Any may offer the others.
+var offeredBy = map[spec.Kind][]spec.Kind{
+	spec.KindServer: {spec.KindAddress, spec.KindEndpoint, spec.KindSnapshot},
+	spec.KindVolume: {spec.KindServer, spec.KindPool, spec.KindSnapshot},
+}
+
 // loadOwned reads what a form can link to.
-func (s *surroundings) loadOwned() error {
+func (s *surroundings) loadOwned(form spec.Kind) error {
 	s.owned = map[spec.Kind][]*models.Resource{}
 	for _, kind := range []spec.Kind{
 		spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindIdentity, spec.KindDatabase, spec.KindBucket,
-		spec.KindSnapshot,
-		spec.KindAddress, spec.KindSpread,
+		spec.KindSnapshot, spec.KindAddress, spec.KindSpread,
 	} {
+		if forms, many := offeredBy[kind]; many && !slices.Contains(forms, form) {
+			continue
+		}
 		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {
 			return err

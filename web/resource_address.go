@@ -59,7 +59,7 @@ func (v *visit) loadDestinations(view *resourceView) error {
 	if !ok || !view.canChange() || view.Doomed {
 		return nil
 	}
-	around, err := survey(v, location(view.Cloud, view.Region), view.Identity, view.policy)
+	around, err := survey(v, spec.KindAddress, location(view.Cloud, view.Region), view.Identity, view.policy)
 	if err != nil {
 		return err
 	}
