@@ -42,7 +42,10 @@ func TestADatabaseThatFailsCostsItsPoolNoServer(t *testing.T) {
 func TestAPoolHealsBesideADatabaseThatCouldNotGrow(t *testing.T) {
 	t.Parallel()
 	m := tenanted(t, network(), database(nil), pool(2, withDatabase))
-	mend := m.Cloud.Inject(simcloud.Fault{Service: simcloud.Database, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusBadRequest})
+	mend := m.Cloud.Inject(simcloud.Fault{
+		Service: simcloud.Database, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusBadRequest,
+		Header: http.Header{"Content-Type": {"application/json"}}, Body: `{"badRequest": {"code": 400, "message": "Not today."}}`,
+	})
 	m.Apply(sized(20))
 	m.Settle()
 	mend()
