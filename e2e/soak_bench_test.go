@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"database/sql"
 	"flag"
 	"fmt"
 	"net/http"
@@ -76,10 +75,8 @@ func (l *loaded) liveThroughAServer(b *testing.B, person *http.Client) {
 
 func backdate(b *testing.B, file string, age time.Duration) {
 	b.Helper()
-	db, err := sql.Open("sqlite3", file+"?_busy_timeout=30000")
-	must(b, err)
-	defer db.Close()
-	now, s := time.Now().UTC(), seeder{db, b}
+	now, s := time.Now().UTC(), connectSeeder(b, "sqlite3", file+"?_busy_timeout=30000")
+	defer s.close()
 	past, before := now.Add(-48*time.Hour), now.Add(-age)
 	for table, column := range map[string]string{"events": "time", "receipts": "created_at", "requests": "finished_at", "resources": "removed_at"} {
 		s.exec(fmt.Sprintf("UPDATE %s SET %s = $1 WHERE %[2]s < $2", table, column), past, before)

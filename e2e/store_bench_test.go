@@ -77,7 +77,7 @@ func stock(b *testing.B, url string, resources int) *stocked {
 	}
 	fmt.Printf("%d resources, %d objects, %d requests and %d events, in %.0f s\n",
 		db.count("resources"), db.count("objects"), db.count("requests"), db.count("events"), time.Since(began).Seconds())
-	must(b, db.Close())
+	db.close()
 	l.start(b)
 	return &stocked{l, signedIn(b, l.portal), blanks}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -34,9 +35,12 @@ var moulded = [][2]string{
 
 // seeder multiplies the rows of a stopped portal. It asks the database for their columns.
 type seeder struct {
-	*sql.DB
-	b *testing.B
+	*sql.Conn // one, since transactions and temporary tables are a connection's
+	pool      *sql.DB
+	b         *testing.B
 }
+
+func (s seeder) close() { must(s.b, errors.Join(s.Close(), s.pool.Close())) }
 
 func openSeeder(b *testing.B, p *portal, url string) seeder {
 	b.Helper()
@@ -46,10 +50,16 @@ func openSeeder(b *testing.B, p *portal, url string) seeder {
 		must(b, err)
 		driver, url = "sqlite3", files[0]+"?_synchronous=OFF&_cache_size=-1000000&_stmt_cache_size=16"
 	}
-	db, err := sql.Open(driver, url)
+	return connectSeeder(b, driver, url)
+}
+
+func connectSeeder(b *testing.B, driver, url string) seeder {
+	b.Helper()
+	pool, err := sql.Open(driver, url)
 	must(b, err)
-	db.SetMaxOpenConns(1) // temporary tables are a connection's
-	return seeder{db, b}
+	conn, err := pool.Conn(b.Context())
+	must(b, err)
+	return seeder{conn, pool, b}
 }
 
 func (s seeder) exec(statement string, values ...any) {
