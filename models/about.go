@@ -15,6 +15,9 @@ type About struct {
 	Query  string
 }
 
+// rowByRow ends a subquery that PostgreSQL would otherwise run for all rows before it gives the first.
+const rowByRow = " LIMIT 1 OFFSET 0"
+
 // A concern tells how the rows of a list relate to resources.
 type concern struct {
 	// gathered is the condition that a row concerns one of some resources, which are all read first.
@@ -70,7 +73,7 @@ func (a About) events(r Reader, list *gorm.DB, teamIDs []string) (*gorm.DB, erro
 		},
 		met: func(resources *gorm.DB, term string) clause.Expression {
 			return gorm.Expr(`CASE WHEN resource = '' THEN ? ELSE EXISTS (SELECT 1 FROM terms
-				WHERE terms.team_id = events.team_id AND term = ? AND live IN (TRUE, FALSE) AND named = events.resource AND EXISTS (?)) END`,
+				WHERE terms.team_id = events.team_id AND term = ? AND live IN (TRUE, FALSE) AND named = events.resource AND EXISTS (?)`+rowByRow+`) END`,
 				changing("events.request_id", resources), term, resources.Where("resources.id = terms.resource_id"))
 		},
 		showing: func(word string) clause.Expression {
@@ -87,5 +90,5 @@ func requestsFor(resources *gorm.DB) clause.Expression {
 
 // changing is the condition that the request whose ID is in the column changes any of some resources.
 func changing(column string, resources *gorm.DB) clause.Expression {
-	return gorm.Expr("EXISTS (SELECT 1 FROM changes WHERE changes.request_id = "+column+" AND EXISTS (?))", resources.Where("resources.id = changes.resource_id"))
+	return gorm.Expr("EXISTS (SELECT 1 FROM changes WHERE changes.request_id = "+column+" AND EXISTS (?)"+rowByRow+")", resources.Where("resources.id = changes.resource_id"))
 }
