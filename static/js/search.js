@@ -78,7 +78,9 @@ function open(event) {
 function opens({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
   if (ctrlKey || metaKey) return key?.toLowerCase() === "k" && !altKey && !shiftKey;
   const typing = target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
-  return key === "/" && !typing && slashOpens.checked;
+  // A dialog that has just closed keeps the focus until the next frame.
+  const justLeft = target === words && !dialog.open;
+  return key === "/" && (!typing || justLeft) && slashOpens.checked;
 }
 
 export function watchSearch() {
