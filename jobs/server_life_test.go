@@ -1,6 +1,8 @@
 package jobs_test
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -109,6 +111,31 @@ func TestAResizeIsInPlaceAndConfirmsItself(t *testing.T) {
 	m.Succeed(m.Apply(lived(func(s *spec.Server) { s.Flavor, s.Power = "m1.large", spec.Shelved })))
 	wantEqual(t, "SHELVED_OFFLOADED m1.large: resize confirmResize shelve unshelve resize confirmResize shelve", m.nova())
 	m.refusal(models.System, applying(sizedAs("m1.small")), models.CodeDestructiveChange, "the server vm would be replaced")
+}
+
+func TestAServerIsUnshelvedWhereItsVolumesCanAttach(t *testing.T) {
+	t.Parallel()
+	m := withServer(t)
+	m.Succeed(m.act(models.ActionShelve))
+	var sent []string
+	m.Proxy = func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/action") {
+			body, _ := io.ReadAll(r.Body)
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			sent = append(sent, r.Header.Get("OpenStack-API-Version")+" "+string(bytes.TrimSpace(body)))
+			if len(sent) == 1 {
+				w.Header().Set("Content-Type", "application/json")
+				w.WriteHeader(http.StatusConflict)
+				_, _ = io.WriteString(w, `{"conflictingRequest": {"code": 409, "message": "The zones do not match."}}`)
+				return
+			}
+		}
+		m.Cloud.ServeHTTP(w, r)
+	}
+	m.Succeed(m.act(models.ActionStart))
+	// Its last zone, then its volume's, for which the simulated Nova is too old, and then any.
+	told := `compute 2.77 {"unshelve":{"availability_zone":"` + m.Resource("data").Outputs["zone"] + `"}}`
+	wantEqual(t, sent, []string{told, told, `compute 2.60 {"unshelve":null}`})
 }
 
 func TestAServerThatAResizeHasMovedFromItsVolumesZoneCanStillBeChanged(t *testing.T) {

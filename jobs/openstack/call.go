@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -28,7 +29,7 @@ func (r *Region) do(ctx context.Context, req request, out any) (got *reply, err 
 		}
 		root, microversion, err := r.endpoint(ctx, s, req.service)
 		if err == nil {
-			req.url, req.microversion, req.token = root+path, microversion, s.token
+			req.url, req.microversion, req.token = root+path, cmp.Or(req.microversion, microversion), s.token
 			got, err = r.cloud.send(ctx, req, out)
 		}
 		if err == nil || renewed || Classify(err).Status != http.StatusUnauthorized {

@@ -91,6 +91,9 @@ func updateServer(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 	if seen.Phase, seen.Facts.Step = infra.Busy, next.name; strings.Contains(strings.ToLower(next.action), "resize") {
 		seen.Facts.Flavor = ""
 	}
+	if next.action == "unshelve" && server.Status == "SHELVED_OFFLOADED" && len(server.Volumes) > 0 && seen.Facts.Zone != "" {
+		return seen, unshelveBeside(ctx, r, o.ID, seen.Facts.Zone, server.Volumes[0].ID)
+	}
 	err = act(ctx, r, o.ID, next.action, next.body)
 	if next.name == stepConfirm && (is(err, Conflict) || is(err, Refused) && Classify(err).Status == http.StatusBadRequest) {
 		err = nil // it is being confirmed already
