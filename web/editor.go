@@ -123,7 +123,7 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 		if e.form, err = v.posted(); err != nil {
 			return nil, err
 		}
-		e.submitted = e.Get("intent") == ""
+		e.submitted = e.Get("intent") == "" && !e.finding()
 	} else if err := e.chooseModel(v); err != nil {
 		return nil, err
 	}
@@ -135,7 +135,10 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 	if err != nil {
 		return nil, err
 	}
-	if e.surroundings, err = survey(v, e.kind, e.where(), project, in.Policy()); err != nil {
+	if e.kind == spec.KindCredential && !posted {
+		e.Set("for", v.Query("for"))
+	}
+	if err := e.lookAround(v, project, in.Policy()); err != nil {
 		return nil, err
 	}
 	if e.savedKeys, err = v.db.SSHKeys(v.actor.ID); err != nil {
@@ -148,6 +151,27 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 		e.rebase()
 	}
 	return e, nil
+}
+
+// lookAround reads what the form offers. However much the team has, that includes what the resource or its
+// model names, and what an earlier form made on the way.
+func (e *editor) lookAround(v *visit, project string, policy spec.Policy) (err error) {
+	named := append(e.presetImages(), project, usualNetworkName, usualGroupName)
+	if r := cmp.Or(e.stored, e.model); r != nil {
+		named = append(named, namedBy(r.Spec)...)
+	}
+	lists := append([]*pickList{projectList}, formLists[e.kind]...)
+	if e.surroundings, err = survey(v, e.where(), project, policy, lists, e.form, named...); err != nil {
+		return err
+	}
+	switch {
+	case e.stored == nil:
+		return e.loadAtPortal()
+	case e.kind == spec.KindServer:
+		return e.loadHolders(e.stored)
+	default:
+		return nil
+	}
 }
 
 // start fills the form for its first showing.
@@ -167,9 +191,6 @@ func (e *editor) start(v *visit) error {
 	}
 	if e.suggested = true; e.model != nil {
 		return e.imitate()
-	}
-	if e.kind == spec.KindCredential {
-		e.Set("for", v.Query("for"))
 	}
 	kindForms[e.kind].suggest(e)
 	name, err := e.freeName(e.or("name", like+"-1"), nil)

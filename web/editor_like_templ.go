@@ -122,7 +122,7 @@ func (e *editor) shareable(s spec.Spec) spec.Spec {
 		for _, nic := range s.ExtraNetworks {
 			another.ExtraNetworks = append(another.ExtraNetworks, spec.Interface{Network: nic.Network})
 		}
-		for _, r := range e.owned[spec.KindVolume] {
+		for _, r := range e.owned[volumeList] {
 			if disk, ok := r.Spec.(*spec.Volume); ok && r.Name == s.BootVolume {
 				another.Image, another.BootDiskGB = disk.Image, disk.SizeGB
 			}

@@ -52,10 +52,23 @@ func (e *editor) chooseProject(v *visit) (string, error) {
 // workableIdentities lists the team's identities that things can be made in.
 func workableIdentities(db models.Reader, teamID string, policy spec.Policy) ([]*models.Resource, error) {
 	page, err := db.Resources(teamID, models.ResourceFilter{Kind: spec.KindIdentity, Paging: models.Paging{Limit: models.MaxLimit}})
-	return slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
-		identity, ok := r.Spec.(*spec.Identity)
-		return r.Doomed || !ok || !policy.Workable(identity)
-	}), err
+	return slices.DeleteFunc(page.Items, func(r *models.Resource) bool { return !isWorkable(r, policy) }), err
+}
+
+func isWorkable(r *models.Resource, policy spec.Policy) bool {
+	identity, ok := r.Spec.(*spec.Identity)
+	return ok && !r.Doomed && policy.Workable(identity)
+}
+
+// loadAtPortal offers the portal's own project, once the team has a default, only to those who can make
+// something there: an admin, or a team that has a network there, or too many to tell.
+func (s *surroundings) loadAtPortal() error {
+	if s.atPortal = s.admin || s.project == ""; s.atPortal || s.team.Identity == "" {
+		return nil
+	}
+	page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: spec.KindNetwork, Paging: models.Paging{Limit: mostListed}})
+	s.atPortal = page.Next != "" || slices.ContainsFunc(page.Items, func(r *models.Resource) bool { return r.Identity == "" })
+	return err
 }
 
 // identity is how an order names the form's project.
@@ -66,14 +79,13 @@ func (e *editor) identity() string {
 	return e.project
 }
 
-// projectOptions has the portal's own, once the team has a default, only for those who can make something there.
 func (e *editor) projectOptions() (options []option) {
 	if e.team.Identity == "" {
 		options = append(options, option{"", portalProject})
-	} else if e.admin || e.atPortal || e.project == "" {
+	} else if e.atPortal {
 		options = append(options, option{intake.PortalProject, portalProject})
 	}
-	for _, r := range e.identities {
+	for _, r := range e.owned[projectList] {
 		if r.Cloud == e.cloud.Name {
 			options = append(options, option{r.Name, r.Name})
 		}
@@ -98,7 +110,11 @@ func projectField(e *editor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.stored == nil && !e.housed() && !e.followsAnother() && (len(e.identities) > 0 || e.identity() != "") {
+		if e.stored == nil && !e.housed() && !e.followsAnother() && (e.offers(projectList) || e.identity() != "") {
+			templ_7745c5c3_Err = e.finder(projectList).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "identity", label: "Project",
 				hint: "Each identity is a project, with a quota and networks of its own. A resource cannot move later."}, e.projectOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -68,8 +68,8 @@ const onlyOurs = "What was made with its credentials is not counted here."
 func (s *surroundings) loadQuotas() (err error) {
 	if s.project == "" {
 		s.quotas = s.offer.Quotas
-	} else if at := slices.IndexFunc(s.identities, func(r *models.Resource) bool { return r.Name == s.project }); at >= 0 {
-		s.quotas, err = identityQuotas(s.db, s.identities[at], s.cloud, s.region, s.policy)
+	} else if at := slices.IndexFunc(s.owned[projectList], func(r *models.Resource) bool { return r.Name == s.project }); at >= 0 {
+		s.quotas, err = identityQuotas(s.db, s.owned[projectList][at], s.cloud, s.region, s.policy)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"sort"
@@ -29,36 +30,40 @@ type surroundings struct {
 	project string
 	// offer is never nil. Until the cloud has answered, all its services are unread.
 	offer *infra.Inventory
-	owned map[spec.Kind][]*models.Resource
-	// openable is what a credential can be for, in any project and region.
-	openable []*models.Resource
-	// sources is what a snapshot can be taken of, likewise.
-	sources []*models.Resource
-	// holders maps each attached volume to its server.
+	// owned has what was read of each list, and cut the lists that go on beyond that.
+	owned map[*pickList][]*models.Resource
+	cut   map[*pickList]bool
+	// holders maps each listed volume to its server, and each listed server to its address.
 	holders map[string]string
 
 	policy spec.Policy
 	// special is what the cloud allows of identities and VLANs, and used is what counts against the team's limits.
-	special    kinds.Offer
-	used       spec.Usage
-	identities []*models.Resource
+	special kinds.Offer
+	used    spec.Usage
 	// quotas are the project's.
 	quotas []infra.Quota
-	// atPortal is set if the team has a network in the portal's own project.
+	// atPortal is set if the portal's own project is on offer beside the team's default.
 	atPortal bool
 }
 
-func survey(v *visit, form spec.Kind, where, project string, policy spec.Policy) (s *surroundings, err error) {
+// survey reads the lists, with what the form holds and what is named besides.
+func survey(v *visit, where, project string, policy spec.Policy, lists []*pickList, f *form, named ...string) (s *surroundings, err error) {
 	name, region, _ := strings.Cut(where, locationSeparator)
-	s = &surroundings{db: v.db, team: v.team, admin: v.actor.Admin, project: project, policy: policy}
+	s = &surroundings{
+		db: v.db, team: v.team, admin: v.actor.Admin, project: project, policy: policy,
+		owned: map[*pickList][]*models.Resource{}, cut: map[*pickList]bool{}, holders: map[string]string{},
+	}
 	// Intake refuses a cloud that the portal does not have.
 	s.cloud = cmp.Or(v.clouds.Named(name), &models.Cloud{Name: name})
 	s.region = cmp.Or(region, s.cloud.DefaultRegion())
 	s.offer = cmp.Or(s.cloud.Inventory(region), unreadOffer())
 	s.special = kinds.OfferOf(s.cloud, region, policy)
-	own, err := intake.OwnImages(v.db, v.team.ID, s.cloud, region, project)
-	if err != nil {
+	if err := s.load(lists, f, slices.Concat(named, f.mentioned())); err != nil {
 		return nil, err
+	}
+	var own []infra.Image
+	for _, r := range s.owned[imageList] {
+		own = append(own, kinds.OfferedAs(r.Name, r.Spec, r))
 	}
 	s.offer = v.team.Allowed.Narrow(s.offer).With(own...)
 	ledger, err := v.db.TeamLedger(v.team.ID)
@@ -69,13 +74,10 @@ func survey(v *visit, form spec.Kind, where, project string, policy spec.Policy)
 	if s.used = ledger.Total(); project != "" {
 		s.used = ledger.Made()
 	}
-	if s.identities, err = workableIdentities(v.db, v.team.ID, policy); err != nil {
-		return nil, err
-	}
 	if err := s.loadQuotas(); err != nil {
 		return nil, err
 	}
-	return s, s.loadOwned(form)
+	return s, s.loadHolders(slices.Concat(s.owned[volumeList], s.owned[serverList])...)
 }
 
 func location(cloud, region string) string {
@@ -100,49 +102,16 @@ func locationsWith(service infra.Service, clouds models.Clouds, allowed models.A
 	return options
 }
 
-// offeredBy has the forms that offer the kinds of which a team has most. Any may offer the others.
-var offeredBy = map[spec.Kind][]spec.Kind{
-	spec.KindServer: {spec.KindAddress, spec.KindEndpoint, spec.KindSnapshot},
-	spec.KindVolume: {spec.KindServer, spec.KindPool, spec.KindSnapshot},
-}
-
-// loadOwned reads what a form can link to.
-func (s *surroundings) loadOwned(form spec.Kind) error {
-	s.owned = map[spec.Kind][]*models.Resource{}
-	for _, kind := range []spec.Kind{
-		spec.KindServer, spec.KindPool, spec.KindNetwork, spec.KindSecurityGroup, spec.KindVolume, spec.KindIdentity, spec.KindDatabase, spec.KindBucket,
-		spec.KindSnapshot, spec.KindAddress, spec.KindSpread,
-	} {
-		if forms, many := offeredBy[kind]; many && !slices.Contains(forms, form) {
-			continue
-		}
-		page, err := s.db.Resources(s.team.ID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
-		if err != nil {
-			return err
-		}
-		for _, r := range page.Items {
-			if takesSnapshot(r) {
-				s.sources = append(s.sources, r)
-			}
-			s.atPortal = s.atPortal || kind == spec.KindNetwork && r.Identity == ""
-			if opensWithCredential(r) {
-				s.openable = append(s.openable, r)
-			}
-		}
-		s.owned[kind] = slices.DeleteFunc(page.Items, func(r *models.Resource) bool {
-			elsewhere := cmp.Or(r.Region, s.cloud.DefaultRegion()) != s.region && kind != spec.KindBucket // which any region can reach
-			return r.Doomed || r.Identity != s.project || r.Cloud != s.cloud.Name || elsewhere
-		})
+// loadHolders finds the servers that have these volumes, and the addresses that lead to these servers.
+func (s *surroundings) loadHolders(held ...*models.Resource) error {
+	var ids []string
+	for _, r := range held {
+		ids = append(ids, r.ID)
 	}
-	var volumeIDs []string
-	for _, volume := range s.owned[spec.KindVolume] {
-		volumeIDs = append(volumeIDs, volume.ID)
-	}
-	users, err := s.db.Dependants(volumeIDs...)
-	s.holders = map[string]string{}
+	users, err := s.db.Dependants(ids...)
 	for _, user := range users {
 		for _, link := range user.Spec.Links() {
-			if link.Exclusive {
+			if link.Exclusive || user.Kind == spec.KindAddress && !user.Doomed {
 				s.holders[link.Name] = user.Name
 			}
 		}
@@ -160,11 +129,17 @@ func (s *surroundings) canRoute() bool {
 	return !s.offer.Knows(infra.Networking) || len(s.offer.ExternalNetworks()) > 0
 }
 
-// freeRange returns a range that none of the team's networks has, so that they can be joined later.
-func (s *surroundings) freeRange() string {
-	for i := 0; ; i++ {
-		cidr := fmt.Sprintf("10.%d.%d.0/24", i/256, i%256)
-		if !slices.ContainsFunc(s.owned[spec.KindNetwork], func(r *models.Resource) bool {
+// freeRange returns a range that none of the listed networks has, so that they can be joined later.
+// If there are others, it is one by chance, far from where the count starts, and the same for as long as the form is open.
+func (e *editor) freeRange() string {
+	const half = 1 << 15
+	i := 0
+	if e.partial(e.form, networkList) {
+		i = half + int(crc32.ChecksumIEEE([]byte(e.Get("key")))%half)
+	}
+	for ; ; i++ {
+		cidr := fmt.Sprintf("10.%d.%d.0/24", i/256%256, i%256)
+		if !slices.ContainsFunc(e.owned[networkList], func(r *models.Resource) bool {
 			network, ok := r.Spec.(*spec.Network)
 			return ok && network.CIDR == cidr
 		}) {

@@ -31,8 +31,8 @@ func (credentialForm) purpose() string {
 func (credentialForm) service() infra.Service { return infra.Identity }
 
 func (credentialForm) suggest(e *editor) {
-	if len(e.openable) > 0 {
-		e.Set("for", e.or("for", e.openable[0].Name))
+	if len(e.owned[openableList]) > 0 {
+		e.Set("for", e.or("for", e.owned[openableList][0].Name))
 	}
 }
 
@@ -49,14 +49,14 @@ func (credentialForm) read(e *editor, d *draft) error {
 }
 
 func (e *editor) openableOptions() (options []option) {
-	for _, r := range e.openable {
+	for _, r := range e.owned[openableList] {
 		options = append(options, option{r.Name, dotted(r.Name, noun(r.Kind))})
 	}
 	return options
 }
 
 func (e *editor) opensDeferred() bool {
-	return slices.ContainsFunc(e.openable, func(r *models.Resource) bool { return r.Name == e.Get("for") && r.State == models.ResourceDeferred })
+	return slices.ContainsFunc(e.owned[openableList], func(r *models.Resource) bool { return r.Name == e.Get("for") && r.State == models.ResourceDeferred })
 }
 
 func (credentialForm) fields(e *editor) templ.Component {
@@ -95,12 +95,16 @@ func (credentialForm) fields(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case len(e.openable) == 0:
+		case !e.offers(openableList):
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"muted\">The team has no identity, database or bucket for it to open. Make one of those first.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
+			templ_7745c5c3_Err = e.finder(openableList).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "for", label: "For", hint: "An identity or a database can have many. A bucket can have one, besides its own key."}, e.openableOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -113,7 +117,7 @@ func (credentialForm) fields(e *editor) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(e.Get("for"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_credential.templ`, Line: 62, Col: 46}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_credential.templ`, Line: 63, Col: 46}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {

@@ -63,7 +63,7 @@ func (databaseForm) read(e *editor, d *draft) (err error) {
 // routedNetworks leaves out the team's that are known to have no router. A new private one is always among them.
 func (e *editor) routedNetworks() []option {
 	return slices.DeleteFunc(e.networkOptions(), func(o option) bool {
-		return slices.ContainsFunc(e.owned[spec.KindNetwork], func(r *models.Resource) bool {
+		return slices.ContainsFunc(e.owned[networkList], func(r *models.Resource) bool {
 			network, ok := r.Spec.(*spec.Network)
 			if !ok || r.Name != o.value {
 				return false
@@ -118,6 +118,10 @@ func (databaseForm) fields(e *editor) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = offered(e, field{name: "flavor", label: "Size"}, e.databaseSizes()).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = e.finder(networkList).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -179,7 +183,7 @@ func (databaseForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_database.templ`, Line: 89, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_database.templ`, Line: 90, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {

@@ -111,12 +111,9 @@ func (e *editor) port(d *draft, field string) int {
 	return port
 }
 
-// targetOptions leaves out the servers of pools, which come and go.
 func (e *editor) targetOptions() (options []option) {
-	for _, r := range slices.Concat(e.owned[spec.KindPool], e.owned[spec.KindServer]) {
-		if !isReplica(r) {
-			options = append(options, option{r.Name, r.Name + " (" + noun(r.Kind) + " on " + r.Spec.Links()[0].Name + ")"})
-		}
+	for _, r := range e.owned[targetList] {
+		options = append(options, option{r.Name, r.Name + " (" + noun(r.Kind) + " on " + r.Spec.Links()[0].Name + ")"})
 	}
 	return options
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -86,6 +87,26 @@ func (e *editor) formerPreset(p blueprint.Parameter) string {
 	}
 	preset, _ := e.former.Plan(storedSpec[spec.Environment](e).Plan).Preset(*e.former.Parameter(p.Name))
 	return parameterText(p, preset)
+}
+
+// presetImages lists the images that the blueprint's plans and the environment's parameters name, if it is one.
+func (e *editor) presetImages() (names []string) {
+	if e.blueprint == nil {
+		return nil
+	}
+	for _, p := range e.blueprint.Parameters {
+		if p.Format != formatImage {
+			continue
+		}
+		for _, plan := range e.blueprint.Plans {
+			preset, _ := plan.Preset(p)
+			names = append(names, parameterText(p, preset))
+		}
+		if r := cmp.Or(e.stored, e.model); r != nil {
+			names = append(names, parameterText(p, r.Spec.(*spec.Environment).Parameters[p.Name]))
+		}
+	}
+	return names
 }
 
 // lacks reports whether the cloud is known not to have what a parameter would name.

@@ -37,7 +37,7 @@ func (e *editor) foldedParameters() ([]blueprint.Parameter, foldView) {
 	view := foldView{id: "parameters", icon: "settings", title: "More settings", summary: "The defaults"}
 	var own []string
 	for _, p := range folded {
-		view.open = view.open || e.faulty(parameterField(p))
+		view.open = view.open || e.faulty(parameterField(p)) || p.Format == formatImage && e.sought(imageList) != ""
 		if preset, fixed := e.chosenPlan().Preset(p); !fixed && plainLines(e.Get(parameterField(p))) != parameterText(p, preset) {
 			own = append(own, capital(p.Title))
 		}

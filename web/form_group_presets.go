@@ -42,7 +42,7 @@ func (e *editor) withPreset(rules []spec.Rule, name string) []spec.Rule {
 		rules = slices.DeleteFunc(rules, func(rule spec.Rule) bool {
 			return allowsSSH(rule) && slices.Contains([]string{"", spec.Anywhere, anywhereV6}, strings.TrimSpace(rule.From))
 		})
-	case slices.ContainsFunc(e.owned[spec.KindNetwork], hasIPv6):
+	case slices.ContainsFunc(e.owned[networkList], hasIPv6):
 		ends = append(ends, anywhereV6)
 	}
 	for _, preset := range presets {

@@ -200,7 +200,7 @@ func (groupForm) fields(e *editor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, group := range e.owned[spec.KindSecurityGroup] {
+		for _, group := range e.owned[groupList] {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<option value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

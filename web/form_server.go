@@ -86,7 +86,7 @@ func (e *editor) addCompanions(d *draft, s *spec.Server) (err error) {
 		return err
 	}
 	if e.Has("ssh_rule") {
-		name, err := e.addOnTheWay(d, "ssh_rule", "allow-ssh", &spec.SecurityGroup{Rules: []spec.Rule{sshRule}})
+		name, err := e.addOnTheWay(d, "ssh_rule", usualGroupName, &spec.SecurityGroup{Rules: []spec.Rule{sshRule}})
 		if err != nil {
 			return err
 		}

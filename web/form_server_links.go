@@ -14,10 +14,16 @@ const (
 	sharedNetwork  = "shared:"
 )
 
+// What the first network and group that are made on the way are called.
+const (
+	usualNetworkName = "private-net"
+	usualGroupName   = "allow-ssh"
+)
+
 // networkOptions lists the team's networks and then those that it could have, the likeliest first.
 func (e *editor) networkOptions() (options []option) {
 	var joined []string
-	for _, r := range e.owned[spec.KindNetwork] {
+	for _, r := range e.owned[networkList] {
 		options = append(options, option{r.Name, r.Name + " (" + outline(r.Spec) + ")"})
 		if network, ok := r.Spec.(*spec.Network); ok {
 			joined = append(joined, network.Existing)
@@ -41,9 +47,9 @@ func (e *editor) networkOptions() (options []option) {
 
 // usualNetwork is the team's oldest sound network, or else the likeliest new one.
 func (e *editor) usualNetwork() string {
-	sound := slices.DeleteFunc(slices.Clone(e.owned[spec.KindNetwork]), func(r *models.Resource) bool { return !e.suggestible(r) })
+	sound := slices.DeleteFunc(slices.Clone(e.owned[networkList]), func(r *models.Resource) bool { return !e.suggestible(r) })
 	if len(sound) == 0 {
-		return e.networkOptions()[len(e.owned[spec.KindNetwork])].value
+		return e.networkOptions()[len(e.owned[networkList])].value
 	}
 	return slices.MinFunc(sound, func(a, b *models.Resource) int { return a.CreatedAt.Compare(b.CreatedAt) }).Name
 }
@@ -51,7 +57,7 @@ func (e *editor) usualNetwork() string {
 // suggestible is false for what has failed, and for an environment's part, since to use one ties the
 // two together. That is so already for what is in the environment's own project.
 func (e *editor) suggestible(r *models.Resource) bool {
-	return r.State != models.ResourceFailed && (r.Part == "" || slices.ContainsFunc(e.identities, func(identity *models.Resource) bool {
+	return r.State != models.ResourceFailed && (r.Part == "" || slices.ContainsFunc(e.owned[projectList], func(identity *models.Resource) bool {
 		return identity.Name == e.project && identity.ParentID == r.ParentID
 	}))
 }
@@ -62,7 +68,7 @@ func (e *editor) networkToMake() (name string, network *spec.Network) {
 		return existing, &spec.Network{Existing: existing}
 	}
 	if e.Get("network") == privateNetwork {
-		return "private-net", &spec.Network{CIDR: e.freeRange(), Routed: new(e.canRoute())}
+		return usualNetworkName, &spec.Network{CIDR: e.freeRange(), Routed: new(e.canRoute())}
 	}
 	return "", nil
 }
@@ -71,7 +77,7 @@ func (e *editor) networkToMake() (name string, network *spec.Network) {
 // an address is always offered it, so that it is never taken away unasked.
 func (e *editor) offersPublicAddress() bool {
 	_, network := e.networkToMake()
-	for _, r := range e.owned[spec.KindNetwork] {
+	for _, r := range e.owned[networkList] {
 		if r.Name == e.Get("network") {
 			network, _ = r.Spec.(*spec.Network)
 		}
@@ -89,7 +95,7 @@ func (e *editor) offersPublicAddress() bool {
 // sshGroup is the team's group that allows SSH and least besides, if it has one.
 func (e *editor) sshGroup() (name string) {
 	var fewest int
-	for _, r := range e.owned[spec.KindSecurityGroup] {
+	for _, r := range e.owned[groupList] {
 		group, ok := r.Spec.(*spec.SecurityGroup)
 		if ok && e.suggestible(r) && slices.ContainsFunc(group.Rules, allowsSSH) && (name == "" || len(group.Rules) < fewest) {
 			name, fewest = r.Name, len(group.Rules)
@@ -102,12 +108,12 @@ func allowsSSH(rule spec.Rule) bool {
 	return rule.Direction == spec.Ingress && rule.Protocol == sshRule.Protocol && rule.Ports == sshRule.Ports && !rule.FromGroup()
 }
 
-// linkOptions lists the team's resources of a kind, without those that another server holds.
-func (e *editor) linkOptions(kind spec.Kind) (options []option) {
-	for _, r := range e.owned[kind] {
+// linkOptions lists those of a list that no other server holds.
+func (e *editor) linkOptions(list *pickList) (options []option) {
+	for _, r := range e.owned[list] {
 		if holder, held := e.holders[r.Name]; !held || e.stored != nil && holder == e.stored.Name {
 			about := outline(r.Spec)
-			if kind == spec.KindBucket {
+			if r.Kind == spec.KindBucket {
 				about = dotted("bucket", about)
 			}
 			if r.State == models.ResourceDeferred {

@@ -54,7 +54,7 @@ func (e *editor) extraNetworks() []string {
 }
 
 func (e *editor) extraNetworkOptions() []option {
-	return slices.DeleteFunc(e.linkOptions(spec.KindNetwork), func(o option) bool { return o.value == e.Get("network") })
+	return slices.DeleteFunc(e.linkOptions(networkList), func(o option) bool { return o.value == e.Get("network") })
 }
 
 func (e *editor) networkingSummary() string {
@@ -74,11 +74,11 @@ func (e *editor) heldAddress() string {
 	if e.stored == nil {
 		return ""
 	}
-	return e.addressAt(e.stored.Name)
+	return e.holders[e.stored.Name]
 }
 
 func (e *editor) spreadOptions() []option {
-	return slices.Concat([]option{{"", "Any host"}}, e.linkOptions(spec.KindSpread),
+	return slices.Concat([]option{{"", "Any host"}}, e.linkOptions(spreadList),
 		[]option{{strictSpread, "A new spread: always different hosts"}, {softSpread, "A new spread: different hosts where possible"}})
 }
 

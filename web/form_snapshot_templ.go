@@ -19,7 +19,7 @@ type snapshotForm struct{}
 
 // takesSnapshot leaves out a pool's servers, which come and go.
 func takesSnapshot(r *models.Resource) bool {
-	return spec.OriginOf(new(spec.Snapshot)).Accepts(r.Kind) && !r.Doomed && r.ReadyAt != nil && r.State != models.ResourceDeferred && !isReplica(r)
+	return !r.Doomed && r.ReadyAt != nil && r.State != models.ResourceDeferred && !isReplica(r)
 }
 
 func (snapshotForm) purpose() string {
@@ -29,8 +29,8 @@ func (snapshotForm) purpose() string {
 func (snapshotForm) service() infra.Service { return infra.Identity }
 
 func (snapshotForm) suggest(e *editor) {
-	if len(e.sources) > 0 {
-		e.Set("source", e.or("source", e.sources[0].Name))
+	if len(e.owned[sourceList]) > 0 {
+		e.Set("source", e.or("source", e.owned[sourceList][0].Name))
 	}
 }
 
@@ -47,7 +47,7 @@ func (snapshotForm) read(e *editor, d *draft) error {
 }
 
 func (e *editor) sourceOptions() (options []option) {
-	for _, r := range e.sources {
+	for _, r := range e.owned[sourceList] {
 		options = append(options, option{r.Name, dotted(r.Name, noun(r.Kind))})
 	}
 	return options
@@ -56,7 +56,7 @@ func (e *editor) sourceOptions() (options []option) {
 // sourceNote says what the snapshot of the chosen source will hold.
 func (e *editor) sourceNote() string {
 	const inUse = " Taken while it is in use, it is like a disk after a power cut: for a clean one, stop the server first."
-	for _, r := range e.sources {
+	for _, r := range e.owned[sourceList] {
 		if r.Name != e.Get("source") {
 			continue
 		}
@@ -108,12 +108,16 @@ func (snapshotForm) fields(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case len(e.sources) == 0 && e.Get("source") == "":
+		case !e.offers(sourceList) && e.Get("source") == "":
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"muted\">The team has no server or volume to take a snapshot of. Make one of those first.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
+			templ_7745c5c3_Err = e.finder(sourceList).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "source", label: "Snapshot of", hint: e.sourceNote()}, e.sourceOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -12,7 +12,6 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -118,7 +117,7 @@ func (volumeForm) folds(e *editor) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 54, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 53, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -206,7 +205,7 @@ func volumeContentsFold(e *editor) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(e.basis()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 67, Col: 41}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form_volume.templ`, Line: 66, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -216,11 +215,19 @@ func volumeContentsFold(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = e.finder(snapshotList).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			if snapshots := e.restorable(); len(snapshots) > 1 || e.Get("snapshot") != "" {
 				templ_7745c5c3_Err = dropdown(e.form, field{name: "snapshot", label: "Restore a volume's snapshot", hint: "The new volume is in the snapshot's zone."}, snapshots).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			}
+			templ_7745c5c3_Err = e.finder(imageList).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = dropdown(e.form, field{name: "image", label: "Fill it from an image", hint: "A server can then boot from it, and leave it behind when it is deleted."}, e.imageOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -232,7 +239,7 @@ func volumeContentsFold(e *editor) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fold(foldView{"contents", "snapshot", "Contents", cmp.Or(origin, "Empty"), e.faulty("image", "snapshot") || e.stored == nil && origin != ""}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(foldView{"contents", "snapshot", "Contents", cmp.Or(origin, "Empty"), e.faulty("image", "snapshot") || e.stored == nil && origin != "" || e.sought(snapshotList)+e.sought(imageList) != ""}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -242,10 +249,8 @@ func volumeContentsFold(e *editor) templ.Component {
 
 func (e *editor) restorable() []option {
 	options := []option{{"", "None"}}
-	for _, r := range e.owned[spec.KindSnapshot] {
-		if kinds.Restores(r) {
-			options = append(options, option{r.Name, dotted(r.Name, outline(r.Spec), r.Outputs["min_disk_gb"]+" GB")})
-		}
+	for _, r := range e.owned[snapshotList] {
+		options = append(options, option{r.Name, dotted(r.Name, outline(r.Spec), r.Outputs["min_disk_gb"]+" GB")})
 	}
 	return options
 }

@@ -36,8 +36,9 @@ type resourceView struct {
 	// holder is the resource whose lease and lock count: itself, or its topmost parent.
 	holder *models.Resource
 	lineage
-	// destinations are where an address can move to.
-	destinations []option
+	// destinations are where an address can move to, and moreDestinations is set if those are not all.
+	destinations     []option
+	moreDestinations bool
 }
 
 func (s *site) resource(v *visit) error { return s.showResource(v, newForm(nil)) }

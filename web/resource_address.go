@@ -14,24 +14,14 @@ import (
 // nowhere is the choice of no server, where an empty value is no choice. No name holds a colon.
 const nowhere = "none:"
 
-// addressAt names the address that leads to a server, if any.
-func (s *surroundings) addressAt(server string) string {
-	for _, r := range s.owned[spec.KindAddress] {
-		if held, ok := r.Spec.(*spec.Address); ok && held.Server == server {
-			return r.Name
-		}
-	}
-	return ""
-}
-
 // destinationsOf lists where an address can lead that now leads to `current`: nowhere, or to a server that has no other.
 func (s *surroundings) destinationsOf(current string) []option {
 	options := []option{{"", "No server: only keep it"}}
-	for _, r := range s.owned[spec.KindServer] {
+	for _, r := range s.owned[serverList] {
 		server, ok := r.Spec.(*spec.Server)
-		unfit := r.Name != current && (s.addressAt(r.Name) != "" || r.State == models.ResourceFailed)
+		unfit := r.Name != current && (s.holders[r.Name] != "" || r.State == models.ResourceFailed)
 		switch {
-		case !ok || unfit || isReplica(r) || server.PublicIP && r.Parent != "":
+		case !ok || unfit || server.PublicIP && r.Parent != "":
 		case server.PublicIP:
 			options = append(options, option{r.Name, r.Name + " (gives up " + cmp.Or(r.Outputs["public_ip"], "its own") + ")"})
 		default:
@@ -59,10 +49,11 @@ func (v *visit) loadDestinations(view *resourceView) error {
 	if !ok || !view.canChange() || view.Doomed {
 		return nil
 	}
-	around, err := survey(v, spec.KindAddress, location(view.Cloud, view.Region), view.Identity, view.policy)
+	around, err := survey(v, location(view.Cloud, view.Region), view.Identity, view.policy, formLists[spec.KindAddress], newForm(nil))
 	if err != nil {
 		return err
 	}
+	view.moreDestinations = around.cut[serverList]
 	all := around.destinationsOf(held.Server)
 	if view.destinations = slices.DeleteFunc(all[1:], func(o option) bool { return o.value == held.Server }); held.Server != "" {
 		view.destinations = append(view.destinations, option{nowhere, all[0].label})

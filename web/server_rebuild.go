@@ -12,6 +12,7 @@ import (
 type rebuildView struct {
 	*form
 	server *serverView
+	around *surroundings
 	images []choice
 	// losses is what the rebuild destroys, which has to be confirmed.
 	losses []string
@@ -31,7 +32,7 @@ func (s *site) rebuildServer(v *visit) (err error) {
 	} else if view.form, err = v.posted(); err != nil {
 		return err
 	}
-	if v.Request.Method == http.MethodPost && !view.previewing() {
+	if v.Request.Method == http.MethodPost && !view.previewing() && !view.finding() {
 		request, err := s.submitRebuild(v, view)
 		if err == nil {
 			return v.redirect(requestRoute(request.ID))
@@ -42,11 +43,11 @@ func (s *site) rebuildServer(v *visit) (err error) {
 	}
 	view.Set("key", rand.Text())
 	r := view.server.Resource
-	own, err := intake.OwnImages(v.db, v.team.ID, cmp.Or(v.clouds.Named(r.Cloud), new(models.Cloud)), r.Region, r.Identity)
+	view.around, err = survey(v, location(r.Cloud, r.Region), r.Identity, s.Intake.Policy(), []*pickList{imageList}, view.form, view.server.spec.Image)
 	if err != nil {
 		return err
 	}
-	view.images = imageCards(v.team.Allowed.Narrow(inventoryOf(r, v.clouds)).With(own...), view.Get("image"))
+	view.images = imageCards(view.around.offer, view.Get("image"))
 	if view.losses, err = s.rebuildLosses(v, view); view.refusal == nil && err != nil && !view.refuse(atImage(err)) {
 		return err
 	}

@@ -137,7 +137,7 @@ func (p *planner) offerOwnImages(e *entry) error {
 	if _, missing := e.resource.Inventory.Image(e.origin.Name); missing == nil {
 		return nil
 	}
-	own, err := OwnImages(p.db, p.team.ID, e.resource.Cloud, e.Region, e.Identity)
+	own, err := ownImages(p.db, p.team.ID, e.resource.Cloud, e.Region, e.Identity)
 	e.resource.Inventory = e.resource.Inventory.With(own...)
 	return err
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// OwnImages lists the team's images, and snapshots of servers, that are ready in one region and project.
-func OwnImages(db models.Reader, teamID string, cloud *models.Cloud, region, identity string) (images []infra.Image, err error) {
+// ownImages lists the first of the team's images, and snapshots of servers, that are ready in one region and project.
+// They are only for a hint: an origin is looked up by its name.
+func ownImages(db models.Reader, teamID string, cloud *models.Cloud, region, identity string) (images []infra.Image, err error) {
 	for _, kind := range []spec.Kind{spec.KindImage, spec.KindSnapshot} {
 		page, err := db.Resources(teamID, models.ResourceFilter{Kind: kind, Paging: models.Paging{Limit: models.MaxLimit}})
 		if err != nil {

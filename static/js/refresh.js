@@ -101,5 +101,9 @@ export function watchPage() {
     edits++;
     refreshIn(pause);
   });
+  // Enter in a Find field would send the form.
+  form?.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof Element && event.target.matches("[data-find]")) event.preventDefault();
+  });
   refreshWhenAsked();
 }
