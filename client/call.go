@@ -8,8 +8,10 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -36,6 +38,8 @@ func get(path ...string) call {
 type reply struct {
 	header http.Header
 	body   []byte
+	// unsent is set if an attempt failed before it had a connection.
+	unsent bool
 }
 
 func (c *Client) address(call call) (string, error) {
@@ -57,6 +61,12 @@ func (c *Client) address(call call) (string, error) {
 func (c *Client) attempt(ctx context.Context, address string, call call) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
 	defer cancel()
+	// The error cannot tell this: net/http repeats a call whose connection was lost, and reports only the last failure.
+	var sought, connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(string) { sought.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
 	request, err := http.NewRequestWithContext(ctx, call.method, address, bytes.NewReader(call.body))
 	if err != nil {
 		return reply{}, err
@@ -66,7 +76,7 @@ func (c *Client) attempt(ctx context.Context, address string, call call) (reply,
 	request.Header.Set("User-Agent", c.config.UserAgent)
 	response, err := c.http.Do(request)
 	if err != nil {
-		return reply{}, err
+		return reply{unsent: sought.Load() && !connected.Load()}, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
@@ -82,7 +92,7 @@ func (c *Client) attempt(ctx context.Context, address string, call call) (reply,
 		return reply{header: response.Header}, problem
 	}
 	c.answered.Store(true)
-	return reply{response.Header, body}, nil
+	return reply{header: response.Header, body: body}, nil
 }
 
 // fetch makes the call and decodes its answer.

@@ -29,7 +29,8 @@ type Config struct {
 	HTTPClient *http.Client
 	UserAgent  string
 	// Patience is how long a call is repeated while the portal is away or busy: five minutes unless
-	// set, and not at all if negative. An address that has never answered gets two seconds.
+	// set, and not at all if negative. An address that has never answered gets two seconds,
+	// unless a change may have reached it.
 	Patience time.Duration
 	// OnRetry is told why a call is to be repeated, and after what pause.
 	OnRetry func(cause error, pause time.Duration)

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -40,7 +41,7 @@ func (c *Client) do(ctx context.Context, call call) (reply, error) {
 		case failingSince.IsZero():
 			failingSince = time.Now()
 		}
-		inDoubt = inDoubt || call.header.Get(idempotencyHeader) != "" && !unsent(err)
+		inDoubt = inDoubt || call.header.Get(idempotencyHeader) != "" && !answer.unsent && !turnedAway(err)
 		asked := retryAfter(answer.header)
 		patience := c.config.Patience
 		if !c.answered.Load() && !inDoubt && asked == 0 {
@@ -80,15 +81,13 @@ func passing(err error) bool {
 	return !untrusted && !errors.Is(err, http.ErrSchemeMismatch)
 }
 
-// unsent reports whether a call has surely not reached a portal.
-func unsent(err error) bool {
-	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return op.Op == "dial" || op.Op == "proxyconnect"
-	}
+// turnedAway reports whether an answer shows that no portal has acted on the call. A portal's own 503 does
+// not: it may have lost its database during the commit.
+func turnedAway(err error) bool {
 	if problem, ok := errors.AsType[*Problem](err); ok {
-		return problem.Status == http.StatusServiceUnavailable || problem.Status == http.StatusTooManyRequests
+		return problem.Status == http.StatusTooManyRequests || problem.Status == http.StatusServiceUnavailable && problem.Code == ""
 	}
-	return !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, context.DeadlineExceeded)
+	return strings.Contains(err.Error(), "malformed HTTP") // another protocol's port; the error has no type
 }
 
 // retryAfter is 0 if the answer names no time.

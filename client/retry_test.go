@@ -3,6 +3,7 @@ package client_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -60,6 +61,39 @@ func TestOnlyAPortalThatHasAnsweredIsWaitedFor(t *testing.T) {
 			t.Errorf("an outage with no end: %v after %v", err, took)
 		}
 	})
+}
+
+func TestGivingUpSaysWhetherAChangeMayHaveBeenAccepted(t *testing.T) {
+	notHTTP := func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		fmt.Fprint(conn, "SSH-2.0-OpenSSH\r\n")
+		conn.Close()
+	}
+	for name, c := range map[string]struct {
+		handler      http.HandlerFunc
+		http2, doubt bool
+	}{
+		"nothing listens":          {},
+		"another protocol answers": {handler: notHTTP},
+		"a proxy has no portal":    {handler: answer(503, "")},
+		"it is over its rate":      {handler: refusal(429, `{"code": "rate_limited"}`)},
+		"the database is lost":     {handler: refusal(503, `{"code": "unavailable"}`), doubt: true},
+		"the connection is closed": {handler: hangUp, doubt: true},
+		"the stream is reset":      {handler: hangUp, http2: true, doubt: true},
+	} {
+		server := httptest.NewUnstartedServer(c.handler)
+		server.EnableHTTP2 = c.http2
+		server.StartTLS()
+		t.Cleanup(server.Close)
+		if c.handler == nil {
+			server.Client().Transport.(*http.Transport).DialContext = (&portal{down: true}).dial
+		}
+		impatient, err := client.New(client.Config{URL: server.URL, Token: "t", HTTPClient: server.Client(), Patience: -1})
+		must(t, err)
+		if _, err := impatient.Retry(t.Context(), "r1"); err == nil || strings.Contains(err.Error(), "may have accepted") != c.doubt {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 func TestAWrongURLFailsAtOnce(t *testing.T) {
