@@ -4,8 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/slipway-portal/slipway/models/infra"
 )
@@ -85,17 +83,12 @@ func adoptKeypair(ctx context.Context, r *Region, o Object) (infra.Seen, error) 
 		err = refusal("the server has no key pair: leave ssh_key out")
 	case key == "":
 		err = refusal("its key pair %s is gone, or is another user's: leave ssh_key out", tidy(server.KeyName))
-	case !slices.Equal(withoutComment(key), withoutComment(wanted)):
+	case !infra.SameKey(key, wanted):
 		err = refusal("its key pair %s holds another key", tidy(server.KeyName))
 	}
 	// Only a key pair that Slipway made is known to be this server's alone.
 	_, _, marked := infra.CutMarker(server.KeyName)
 	return infra.Seen{ID: server.KeyName, Phase: infra.Ready, Shared: !marked}, err
-}
-
-func withoutComment(key string) []string {
-	words := strings.Fields(key)
-	return words[:min(2, len(words))]
 }
 
 // publicKey is empty unless the server's key pair is our user's. Another user's may have the same name as one of ours.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/slipway-portal/slipway/models"
-
 	"github.com/slipway-portal/slipway/models/infra"
 	"github.com/slipway-portal/slipway/models/spec"
 )
@@ -44,9 +43,7 @@ func (c Check) shownBy(line string) Check {
 
 func (e *Evidence) key() Check {
 	s := e.spec()
-	saved := slices.IndexFunc(e.Keys, func(k *models.SSHKey) bool {
-		return slices.Equal(withoutComment(k.PublicKey), withoutComment(s.SSHKey))
-	})
+	saved := slices.IndexFunc(e.Keys, func(k *models.SSHKey) bool { return infra.SameKey(k.PublicKey, s.SSHKey) })
 	switch line := e.inLastBoot(noKeys); {
 	case s.SSHKey == "" && s.UserData == "":
 		return found(Wrong, "It was made without an SSH key. Giving it one makes it anew, and loses its system disk.").with(editing(e.Server))
@@ -62,11 +59,6 @@ func (e *Evidence) key() Check {
 	default:
 		return found(Fine, "It was given the SSH key that is saved in your account as %s.", e.Keys[saved].Name)
 	}
-}
-
-func withoutComment(key string) []string {
-	words := strings.Fields(key)
-	return words[:min(len(words), 2)]
 }
 
 func (e *Evidence) cloudInit() Check {
