@@ -23,11 +23,7 @@ func (f *Form) Check(values Values, report spec.Report) {
 		report("", "%v", err)
 		return
 	}
-	fields := map[string]any{}
-	for name := range f.types {
-		fields[name] = Plain(values[name])
-	}
-	checkBlanks(reflect.ValueOf(s), fields, "", report)
+	checkBlanks(reflect.ValueOf(s), f.plain(values), "", report)
 	s.Validate(report)
 }
 

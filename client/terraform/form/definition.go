@@ -28,11 +28,17 @@ func (f *Form) Define(values Values) client.Definition {
 	return definition
 }
 
-func (f *Form) decode(values Values) (spec.Spec, error) {
+// plain has the form's own attributes, as JSON data.
+func (f *Form) plain(values Values) map[string]any {
 	fields := map[string]any{}
 	for name := range f.types {
 		fields[name] = Plain(values[name])
 	}
+	return fields
+}
+
+func (f *Form) decode(values Values) (spec.Spec, error) {
+	fields := f.plain(values)
 	for _, name := range f.twinned {
 		fields[name], _ = merge(objectOf(fields[name]), objectOf(fields[hidden+name]))
 	}

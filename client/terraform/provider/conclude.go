@@ -52,3 +52,19 @@ func (m *managed) conclude(ctx context.Context, plan tftypes.Value, known *memor
 	known.Stored, known.Trouble = found.Definition, "Its last apply did not succeed. The update applies it again."
 	return state.Object(plan.Type())
 }
+
+// resolve fills in what the plan left unknown. The rest must stay as it was planned, and the next
+// refresh finds any of it that has changed after all.
+func resolve(planned, found tftypes.Value) tftypes.Value {
+	if planned.IsFullyKnown() {
+		return planned
+	}
+	if _, isObject := planned.Type().(tftypes.Object); !isObject || !planned.IsKnown() {
+		return found
+	}
+	values, news := form.ValuesOf(planned), form.ValuesOf(found)
+	for name, value := range values {
+		values[name] = resolve(value, news[name])
+	}
+	return values.Object(planned.Type())
+}

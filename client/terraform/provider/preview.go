@@ -12,8 +12,8 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// first locates, in a fault, the resource that a dry run is about.
-const first = "resources[0]."
+// firstResource locates, in a fault, the resource that a dry run is about.
+const firstResource = "resources[0]."
 
 // outlook is what a dry run has said about one resource.
 type outlook struct {
@@ -97,13 +97,13 @@ func (m *managed) reportRefusal(wanted client.Definition, err error, vague bool,
 		problem = new(client.Problem)
 	}
 	aboutOthers := slices.ContainsFunc(problem.Faults, func(fault client.Fault) bool {
-		return !strings.HasPrefix(fault.Location, first) ||
-			slices.ContainsFunc(linksOf(wanted), func(link spec.Link) bool { return fault.Location == first+link.Field })
+		return !strings.HasPrefix(fault.Location, firstResource) ||
+			slices.ContainsFunc(linksOf(wanted), func(link spec.Link) bool { return fault.Location == firstResource+link.Field })
 	})
 	switch invalid := problem.Code == client.CodeInvalid; {
 	case invalid && vague:
 	case invalid && aboutOthers || problem.Code == client.CodeLimitExceeded:
-		diags.AddWarning("As things are now, "+wanted.Name+" would be refused", strings.ReplaceAll(strings.ReplaceAll(err.Error(), first+"spec.", ""), first, ""))
+		diags.AddWarning("As things are now, "+wanted.Name+" would be refused", strings.ReplaceAll(strings.ReplaceAll(err.Error(), firstResource+"spec.", ""), firstResource, ""))
 	default:
 		m.report("Cannot plan "+wanted.Name, err, diags)
 	}

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -13,12 +12,6 @@ import (
 	"github.com/slipway-portal/slipway/client"
 	"github.com/slipway-portal/slipway/client/terraform/form"
 	"github.com/slipway-portal/slipway/models/spec"
-)
-
-var (
-	errGone = errors.New("it no longer exists")
-	// errNamesake is also errGone.
-	errNamesake = fmt.Errorf("%w, and another resource has its name now", errGone)
 )
 
 func (m *managed) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -54,32 +47,6 @@ func (m *managed) Read(ctx context.Context, req resource.ReadRequest, resp *reso
 	warnOfLease(found, &resp.Diagnostics)
 	resp.State.Raw = state.Object(req.State.Raw.Type())
 	known.save(ctx, resp.Private, &resp.Diagnostics)
-}
-
-// find reads the very resource that the state is about or, for an import, the one of that name.
-func (m *managed) find(ctx context.Context, state form.Values) (*client.Resource, error) {
-	name, id, team := state.Text("name"), state.Text("id"), state.Text("team")
-	// An admin's token sees every team, and another one would rightly say that it has no such resource.
-	if team != "" && team != m.team.Name() {
-		return nil, fmt.Errorf("it belongs to the team %s, and the provider is set to %s", team, m.team.Name())
-	}
-	if err := m.journal.Settle(name, id); err != nil {
-		return nil, err
-	}
-	switch found, err := m.team.Resource(ctx, name); {
-	case client.IsGone(err):
-		return nil, errGone
-	case err != nil:
-		return nil, err
-	case id != "" && found.ID != id:
-		return nil, errNamesake
-	case found.Kind != m.kind:
-		return nil, fmt.Errorf("it is %s: import it as slipway_%s", found.Kind.WithArticle(), found.Kind)
-	case found.Parent != "":
-		return nil, fmt.Errorf("it belongs to %s, which alone changes it: import that instead", found.Parent)
-	default:
-		return found, nil
-	}
 }
 
 // refresh returns the state of the resource as it was found, apart from its credentials.

@@ -17,7 +17,7 @@ func (m *managed) report(summary string, err error, diags *diag.Diagnostics) {
 		return
 	}
 	for _, fault := range problem.Faults {
-		fault.Location = strings.TrimPrefix(strings.TrimPrefix(fault.Location, first), "spec.")
+		fault.Location = strings.TrimPrefix(strings.TrimPrefix(fault.Location, firstResource), "spec.")
 		if at := m.form.Path(fault.Location); len(at.Steps()) > 0 {
 			diags.AddAttributeError(at, summary, fault.String())
 		} else {

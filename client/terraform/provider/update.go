@@ -10,9 +10,6 @@ import (
 	"github.com/slipway-portal/slipway/client/terraform/form"
 )
 
-// maxRaces is how often a change is tried while the resource keeps being revised under it.
-const maxRaces = 3
-
 var errEdited = errors.New("somebody has changed it since the plan was made. Plan again")
 
 func (m *managed) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -94,18 +91,4 @@ func (u *update) repair(ctx context.Context) error {
 		return err
 	}
 	return u.wait(ctx, request, options)
-}
-
-// onOwn makes a change that is conditional on the resource's ETag. That is read afresh, because the
-// portal also revises a resource when it repairs it, or rebuilds it along with another.
-func (m *managed) onOwn(ctx context.Context, state form.Values, change func(*client.Resource) (*client.Request, error)) (*client.Request, error) {
-	for races := 1; ; races++ {
-		found, err := m.find(ctx, state)
-		if err != nil {
-			return nil, err
-		}
-		if request, err := change(found); client.CodeOf(err) != client.CodePreconditionFailed || races == maxRaces {
-			return request, err
-		}
-	}
 }
