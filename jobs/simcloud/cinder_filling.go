@@ -1,10 +1,8 @@
 package simcloud
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"maps"
 	"net/http"
 )
@@ -66,10 +64,8 @@ func (s *state) finishFilling(v *volume) {
 }
 
 func (s *state) actOnVolume(c *call) (any, error) {
-	body, _ := io.ReadAll(c.Body) // it is a buffer
-	c.Body = io.NopCloser(bytes.NewReader(body))
 	var actions map[string]json.RawMessage
-	switch _ = json.Unmarshal(body, &actions); { // the action tells what is wrong with its body
+	switch _ = json.Unmarshal(c.peek(), &actions); { // the action tells what is wrong with its body
 	case actions["os-volume_upload_image"] != nil:
 		return s.uploadVolume(c)
 	case actions["os-unset_image_metadata"] != nil:

@@ -61,7 +61,7 @@ func volumeView(c *call, v *volume) object {
 		"id": v.ID, "name": nullable(v.Name), "description": nullable(v.Description), "links": volumeSummary(c, v)["links"],
 		"status": v.Status, "size": v.Size, "availability_zone": v.Zone, "volume_type": defaultVolumeType.Name,
 		"metadata": dict(v.Metadata), "bootable": strconv.FormatBool(v.bootable()), "attachments": []object{},
-		"user_id": cmp.Or(v.User, demoUser.ID), "os-vol-tenant-attr:tenant_id": v.Project,
+		"user_id": v.User, "os-vol-tenant-attr:tenant_id": v.Project,
 		"created_at": stamp(v.Created, micros), "updated_at": stamp(v.Updated, micros),
 		"encrypted": false, "multiattach": false,
 		"snapshot_id": nullable(v.Snapshot), "source_volid": nil, "replication_status": nil, "consistencygroup_id": nil,

@@ -123,14 +123,8 @@ func (c *client) createPort() string {
 func (c *client) createServer(status int, port string) reply {
 	c.t.Helper()
 	image := c.get("/image/v2/images").text("images", 0, "id")
-	var flavor string
-	for i, flavors := 0, c.get("/compute/v2.1/flavors/detail"); flavor == ""; i++ {
-		if flavors.text("flavors", i, "name") == "m1.tiny" {
-			flavor = flavors.text("flavors", i, "id")
-		}
-	}
 	return c.want(status, "POST", servers,
-		`{"server": {"name": "web", "flavorRef": %q, "imageRef": %q, "networks": [{"port": %q}]}}`, flavor, image, port)
+		`{"server": {"name": "web", "flavorRef": %q, "imageRef": %q, "networks": [{"port": %q}]}}`, c.flavor("m1.tiny"), image, port)
 }
 
 func (c *client) wantServer(id, status string) {

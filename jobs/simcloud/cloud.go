@@ -33,11 +33,15 @@ const OtherProject = "other"
 // The services, as [Options], [Fault], [Call] and [Cloud.SetQuota] name them.
 // Each is served under its name: Keystone is at /identity/v3.
 const (
-	Identity = "identity"
-	Image    = "image"
-	Network  = "network"
-	Compute  = "compute"
-	Volume   = "volume"
+	Identity     = "identity"
+	Image        = "image"
+	Network      = "network"
+	Compute      = "compute"
+	Volume       = "volume"
+	ObjectStore  = "object-store"
+	LoadBalancer = "load-balancer"
+	DNS          = "dns"
+	Database     = "database"
 )
 
 // Routers is what [Options.Without] names for a cloud with no routers, external network or floating IPs.
@@ -100,6 +104,9 @@ func (c *Cloud) transact(do func(*state)) error {
 	do(c.state)
 	return c.state.commit()
 }
+
+// edit is transact for whoever has no answer to give. A failure to save is sticky: the next call reports it.
+func (c *Cloud) edit(do func(*state)) { _ = c.transact(do) }
 
 // CloudsYAML returns a clouds.yaml whose entries [AdminCloud] and [MemberCloud] sign in to the cloud
 // served at baseURL.

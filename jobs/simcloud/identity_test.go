@@ -94,13 +94,3 @@ func TestALateCredentialOfADeletedUserIsNotMade(t *testing.T) {
 	c.step(time.Minute)
 	c.wantCensus(map[string]int{"project": 1})
 }
-
-func TestAStateWithNoUsersKeepsItsKeypairs(t *testing.T) {
-	dir := folderWith(t, `[{"table": "keypair", "id": "old", "row": {"Name": "old"}}, {"table": "token", "id": "t", "row": {"ID": "t"}}]`+"\n")
-	start(t, simcloud.Options{Dir: dir})
-	c := start(t, simcloud.Options{Dir: folderWith(t, journal(t, dir))})
-	c.get(keypairs + "/old")
-	c.wantCensus(map[string]int{"keypair": 1})
-	c.token = "t"
-	c.want(http.StatusUnauthorized, "GET", servers, "")
-}

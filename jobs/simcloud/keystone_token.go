@@ -28,8 +28,7 @@ func (t *token) terms() []term {
 
 // ExpireTokens ends every token issued so far.
 func (c *Cloud) ExpireTokens() {
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) {
+	c.edit(func(s *state) {
 		for _, t := range s.tokens.all() {
 			s.tokens.delete(t.ID)
 		}

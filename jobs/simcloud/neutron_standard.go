@@ -94,6 +94,3 @@ func relabel[T neutronRow](name string) func(*call, T) error {
 		return err
 	}
 }
-
-// isFalse reads a flag that is true unless it is given.
-func isFalse(flag *bool) bool { return flag != nil && !*flag }

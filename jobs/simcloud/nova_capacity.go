@@ -12,8 +12,7 @@ func (c *Cloud) SetZoneFull(zone string, full bool) {
 	if !slices.Contains(zones, zone) {
 		panic(fmt.Sprintf("simcloud: there is no zone %q", zone))
 	}
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) { s.full[zone] = full })
+	c.edit(func(s *state) { s.full[zone] = full })
 }
 
 // zonesWithRoom are where a server that asks for a zone, or for none, can go.

@@ -1,10 +1,8 @@
 package simcloud
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 
@@ -117,13 +115,11 @@ func (s *state) apartFromGroup(v *server, open []string) []string {
 	})
 }
 
-// hintedGroup reads the scheduler hints, which stand beside the server in the body, and leaves the body unread.
+// hintedGroup reads the scheduler hints, which stand beside the server in the body.
 func hintedGroup(c *call) string {
 	var in struct {
 		Hints struct{ Group string } `json:"os:scheduler_hints"`
 	}
-	body, _ := io.ReadAll(c.Body) // it is in memory
-	c.Body = io.NopCloser(bytes.NewReader(body))
-	_ = json.Unmarshal(body, &in) // the next reader refuses a malformed body
+	_ = json.Unmarshal(c.peek(), &in) // the next reader refuses a malformed body
 	return in.Hints.Group
 }

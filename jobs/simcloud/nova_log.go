@@ -1,7 +1,6 @@
 package simcloud
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -20,7 +19,7 @@ type loggedAction struct {
 
 func (s *state) logAction(c *call, v *server, name string) {
 	const kept = 100
-	entry := loggedAction{Name: name, RequestID: c.header.Get("X-Openstack-Request-Id"), User: cmp.Or(c.token.User, demoUser.ID), Started: s.now}
+	entry := loggedAction{Name: name, RequestID: c.header.Get("X-Openstack-Request-Id"), User: c.token.User, Started: s.now}
 	v.Log = slices.Insert(v.Log[:min(len(v.Log), kept-1)], 0, entry)
 	s.servers.put(v)
 }

@@ -21,7 +21,7 @@ func (s *state) listedServerView(c *call, v *server) object {
 
 func (s *state) serverView(c *call, v *server) object {
 	view := object{
-		"id": v.ID, "name": v.Name, "status": v.Status, "tenant_id": v.Project, "user_id": cmp.Or(v.User, demoUser.ID),
+		"id": v.ID, "name": v.Name, "status": v.Status, "tenant_id": v.Project, "user_id": v.User,
 		"links": novaLinks(c, "/servers/"+v.ID), "metadata": dict(v.Metadata), "key_name": nullable(v.KeyName),
 		"image": "", "flavor": flavorOfServer(c, v.Flavor), "hostId": "", "config_drive": "",
 		"accessIPv4": "", "accessIPv6": "", "OS-DCF:diskConfig": "MANUAL", "OS-EXT-AZ:availability_zone": v.Zone,
@@ -42,9 +42,7 @@ func (s *state) serverView(c *call, v *server) object {
 	switch v.Status {
 	case serverBuild:
 		view["progress"] = 0
-	case serverActive:
-		view["progress"], view["OS-EXT-STS:power_state"] = 0, 1
-	case serverResized:
+	case serverActive, serverResized:
 		view["progress"], view["OS-EXT-STS:power_state"] = 0, 1
 	case serverStopped, serverRescued:
 		view["OS-EXT-STS:power_state"] = 4

@@ -109,11 +109,3 @@ func between(field string, value, least, most int) error {
 	}
 	return nil
 }
-
-// orDefault is a setting that goes back to its default when it is null.
-func orDefault[T any](value *T, fallback T) T {
-	if value == nil {
-		return fallback
-	}
-	return *value
-}

@@ -53,7 +53,6 @@ func (p *lbPart) child(now time.Time) lbPart {
 }
 
 func (p *lbPart) viewWith(more object) object {
-	const seconds = "2006-01-02T15:04:05"
 	view := object{
 		"id": p.ID, "project_id": p.Project, "tenant_id": p.Project, "name": p.Name, "description": p.Description,
 		"tags": list(p.Tags), "admin_state_up": !p.AdminDown, "provisioning_status": p.Status,

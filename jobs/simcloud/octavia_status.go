@@ -20,8 +20,7 @@ type Balancer struct {
 
 // Balancers returns the load balancers of all projects, oldest first.
 func (c *Cloud) Balancers() (balancers []Balancer) {
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) {
+	c.edit(func(s *state) {
 		for _, b := range slices.SortedFunc(slices.Values(s.balancers.all()), oldestPart) {
 			active, total := connections(s.listeners.where("balancer", b.ID)...)
 			if total == 0 {

@@ -3,8 +3,6 @@ package simcloud_test
 import (
 	"encoding/base64"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -16,8 +14,6 @@ const (
 	lbaas            = "/load-balancer/v2.0/lbaas"
 	databasePassword = "not-in-the-journal"
 )
-
-func (c *client) projectID() string { return c.login(simcloud.Project).text("token", "project", "id") }
 
 func (c *client) routedSubnet() (network, subnet string) {
 	c.t.Helper()
@@ -42,7 +38,7 @@ func (c *client) flavor(name string) string {
 
 func (c *client) createDatabase(status int, subnet, zone string) (path string) {
 	c.t.Helper()
-	path = "/database/v1.0/" + c.projectID() + "/instances"
+	path = "/database/v1.0/" + c.project + "/instances"
 	flavor := c.flavor("m1.small")
 	r := c.want(status, "POST", path, `{"instance": {"name": "db", "flavorRef": %q, "volume": {"size": 1},
 		"datastore": {"type": "mysql"}, "nics": [{"subnet_id": %q}], "availability_zone": %q, "databases": [{"name": "app"}],
@@ -64,7 +60,7 @@ func TestLateCreatesOfEveryServiceSurviveARestart(t *testing.T) {
 	dir := t.TempDir()
 	c := start(t, simcloud.Options{Dir: dir})
 	_, subnet := c.routedSubnet()
-	project, zone := c.projectID(), c.get("/dns/v2/zones").text("zones", 0, "id")
+	project, zone := c.project, c.get("/dns/v2/zones").text("zones", 0, "id")
 	c.Inject(simcloud.Fault{Path: "/(bucket|loadbalancers|recordsets|services|instances)$", Effect: simcloud.LandLate, Delay: time.Minute})
 	const late = http.StatusGatewayTimeout
 	c.want(late, "PUT", "/object-store/v1/TWO_"+project+"/bucket", "")
@@ -79,13 +75,10 @@ func TestLateCreatesOfEveryServiceSurviveARestart(t *testing.T) {
 		if err := c.Close(); err != nil {
 			t.Fatal(err)
 		}
-		saved, err := os.ReadFile(filepath.Join(dir, "journal.jsonl"))
-		if err != nil {
-			t.Fatal(err)
-		}
+		saved := journal(t, dir)
 		for pad := range 3 { // a late call's body is saved in base64, at any offset
 			encoded := base64.StdEncoding.EncodeToString([]byte(databasePassword[pad : pad+12]))
-			if strings.Contains(string(saved), databasePassword) || strings.Contains(string(saved), encoded) {
+			if strings.Contains(saved, databasePassword) || strings.Contains(saved, encoded) {
 				t.Fatal("the journal holds the password")
 			}
 		}

@@ -66,8 +66,7 @@ func (c *Cloud) SetQuota(service, name string, limit int) {
 	if _, ok := defaultQuotas[r]; !ok {
 		panic(fmt.Sprintf("simcloud: service %q has no quota %q", service, name))
 	}
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) { s.quotas.put(&quota{ID: quotaID(demoProject.ID, r), Limit: limit}) })
+	c.edit(func(s *state) { s.quotas.put(&quota{ID: quotaID(demoProject.ID, r), Limit: limit}) })
 }
 
 func (s *state) limit(project string, r resource) int {

@@ -8,7 +8,7 @@ import (
 // A refusal is an error answer. Each service has its own way to word one.
 type refusal struct {
 	status  int
-	kind    string // Neutron's error type
+	kind    string // the error's type, in Neutron and Designate
 	message string
 }
 
@@ -36,7 +36,7 @@ func conflict(format string, args ...any) *refusal {
 	return refuse(http.StatusConflict, format, args...)
 }
 
-// as gives a new refusal its Neutron error type.
+// as gives a new refusal its type.
 func (r *refusal) as(kind string) *refusal {
 	r.kind = kind
 	return r

@@ -48,8 +48,7 @@ func (c *Cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.hold(r)
 		answer.send(w)
 	case LandLate:
-		// A failure to save is sticky: the next call reports it.
-		_ = c.transact(func(s *state) { s.postpone(r, body, f.Delay) })
+		c.edit(func(s *state) { s.postpone(r, body, f.Delay) })
 		f.answer(http.StatusGatewayTimeout).send(w)
 	case ExpireTokens:
 		c.ExpireTokens()

@@ -11,32 +11,42 @@ import (
 type state struct {
 	store
 	schedule
-	platform
 	opts     Options
 	now      time.Time
 	services []*service
 	mux      *http.ServeMux
 	full     map[string]bool // zones with no room
 
-	quotas       *table[*quota]
-	projects     *table[*project]
-	users        *table[*user]
-	grants       *table[*grant]
-	tokens       *table[*token]
-	credentials  *table[*credential]
-	networks     *table[*network]
-	subnets      *table[*subnet]
-	routers      *table[*router]
-	ports        *table[*port]
-	floatingIPs  *table[*floatingIP]
-	groups       *table[*group]
-	rules        *table[*rule]
-	keypairs     *table[*keypair]
-	servers      *table[*server]
-	serverGroups *table[*serverGroup]
-	volumes      *table[*volume]
-	snapshots    *table[*snapshot]
-	images       *table[*image]
+	quotas          *table[*quota]
+	projects        *table[*project]
+	users           *table[*user]
+	grants          *table[*grant]
+	tokens          *table[*token]
+	credentials     *table[*credential]
+	networks        *table[*network]
+	subnets         *table[*subnet]
+	routers         *table[*router]
+	ports           *table[*port]
+	floatingIPs     *table[*floatingIP]
+	groups          *table[*group]
+	rules           *table[*rule]
+	keypairs        *table[*keypair]
+	servers         *table[*server]
+	serverGroups    *table[*serverGroup]
+	volumes         *table[*volume]
+	snapshots       *table[*snapshot]
+	images          *table[*image]
+	containers      *table[*container]
+	blobs           *table[*blob]
+	balancers       *table[*balancer]
+	listeners       *table[*listener]
+	lbPools         *table[*lbPool]
+	members         *table[*member]
+	monitors        *table[*monitor]
+	recordsets      *table[*recordset]
+	databases       *table[*database]
+	catalogServices *table[*catalogService]
+	endpoints       *table[*endpoint]
 }
 
 func newState(opts Options) *state {
@@ -61,7 +71,17 @@ func newState(opts Options) *state {
 	s.volumes = newTable[*volume](&s.store, "volume")
 	s.snapshots = newTable[*snapshot](&s.store, "snapshot")
 	s.images = newTable[*image](&s.store, "image")
-	s.platform = newPlatform(&s.store)
+	s.containers = newTable[*container](&s.store, "container")
+	s.blobs = newTable[*blob](&s.store, "object")
+	s.balancers = newTable[*balancer](&s.store, "loadbalancer")
+	s.listeners = newTable[*listener](&s.store, "listener")
+	s.lbPools = newTable[*lbPool](&s.store, "lb_pool")
+	s.members = newTable[*member](&s.store, "member")
+	s.monitors = newTable[*monitor](&s.store, "healthmonitor")
+	s.recordsets = newTable[*recordset](&s.store, "recordset")
+	s.databases = newTable[*database](&s.store, "database_instance")
+	s.catalogServices = newTable[*catalogService](&s.store, "catalog_service")
+	s.endpoints = newTable[*endpoint](&s.store, "catalog_endpoint")
 
 	s.steps = steps{stepLandCall: s.landCall}
 	for _, svc := range []*service{s.keystone(), s.glance(), s.neutron(), s.nova(), s.cinder(), s.swift(), s.octavia(), s.designate(), s.trove()} {
@@ -78,7 +98,6 @@ func (s *state) open(dir string) error {
 		}
 	}
 	s.resume()
-	s.upgrade()
 	s.seedIdentities()
 	s.seedNetworks()
 	s.seedDNS()

@@ -56,7 +56,6 @@ func (d *database) summary(*call) object {
 }
 
 func (d *database) view(c *call) object {
-	const seconds = "2006-01-02T15:04:05"
 	view := d.summary(c)
 	view["created"], view["updated"] = stamp(d.Created, seconds), stamp(d.Updated, seconds)
 	if d.Fault != "" {

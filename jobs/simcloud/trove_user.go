@@ -19,8 +19,7 @@ type databaseUserInput struct {
 
 // DatabaseAdmits reports whether a user and a password would open a database of a Trove instance.
 func (c *Cloud) DatabaseAdmits(instance, user, password, database string) (admits bool) {
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) {
+	c.edit(func(s *state) {
 		if d, ok := s.databases.get(instance); ok && d.Status == databaseActive {
 			u := d.Users[user]
 			admits = u.Password.matches(password) && slices.Contains(u.Schemas, database) && slices.Contains(d.Schemas, database)

@@ -3,57 +3,7 @@ package simcloud
 import (
 	"maps"
 	"slices"
-	"sync"
 )
-
-// A Call is a request that reached the cloud, whatever became of it.
-type Call struct {
-	Service string
-	Method  string
-	// Path is the whole path, such as /compute/v2.1/servers.
-	Path  string
-	Query string
-}
-
-const keptCalls = 20_000
-
-// callLog is a ring of the latest calls.
-type callLog struct {
-	mu     sync.Mutex
-	calls  []Call
-	oldest int
-	count  int
-}
-
-func (l *callLog) add(c Call) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.count++; len(l.calls) < keptCalls {
-		l.calls = append(l.calls, c)
-		return
-	}
-	l.calls[l.oldest] = c
-	l.oldest = (l.oldest + 1) % keptCalls
-}
-
-// Calls returns the calls since the cloud started, oldest first: the latest 20,000 at most.
-func (c *Cloud) Calls() []Call {
-	l := &c.calls
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Concat(l.calls[l.oldest:], l.calls[:l.oldest])
-}
-
-// CallsSince returns those of Calls that came after the first n, and how many have come in all.
-func (c *Cloud) CallsSince(n int) (calls []Call, count int) {
-	l := &c.calls
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for i := max(n, l.count-len(l.calls)); i < l.count; i++ {
-		calls = append(calls, l.calls[i%keptCalls])
-	}
-	return calls, l.count
-}
 
 // Census counts the live objects by type, in every project but [OtherProject] and the operator's:
 // project, user, role_grant, application_credential, server_group, network, subnet, router,
@@ -70,8 +20,7 @@ func (c *Cloud) CallsSince(n int) (calls []Call, count int) {
 // What is still being deleted counts. Types with no object are left out.
 func (c *Cloud) Census() map[string]int {
 	census := map[string]int{}
-	// A failure to save is sticky: the next call reports it.
-	_ = c.transact(func(s *state) {
+	c.edit(func(s *state) {
 		census = map[string]int{
 			"network":             tally(s.networks, nil),
 			"subnet":              tally(s.subnets, nil),
@@ -94,11 +43,73 @@ func (c *Cloud) Census() map[string]int {
 	return census
 }
 
+// identityCensus counts what comes with a project and its user, and what outlives them.
+func (s *state) identityCensus() map[string]int {
+	strayKeys := number(s.keypairs, func(k *keypair) bool { return !s.users.has(k.User) })
+	strayGroups := number(s.groups, func(g *group) bool { return g.isDefault() && !s.projects.has(g.Project) })
+	census := map[string]int{
+		"project":                number(s.projects, func(p *project) bool { return !slices.Contains(seededProjects, p.named) }),
+		"user":                   number(s.users, func(u *user) bool { return !slices.Contains(seededUsers, u.named) }),
+		"role_grant":             number(s.grants, func(g *grant) bool { return !slices.Contains(seededGrants, *g) }),
+		"application_credential": number(s.credentials, func(a *credential) bool { return counted(a.Project.ID) }),
+		"server_group":           tally(s.serverGroups, nil),
+		"keypair":                len(s.keypairs.entries) - strayKeys,
+		"leftover":               strayKeys + strayGroups,
+	}
+	seen := map[[2]string]bool{}
+	for _, q := range s.quotas.all() {
+		if set := [2]string{q.Project, q.Service}; counted(q.Project) && !seen[set] {
+			seen[set] = true
+			census[q.Service+"_quota"]++
+		}
+	}
+	return census
+}
+
+func (s *state) platformCensus() map[string]int {
+	users := 0
+	for _, d := range s.databases.all() {
+		if counted(d.Project) {
+			users += max(0, len(d.Users)-1)
+		}
+	}
+	return map[string]int{
+		"container":         tally(s.containers, nil),
+		"container_key":     tally(s.containers, func(k *container) bool { return k.Headers[tempURLKeys[1]] != "" }),
+		"database_user":     users,
+		"loadbalancer":      tally(s.balancers, nil),
+		"listener":          tally(s.listeners, nil),
+		"lb_pool":           tally(s.lbPools, nil),
+		"member":            tally(s.members, nil),
+		"healthmonitor":     tally(s.monitors, nil),
+		"recordset":         tally(s.recordsets, func(r *recordset) bool { return !r.Managed }),
+		"database_instance": tally(s.databases, nil),
+		"catalog_service":   len(s.catalogServices.entries),
+		"catalog_endpoint":  len(s.endpoints.entries),
+	}
+}
+
+// counted reports whether the census looks into a project.
+func counted(project string) bool {
+	return project != "" && project != operatorProject.ID && project != otherProject.ID
+}
+
 // tally counts the rows of the counted projects that pass a test, if there is one.
 func tally[T row](t *table[T], counts func(T) bool) int {
 	n := 0
 	for _, e := range t.entries {
 		if counted(e.project) && (counts == nil || counts(e.row)) {
+			n++
+		}
+	}
+	return n
+}
+
+// number is tally for rows of no project.
+func number[T row](t *table[T], counts func(T) bool) int {
+	n := 0
+	for _, e := range t.entries {
+		if counts(e.row) {
 			n++
 		}
 	}
