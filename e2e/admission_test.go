@@ -15,24 +15,6 @@ const (
 	tinyServer = "{name: %s, kind: server, spec: {flavor: m1.tiny, image: debian-12, network: net}}"
 )
 
-// withQuotas runs a test on both clouds, with a way to set the project's quota of a service as its operator would.
-func withQuotas(t *testing.T, test func(t *testing.T, c *cloud, set func(service, name string, limit int))) {
-	t.Helper()
-	t.Parallel()
-	t.Run("simulator", func(t *testing.T) {
-		c, sim := simulator(t, simcloud.Options{Instant: true})
-		test(t, c, sim.SetQuota)
-	})
-	t.Run("lab", func(t *testing.T) {
-		c := lab(t)
-		test(t, c, func(service, name string, limit int) {
-			service, path := map[string]string{simcloud.Compute: "compute", simcloud.Volume: "volumev3"}[service], "/os-quota-sets/"+c.project
-			c.admin.call(http.MethodPut, service, path, object{"quota_set": object{name: limit}}, nil)
-			t.Cleanup(func() { c.admin.call(http.MethodDelete, service, path, nil, nil) })
-		})
-	})
-}
-
 // awaitQuota returns once the portal has read one of its project's quotas.
 func (p *portal) awaitQuota(name string) {
 	p.tb.Helper()

@@ -28,9 +28,7 @@ var databases = map[string]struct {
 	},
 	"postgres": {
 		func(t *testing.T) []string {
-			if _, err := exec.LookPath("pg_dump"); err != nil {
-				lacking(t, "pg_dump and psql")
-			}
+			needsPrograms(t, "pg_dump", "psql")
 			return []string{"--database-url", storetest.PostgresURL(t), "--data", t.TempDir()}
 		},
 		func(t *testing.T, backup string) []string {

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -45,13 +44,7 @@ func TestAProjectComesAndGoesThroughTheBroker(t *testing.T) {
 		finish(http.MethodPut, "one/service_bindings/app")
 		bound := broker(http.MethodGet, "one/service_bindings/app", false).Credentials
 		signIn := func() int {
-			sent, err := http.NewRequestWithContext(t.Context(), http.MethodPost, strings.TrimSuffix(bound.AuthURL, "/")+"/auth/tokens", strings.NewReader(fmt.Sprintf(
-				`{"auth": {"identity": {"methods": ["application_credential"], "application_credential": {"id": %q, "secret": %q}}}}`, bound.ID, bound.Secret)))
-			must(t, err)
-			sent.Header.Set("Content-Type", "application/json")
-			answer, err := http.DefaultClient.Do(sent)
-			must(t, err)
-			defer answer.Body.Close()
+			answer, _ := signInWithCredential(t, bound.AuthURL, bound.ID, bound.Secret)
 			return answer.StatusCode
 		}
 		if status := signIn(); status != http.StatusCreated {
@@ -72,14 +65,4 @@ func TestAProjectComesAndGoesThroughTheBroker(t *testing.T) {
 			t.Errorf("left in the cloud: %v", left)
 		}
 	})
-}
-
-func TestTheExamplesOfTheBroker(t *testing.T) {
-	t.Parallel()
-	for _, program := range []string{"curl", "jq"} {
-		if _, err := exec.LookPath(program); err != nil {
-			lacking(t, program+" on the PATH")
-		}
-	}
-	runExamples(t, "broker.md", examples{})
 }

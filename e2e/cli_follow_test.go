@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/slipway-portal/slipway/jobs/simcloud"
@@ -16,15 +15,6 @@ const (
 	ctrlC        = "\x03"
 	groupAndDisk = "[{name: group, kind: security_group}, {name: disk, kind: volume, spec: {size_gb: 1}}]"
 )
-
-// restart kills the portal, and starts it on the same port once meanwhile has returned.
-func (p *portal) restart(tb testing.TB, meanwhile func()) {
-	tb.Helper()
-	p.signal(syscall.SIGKILL)
-	meanwhile()
-	p.args = append(p.args, "--listen", strings.TrimPrefix(p.url, "http://"))
-	p.start(tb)
-}
 
 func TestCLIOutlivesCtrlCAndARestart(t *testing.T) {
 	t.Parallel()

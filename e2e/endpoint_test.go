@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/slipway-portal/slipway/jobs/simcloud"
 )
 
 const balancing = "load-balancer"
@@ -35,14 +33,6 @@ func (c *cloud) serving(pool string) (members int, byImage map[string]int) {
 	return len(listed), byImage
 }
 
-// dropNet deletes the network, and with it all that these tests make.
-func (p *portal) dropNet() request {
-	p.tb.Helper()
-	var accepted request
-	p.api(http.MethodDelete, "/teams/default/resources/net?cascade=true", "", &accepted)
-	return accepted
-}
-
 func (p *portal) dropNetIfFailed() {
 	if p.tb.Failed() && p.running() {
 		p.finish(p.dropNet())
@@ -51,7 +41,7 @@ func (p *portal) dropNetIfFailed() {
 
 func TestAPoolBehindAnEndpointRollsThroughAKill(t *testing.T) {
 	const fleet = "{name: fleet, kind: pool, spec: {replicas: 3, server: {flavor: m1.tiny, image: %s, network: net}}}"
-	test := func(t *testing.T, c *cloud) {
+	onBothClouds(t, func(t *testing.T, c *cloud) {
 		p := startPortal(t, c, "--resend-after", "5s")
 		defer p.dropNetIfFailed()
 		p.succeed(p.apply(`resources:
@@ -97,13 +87,7 @@ func TestAPoolBehindAnEndpointRollsThroughAKill(t *testing.T) {
 		t.Logf("%d polls", polls)
 		p.succeed(p.dropNet())
 		c.wantCensus(census{})
-	}
-	t.Parallel()
-	t.Run("simulator", func(t *testing.T) {
-		c, _ := simulator(t, simcloud.Options{Instant: true})
-		test(t, c)
-	})
-	t.Run("lab", func(t *testing.T) { test(t, lab(t, "load-balancer_member")) })
+	}, "load-balancer_member")
 }
 
 // dnsZone returns a zone of the project, and the path of its record sets.

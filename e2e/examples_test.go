@@ -60,6 +60,7 @@ func stepsOf(page string) (steps []step) {
 // runExamples runs a page of docs/, such as "cli.md", against a portal on a simulator with no delays.
 func runExamples(t *testing.T, page string, needs examples) {
 	t.Helper()
+	needsPrograms(t, "curl", "jq")
 	text, err := os.ReadFile(filepath.Join("..", "docs", page))
 	must(t, err)
 	steps, dir := stepsOf(string(text)), t.TempDir()

@@ -1,11 +1,7 @@
 package e2e
 
 import (
-	"context"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -54,21 +50,4 @@ func (t *latencies) measure(b *testing.B, hang bool) {
 	if made := l.sim.Census()["server"]; hang != (made == 0) {
 		b.Fatalf("hanging is %v, and the cloud made %d servers", hang, made)
 	}
-}
-
-// signedIn returns a client that holds admin's cookie.
-func signedIn(tb testing.TB, p *portal) *http.Client {
-	tb.Helper()
-	link, err := url.Parse(p.signInLink())
-	must(tb, err)
-	jar, err := cookiejar.New(nil)
-	must(tb, err)
-	client := &http.Client{Jar: jar, Transport: &http.Transport{MaxIdleConnsPerHost: 16}}
-	sent, err := http.NewRequestWithContext(context.Background(), http.MethodPost, p.url+link.Path, strings.NewReader(link.RawQuery))
-	must(tb, err)
-	sent.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	answer, err := client.Do(sent)
-	must(tb, err)
-	must(tb, answer.Body.Close())
-	return client
 }

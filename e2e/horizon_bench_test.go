@@ -1,12 +1,9 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"regexp"
 	"strings"
@@ -37,7 +34,7 @@ func BenchmarkAListAgainstHorizon(b *testing.B) {
 
 	load := func(client *http.Client, address string) time.Duration {
 		began := time.Now()
-		page := fetch(b, client, address, nil)
+		_, page := exchange(b, client, http.MethodGet, address, nil, "")
 		took := time.Since(began)
 		for i := range servers {
 			if !strings.Contains(page, fmt.Sprintf("vm-%02d", i)) {
@@ -59,31 +56,12 @@ func BenchmarkAListAgainstHorizon(b *testing.B) {
 
 func signedInToHorizon(tb testing.TB, c *cloud) *http.Client {
 	tb.Helper()
-	jar, err := cookiejar.New(nil)
-	must(tb, err)
-	client, form := &http.Client{Jar: jar}, url.Values{"username": {c.user}, "password": {c.password}}
+	client, form := withCookies(tb), url.Values{"username": {c.user}, "password": {c.password}}
 	hidden := regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
-	for _, field := range hidden.FindAllStringSubmatch(fetch(tb, client, horizon+"/auth/login/", nil), -1) {
+	_, page := exchange(tb, client, http.MethodGet, horizon+"/auth/login/", nil, "")
+	for _, field := range hidden.FindAllStringSubmatch(page, -1) {
 		form.Set(field[1], field[2])
 	}
-	fetch(tb, client, horizon+"/auth/login/", form)
+	postForm(tb, client, horizon+"/auth/login/", form)
 	return client
-}
-
-// fetch gets a page, or posts a form to it.
-func fetch(tb testing.TB, client *http.Client, address string, form url.Values) string {
-	tb.Helper()
-	method := http.MethodGet
-	if form != nil {
-		method = http.MethodPost
-	}
-	sent, err := http.NewRequestWithContext(context.Background(), method, address, strings.NewReader(form.Encode()))
-	must(tb, err)
-	sent.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	answer, err := client.Do(sent)
-	must(tb, err)
-	defer answer.Body.Close()
-	page, err := io.ReadAll(answer.Body)
-	must(tb, err)
-	return string(page)
 }

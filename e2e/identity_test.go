@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -11,35 +10,16 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/slipway-portal/slipway/jobs/simcloud"
 )
-
-// asOperator runs one test on the simulator and on the lab, in a project whose user is an admin of the cloud.
-func asOperator(t *testing.T, test func(*testing.T, *cloud)) {
-	t.Helper()
-	t.Parallel()
-	t.Run("simulator", func(t *testing.T) {
-		c, _ := simulator(t, simcloud.Options{Instant: true})
-		test(t, c)
-	})
-	t.Run("lab", func(t *testing.T) { test(t, lab(t, "admin")) })
-}
 
 func (p *portal) download(name, format string) string {
 	p.tb.Helper()
-	sent, err := http.NewRequestWithContext(p.tb.Context(), http.MethodGet, p.url+"/api/v1/teams/default/resources/"+name+"/credentials?format="+format, nil)
-	must(p.tb, err)
-	sent.Header.Set("Authorization", "Bearer "+adminToken)
-	answer, err := http.DefaultClient.Do(sent)
-	must(p.tb, err)
-	defer answer.Body.Close()
-	text, err := io.ReadAll(answer.Body)
-	if must(p.tb, err); answer.StatusCode != http.StatusOK {
+	answer, text := p.ask(http.MethodGet, "/api/v1/teams/default/resources/"+name+"/credentials?format="+format, "")
+	if answer.StatusCode != http.StatusOK {
 		p.tb.Fatalf("%s: %s", answer.Status, text)
 	}
 	path := filepath.Join(p.tb.TempDir(), format)
-	must(p.tb, os.WriteFile(path, text, 0o600))
+	must(p.tb, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
@@ -103,15 +83,13 @@ func TestAnIdentityWithAVLANAndAServerComesAndGoes(t *testing.T) {
 
 func signInUntilRevoked(t *testing.T, p *portal, project string) {
 	t.Helper()
-	tokens := p.secretOf("app", "auth_url") + "/auth/tokens"
-	body := fmt.Sprintf(`{"auth": {"identity": {"methods": ["application_credential"], "application_credential": {"id": %q, "secret": %q}}}}`,
-		p.secretOf("app", "application_credential_id"), p.secretOf("app", "application_credential_secret"))
-	if status, reply := anonymous(t, http.MethodPost, tokens, body); status != http.StatusCreated || !strings.Contains(reply, project) {
-		t.Errorf("the credential's sign-in got %d %s", status, reply)
+	authURL, id, secret := p.secretOf("app", "auth_url"), p.secretOf("app", "application_credential_id"), p.secretOf("app", "application_credential_secret")
+	if answer, reply := signInWithCredential(t, authURL, id, secret); answer.StatusCode != http.StatusCreated || !strings.Contains(reply, project) {
+		t.Errorf("the credential's sign-in got %s %s", answer.Status, reply)
 	}
 	p.remove("app")
-	if status, _ := anonymous(t, http.MethodPost, tokens, body); status != http.StatusNotFound {
-		t.Errorf("once deleted, the credential's sign-in got %d", status)
+	if answer, _ := signInWithCredential(t, authURL, id, secret); answer.StatusCode != http.StatusNotFound {
+		t.Errorf("once deleted, the credential's sign-in got %s", answer.Status)
 	}
 }
 

@@ -56,6 +56,15 @@ func lacking(tb testing.TB, what string) {
 	tb.Skip("needs " + what)
 }
 
+func needsPrograms(tb testing.TB, programs ...string) {
+	tb.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			lacking(tb, program+" on the PATH")
+		}
+	}
+}
+
 func eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
 	pause, giveUp := 2*time.Millisecond, time.After(patience)

@@ -22,10 +22,11 @@ func TestAClientNeverFailsWhileCredentialAndRingRotate(t *testing.T) {
 				Secret string `json:"application_credential_secret"`
 			}
 			p.api(http.MethodGet, "/teams/default/resources/lab/credentials", "", &served)
-			client := &cloud{tb: t, endpoints: c.endpoints}
-			client.token = client.call(http.MethodPost, "identity", "/auth/tokens", object{"auth": object{"identity": object{
-				"methods": []string{"application_credential"}, "application_credential": object{"id": served.ID, "secret": served.Secret},
-			}}}, nil).Get("X-Subject-Token")
+			answer, reply := signInWithCredential(t, c.endpoints["identity"], served.ID, served.Secret)
+			if answer.StatusCode != http.StatusCreated {
+				t.Fatalf("the served credential got %s %s", answer.Status, reply)
+			}
+			client := &cloud{tb: t, endpoints: c.endpoints, token: answer.Header.Get("X-Subject-Token")}
 			client.list("network", "/networks", "networks")
 			secrets[served.Secret], uses = true, uses+1
 		}

@@ -2,12 +2,13 @@ package e2e
 
 import (
 	"crypto/rand"
-	"io"
+	"fmt"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 func TestKeystoneRolesGiveTeamsAndNothingMore(t *testing.T) {
@@ -30,20 +31,11 @@ func TestKeystoneRolesGiveTeamsAndNothingMore(t *testing.T) {
 
 		p := startPortal(t, c, "--keystone-sign-in", "--no-local-passwords")
 		p.linkProject("default", c, "member")
-		jar, err := cookiejar.New(nil)
-		must(t, err)
+		client := withCookies(t)
 		signIn := func(password, next string, status int, text string) {
 			t.Helper()
 			form := url.Values{"name": {name}, "password": {password}, "domain": {"Default"}, "next": {next}}
-			r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, p.url+"/sign-in/keystone", strings.NewReader(form.Encode()))
-			must(t, err)
-			r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-			answer, err := (&http.Client{Jar: jar}).Do(r)
-			must(t, err)
-			defer answer.Body.Close()
-			page, err := io.ReadAll(answer.Body)
-			must(t, err)
-			if answer.StatusCode != status || !strings.Contains(string(page), text) {
+			if answer, page := postForm(t, client, p.url+"/sign-in/keystone", form); answer.StatusCode != status || !strings.Contains(page, text) {
 				t.Fatalf("on the way to %s, want %d and %q, got %s: %s", next, status, text, answer.Status, page)
 			}
 		}
@@ -69,4 +61,20 @@ func TestKeystoneRolesGiveTeamsAndNothingMore(t *testing.T) {
 			t.Error("the log holds the password")
 		}
 	})
+}
+
+// linkProject gives the people of the cloud's project a role in the team, from their next sign-in.
+func (p *portal) linkProject(team string, c *cloud, role string) {
+	p.tb.Helper()
+	p.api(http.MethodPost, "/teams/"+team+"/links", fmt.Sprintf("{project: %q, role: %s}", c.project, role), nil)
+}
+
+// signInWithKeystone signs in as the cloud's user, on a portal that was started with --keystone-sign-in.
+func (b *browser) signInWithKeystone(p *portal, c *cloud) {
+	b.tb.Helper()
+	b.do(chromedp.Navigate(p.url + "/sign-in"))
+	b.fill("name", c.user)
+	b.fill("password", c.password)
+	b.follow("main form button")
+	b.await("#connection")
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -18,32 +17,6 @@ func signed(tb testing.TB, method, address, key, body string) (status int, reply
 	_, path, _ := strings.Cut(address, "/v1/")
 	fmt.Fprintf(mac, "%s\n%d\n/v1/%s", method, expires, path)
 	return anonymous(tb, method, fmt.Sprintf("%s?temp_url_sig=%x&temp_url_expires=%d", address, mac.Sum(nil), expires), body)
-}
-
-func anonymous(tb testing.TB, method, address, body string) (status int, reply string) {
-	tb.Helper()
-	sent, err := http.NewRequestWithContext(tb.Context(), method, address, strings.NewReader(body))
-	must(tb, err)
-	answer, err := http.DefaultClient.Do(sent)
-	must(tb, err)
-	defer answer.Body.Close()
-	text, err := io.ReadAll(answer.Body)
-	must(tb, err)
-	return answer.StatusCode, string(text)
-}
-
-func (p *portal) secretOf(name, field string) string {
-	p.tb.Helper()
-	var credentials object
-	p.api(http.MethodGet, "/teams/default/resources/"+name+"/credentials", "", &credentials)
-	return credentials[field].(string)
-}
-
-func (p *portal) remove(name string) {
-	p.tb.Helper()
-	var deletion request
-	p.api(http.MethodDelete, "/teams/default/resources/"+name, "", &deletion)
-	p.succeed(deletion)
 }
 
 // containers lists the project's in each region, as "region/name".

@@ -11,9 +11,7 @@ import (
 // The provider's other tests are in its own module.
 func TestTheTerraformExamplesWork(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("tofu"); err != nil {
-		lacking(t, "OpenTofu: put tofu on PATH")
-	}
+	needsPrograms(t, "tofu")
 	plugins := t.TempDir()
 	provider := filepath.Join(plugins, "terraform.local/slipway/slipway/0.1.0", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-slipway")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../client/terraform", "-o", provider).CombinedOutput(); err != nil {

@@ -80,3 +80,15 @@ func (s service) walk(path, plural string) (ids []string, lengths []int) {
 	}
 	return ids, lengths
 }
+
+// routedSubnet is a subnet of a new network, on a router to the public one.
+func (c *cloud) routedSubnet() reply {
+	c.Helper()
+	subnet := c.subnet(c.network().id(), "10.8.0.0/24").is(http.StatusCreated)
+	gateway := obj{"network_id": c.seededNetwork("public")}
+	router := c.neutron.create("/routers", "router", obj{"name": c.name, "external_gateway_info": gateway}).is(http.StatusCreated)
+	link := obj{"subnet_id": subnet.id()}
+	c.Cleanup(func() { c.neutron.put(router.path+"/remove_router_interface", link) })
+	c.neutron.put(router.path+"/add_router_interface", link).is(http.StatusOK)
+	return subnet
+}

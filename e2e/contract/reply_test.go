@@ -110,6 +110,26 @@ func (r reply) hasHeader(name string, want any) reply {
 	return r
 }
 
+// reads checks a whole body that is no object.
+func (r reply) reads(status int, want any) reply {
+	r.t.Helper()
+	if r.status != status || mismatches("body", r.body, want) != nil {
+		r.t.Errorf("%s\nwant %d %v", r, status, want)
+	}
+	return r
+}
+
+// lists checks which values a field has in a list, in any order.
+func (r reply) lists(path, field string, want ...string) {
+	r.t.Helper()
+	if len(r.is(http.StatusOK).items(path)) != len(want) {
+		r.t.Errorf("%s\nwant %s with %s %q", r, path, field, want)
+	}
+	for _, value := range want {
+		r.find(path, field, value)
+	}
+}
+
 func (r reply) refused(status int, want obj) {
 	r.t.Helper()
 	if r.status != status || mismatches("body", r.body, want) != nil {

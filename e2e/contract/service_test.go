@@ -42,10 +42,11 @@ func (s service) root() service {
 	return s.anonymous()
 }
 
-func (s service) get(path string) reply            { return s.call(http.MethodGet, path, nil) }
-func (s service) delete(path string) reply         { return s.call(http.MethodDelete, path, nil) }
-func (s service) post(path string, body obj) reply { return s.call(http.MethodPost, path, body) }
-func (s service) put(path string, body obj) reply  { return s.call(http.MethodPut, path, body) }
+func (s service) get(path string) reply             { return s.call(http.MethodGet, path, nil) }
+func (s service) delete(path string) reply          { return s.call(http.MethodDelete, path, nil) }
+func (s service) post(path string, body obj) reply  { return s.call(http.MethodPost, path, body) }
+func (s service) patch(path string, body obj) reply { return s.call(http.MethodPatch, path, body) }
+func (s service) put(path string, body obj) reply   { return s.call(http.MethodPut, path, body) }
 
 // call takes a path below the service's URL, or a whole link.
 func (s service) call(method, path string, body obj) reply {
@@ -54,23 +55,35 @@ func (s service) call(method, path string, body obj) reply {
 	if !strings.HasPrefix(path, "http") {
 		path = s.url + path
 	}
-	var payload []byte
-	if body != nil {
-		var err error
-		if payload, err = json.Marshal(body); err != nil {
-			c.Fatal(err)
-		}
+	if body == nil {
+		return s.exchange(method, path, "application/json", nil)
 	}
+	payload, err := json.Marshal(body)
+	if err != nil {
+		c.Fatal(err)
+	}
+	return s.exchange(method, path, "application/json", payload)
+}
+
+// send has a body that is not JSON.
+func (s service) send(method, path, text string) reply {
+	s.cloud.Helper()
+	return s.exchange(method, s.url+path, "text/plain", []byte(text))
+}
+
+func (s service) exchange(method, address, mediaType string, payload []byte) reply {
+	c := s.cloud
+	c.Helper()
 	// Clean-ups make calls too, after the test's context has ended.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context()), time.Minute)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(payload))
+	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(payload))
 	if err != nil {
 		c.Fatal(err)
 	}
 	req.Close = method == http.MethodHead // Swift's answer may end in a stray chunk, which would spoil the next
 	req.Header.Set("Accept", "application/json")
-	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Content-Type", mediaType)
 	for name, value := range s.header {
 		req.Header.Set(name, value)
 	}
@@ -83,7 +96,7 @@ func (s service) call(method, path string, body obj) reply {
 	if err != nil {
 		c.Fatal(err)
 	}
-	r := reply{t: c.T, call: method + " " + path, status: resp.StatusCode, header: resp.Header}
+	r := reply{t: c.T, call: method + " " + address, status: resp.StatusCode, header: resp.Header}
 	if json.Unmarshal(raw, &r.body) != nil {
 		r.body = string(raw)
 	}

@@ -65,16 +65,3 @@ func (t tenant) validate(login reply) reply {
 	t.Helper()
 	return t.admin.keystone.with("X-Subject-Token", login.token()).get("/auth/tokens")
 }
-
-func (s service) patch(path string, body obj) reply { return s.call(http.MethodPatch, path, body) }
-
-// lists checks which values a field has in a list, in any order.
-func (r reply) lists(path, field string, want ...string) {
-	r.t.Helper()
-	if len(r.is(http.StatusOK).items(path)) != len(want) {
-		r.t.Errorf("%s\nwant %s with %s %q", r, path, field, want)
-	}
-	for _, value := range want {
-		r.find(path, field, value)
-	}
-}

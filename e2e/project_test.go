@@ -1,21 +1,16 @@
 package e2e
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
-
-	"github.com/slipway-portal/slipway/jobs/simcloud"
 )
 
 type object = map[string]any
@@ -139,81 +134,4 @@ func (c *cloud) wantCensus(want census) {
 var wholeEnvironment = census{
 	"networks": 1, "subnets": 1, "routers": 1, "ports": 4, "floatingips": 3, "security_groups": 1, "security_group_rules": 2,
 	"servers ACTIVE": 3, "volumes in-use": 3,
-}
-
-// simulator serves a simulated cloud from the test's own process, so that it outlives the portal's.
-func simulator(tb testing.TB, options simcloud.Options) (*cloud, *simcloud.Cloud) {
-	tb.Helper()
-	sim, err := simcloud.New(options)
-	must(tb, err)
-	server := httptest.NewServer(sim)
-	tb.Cleanup(func() {
-		must(tb, sim.Close())
-		server.Close()
-	})
-	path := filepath.Join(tb.TempDir(), "clouds.yaml")
-	must(tb, os.WriteFile(path, simcloud.CloudsYAML(server.URL), 0o600))
-	return signIn(tb, path, "simcloud"), sim
-}
-
-// lab makes a project on the lab, with a user who is a plain member of it, and has these roles too.
-func lab(tb testing.TB, roles ...string) *cloud {
-	tb.Helper()
-	labFile := os.Getenv("SLIPWAY_TEST_LAB")
-	if labFile == "" {
-		lacking(tb, "the lab: start it (e2e/lab), and set SLIPWAY_TEST_LAB to the path of its clouds.yaml")
-	}
-	admin := signIn(tb, labFile, "lab-admin")
-	name, password := "e2e-"+strings.ToLower(rand.Text()[:8]), rand.Text()
-	create := func(noun string, fields object) string {
-		var reply map[string]struct{ ID string }
-		fields["name"], fields["domain_id"] = name, "default"
-		admin.call(http.MethodPost, "identity", "/"+noun+"s", object{noun: fields}, &reply)
-		tb.Cleanup(func() { admin.call(http.MethodDelete, "identity", "/"+noun+"s/"+reply[noun].ID, nil, nil) })
-		return reply[noun].ID
-	}
-	project, user := create("project", object{}), create("user", object{"password": password})
-	for _, name := range append(roles, "member") {
-		role := admin.list("identity", "/roles?name="+name, "roles")[0]["id"].(string)
-		admin.call(http.MethodPut, "identity", "/projects/"+project+"/users/"+user+"/roles/"+role, nil, nil)
-	}
-	tb.Cleanup(func() {
-		for _, group := range admin.list("network", "/security-groups?name=default&project_id="+project, "security_groups") {
-			admin.call(http.MethodDelete, "network", "/security-groups/"+group["id"].(string), nil, nil)
-		}
-	})
-
-	text, err := yaml.Marshal(object{"clouds": object{"lab": object{"region_name": "RegionOne", "auth": object{
-		"auth_url": admin.endpoints["identity"], "username": name, "password": password, "project_name": name,
-		"user_domain_name": "Default", "project_domain_name": "Default",
-	}}}})
-	must(tb, err)
-	path := filepath.Join(tb.TempDir(), "clouds.yaml")
-	must(tb, os.WriteFile(path, text, 0o600))
-	member := signIn(tb, path, "lab")
-	member.admin = admin
-	return member
-}
-
-// onBothClouds runs one test on the simulator and on the lab, where its user has these roles too.
-func onBothClouds(t *testing.T, test func(*testing.T, *cloud), roles ...string) {
-	t.Helper()
-	t.Parallel()
-	t.Run("simulator", func(t *testing.T) {
-		c, _ := simulator(t, simcloud.Options{Instant: true})
-		test(t, c)
-	})
-	t.Run("lab", func(t *testing.T) { test(t, lab(t, roles...)) })
-}
-
-func liftQuotas(sim *simcloud.Cloud) {
-	for service, quotas := range map[string][]string{
-		simcloud.Compute: {"instances", "cores", "ram"},
-		simcloud.Network: {"port", "network", "subnet", "router", "security_group", "security_group_rule"},
-		simcloud.Volume:  {"volumes", "gigabytes"},
-	} {
-		for _, quota := range quotas {
-			sim.SetQuota(service, quota, -1)
-		}
-	}
 }

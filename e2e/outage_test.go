@@ -1,15 +1,12 @@
 package e2e
 
 import (
-	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -19,9 +16,7 @@ import (
 
 func TestAFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("prlimit"); err != nil {
-		lacking(t, "prlimit, of util-linux")
-	}
+	needsPrograms(t, "prlimit")
 	survivesOutage(t, "disk is full", nil, func(p *portal, broken bool) {
 		if broken {
 			must(t, os.Truncate(p.log, 0))
@@ -79,83 +74,4 @@ func survivesOutage(t *testing.T, cause string, flags []string, setBroken func(*
 	})
 	p.succeed(accepted)
 	c.wantCensus(wholeEnvironment)
-}
-
-// verdict is the head of an answer.
-type verdict struct {
-	Status     string
-	StatusCode int
-	Header     http.Header
-}
-
-// ask makes a call that may fail.
-func (p *portal) ask(method, route, body string) (verdict, string) {
-	p.tb.Helper()
-	sent, err := http.NewRequestWithContext(p.tb.Context(), method, p.url+route, strings.NewReader(body))
-	must(p.tb, err)
-	if sent.Header.Set("Authorization", "Bearer "+adminToken); !strings.HasPrefix(route, "/api/") {
-		sent.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	}
-	answer, err := http.DefaultClient.Do(sent)
-	must(p.tb, err)
-	defer answer.Body.Close()
-	text, err := io.ReadAll(answer.Body)
-	must(p.tb, err)
-	return verdict{answer.Status, answer.StatusCode, answer.Header}, string(text)
-}
-
-// databaseLine carries connections to the database, and can be cut.
-type databaseLine struct {
-	net.Listener
-	mu    sync.Mutex
-	down  bool
-	conns []net.Conn
-}
-
-func layLine(t *testing.T, to string) *databaseLine {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
-	line := &databaseLine{Listener: listener}
-	t.Cleanup(func() {
-		line.cut(true)
-		must(t, line.Close())
-	})
-	go func() {
-		for near, err := line.Accept(); err == nil; near, err = line.Accept() {
-			far, err := new(net.Dialer).DialContext(t.Context(), "tcp", to)
-			if err != nil {
-				near.Close()
-				continue
-			}
-			line.carry(near, far)
-		}
-	}()
-	return line
-}
-
-func (l *databaseLine) carry(near, far net.Conn) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.conns = append(l.conns, near, far)
-	for _, ends := range [][2]net.Conn{{near, far}, {far, near}} {
-		if l.down {
-			ends[0].Close()
-			continue
-		}
-		go func() {
-			_, _ = io.Copy(ends[0], ends[1]) // it ends when either is closed
-			ends[0].Close()
-		}()
-	}
-}
-
-func (l *databaseLine) cut(down bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.down = down; down {
-		for _, conn := range l.conns {
-			conn.Close()
-		}
-	}
 }
