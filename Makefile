@@ -14,7 +14,7 @@ NPM_BIN := .ci/node_modules/.bin
 PROVIDER := client/terraform
 
 .PHONY: build provider generate test test-portal test-provider race matrix soak bench screenshots lab npm image image-check
-.PHONY: dist fuzz deploy-check
+.PHONY: promise dist fuzz deploy-check
 .PHONY: lint lint-deploy lint-generated lint-go lint-js lint-python lint-shell
 
 build:
@@ -36,6 +36,11 @@ provider:
 
 generate:
 	go tool templ generate
+
+# Only ever adds. See docs/compatibility.md.
+promise:
+	go test ./client ./jobs/intake ./jobs/kinds ./jobs/simcloud ./server -run 'Promised|Declarations' -promise
+	go test -C $(PROVIDER) ./provider -run Promised -promise
 
 test: test-portal $(if $(filter ./...,$(PACKAGES)),test-provider)
 

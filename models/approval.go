@@ -37,8 +37,9 @@ type Approval struct {
 
 // Asker is as much of who asked for a held request as it takes to plan it again.
 type Asker struct {
-	ID, Name string
-	Admin    bool
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Admin bool   `json:"admin,omitempty"`
 }
 
 // Approval returns nil if the request has needed none.

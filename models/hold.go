@@ -38,16 +38,21 @@ type Hold struct {
 // HeldResource is one resource of a held plan.
 type HeldResource struct {
 	// ID is the one that it has, or will have. ETag is empty if it does not exist.
-	ID, ETag                string
-	Name                    string
-	Kind                    spec.Kind
-	Verb                    Verb
-	Cloud, Region, Identity string
-	Parent, Part, Import    string
-	Description             string
-	Labels                  map[string]string
+	ID          string            `json:"id"`
+	ETag        string            `json:"etag,omitempty"`
+	Name        string            `json:"name"`
+	Kind        spec.Kind         `json:"kind"`
+	Verb        Verb              `json:"verb"`
+	Cloud       string            `json:"cloud,omitempty"`
+	Region      string            `json:"region,omitempty"`
+	Identity    string            `json:"identity,omitempty"`
+	Parent      string            `json:"parent,omitempty"`
+	Part        string            `json:"part,omitempty"`
+	Import      string            `json:"import,omitempty"`
+	Description string            `json:"description,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
 	// Lease is as it would have been had it started at once.
-	Lease Lease
+	Lease Lease `json:"lease,omitzero"`
 }
 
 // LeaseFrom is its lease were it admitted then: a new resource's duration has yet to begin.

@@ -19,21 +19,23 @@ const (
 // Lease says how long a resource may stay. Only one without a parent has any: children follow theirs.
 type Lease struct {
 	// ExpiresAt is nil for never. GrantedAt is when it was set.
-	ExpiresAt, GrantedAt *time.Time
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	GrantedAt *time.Time `json:"granted_at,omitempty"`
 	// Asked is the expires_at that was last applied, and Echoed one that only repeated what had been
 	// read back. To apply either again changes nothing.
-	Asked, Echoed string
+	Asked  string `json:"asked,omitempty"`
+	Echoed string `json:"echoed,omitempty"`
 	// Warned is set once its end has been told of, ahead or as it came.
-	Warned bool
+	Warned bool `json:"warned,omitempty"`
 	// DeleteAt is set when it expires, in the transaction that tells of it.
-	DeleteAt *time.Time
+	DeleteAt *time.Time `json:"delete_at,omitempty"`
 	// Hindrance says why what its end, or its renewal, calls for cannot be done yet.
-	Hindrance string
+	Hindrance string `json:"hindrance,omitempty"`
 	// Waking is set from a renewal until the servers that expiry shelved are back.
-	Waking bool
-	Lock   *Lock `gorm:"serializer:json"`
+	Waking bool  `json:"waking,omitempty"`
+	Lock   *Lock `gorm:"serializer:json" json:"lock,omitempty"`
 	// DueAt is when it is next looked at.
-	DueAt *time.Time
+	DueAt *time.Time `json:"due_at,omitempty"`
 }
 
 // Lock keeps a resource from being deleted or replaced, and from expiring.

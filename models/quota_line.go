@@ -14,21 +14,23 @@ const longestLine = 5000
 
 // QuotaKey names one quota of one project.
 type QuotaKey struct {
-	Cloud, Region string
+	Cloud  string `json:"cloud"`
+	Region string `json:"region"`
 	// TeamID and Identity are empty for the portal's own project.
-	TeamID   string `json:",omitempty"`
-	Identity string `json:",omitempty"`
+	TeamID   string `json:"team_id,omitempty"`
+	Identity string `json:"identity,omitempty"`
 	// Quota is the name of an infra.Quota.
-	Quota string
+	Quota string `json:"quota"`
 }
 
 // Demand is what a request asks of one quota.
 type Demand struct {
 	QuotaKey
 	// Needs is what it must have. Reserves is that, and what it holds only for a while or can do without.
-	Needs, Reserves int
+	Needs    int `json:"needs"`
+	Reserves int `json:"reserves"`
 	// Limit is set if the request itself sets the quota.
-	Limit *int `json:",omitempty"`
+	Limit *int `json:"limit,omitempty"`
 }
 
 // Ticket is a request's place in the line for quota.

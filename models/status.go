@@ -34,9 +34,9 @@ var Reasons = []Reason{ReasonDependency, ReasonCloud, ReasonBackoff, ReasonBlock
 
 // Wait says what something waits for, and since when. Its zero value is no wait.
 type Wait struct {
-	Reason Reason
-	Detail string
-	Since  time.Time
+	Reason Reason    `json:"reason"`
+	Detail string    `json:"detail"`
+	Since  time.Time `json:"since"`
 }
 
 // Troubled reports whether the wait is more than work taking its time.

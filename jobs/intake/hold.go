@@ -10,28 +10,26 @@ import (
 )
 
 // heldOrder is an order as it is kept. Two that ask for the same are written the same.
-// The names of Order's and Item's exported fields are its stored format.
 type heldOrder struct {
 	Order
-	Items []heldItem
+	Items []heldItem `json:"items,omitempty"`
 	// Retries is set in place of Items, which then follow from that request.
-	Retries string
+	Retries string `json:"retries,omitempty"`
 }
 
 type heldItem struct {
 	Item
-	Kind     spec.Kind
-	Spec     json.RawMessage `json:",omitempty"`
-	InPortal bool
+	Kind     spec.Kind       `json:"kind,omitempty"`
+	Spec     json.RawMessage `json:"spec,omitempty"`
+	InPortal bool            `json:"in_portal,omitempty"`
 }
 
 // encodeOrder comes after the plan, which has pinned the blueprints' versions. The preconditions have been met.
 func (p *planner) encodeOrder() (infra.Secret, error) {
 	kept := heldOrder{Order: p.order, Retries: p.retries}
-	kept.Timeout, kept.Idempotency, kept.Faults = 0, models.Idempotency{}, nil
 	for _, item := range p.order.Items {
 		held := heldItem{Item: item, InPortal: item.inPortal}
-		if held.IfMatch, held.IfNoneMatch = "", ""; item.Spec != nil {
+		if item.Spec != nil {
 			text, err := json.Marshal(item.Spec)
 			if err != nil {
 				return "", err

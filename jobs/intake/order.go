@@ -27,59 +27,61 @@ var cloudID = regexp.MustCompile(`^[\w-]{1,64}$`)
 // Order is what someone asks for. It is accepted whole or not at all.
 //
 // Faults are located as in a request file: "timeout", "resources[2].name",
-// "resources[2].spec.rules[0].ports".
+// "resources[2].spec.rules[0].ports". The tags are for heldOrder.
 type Order struct {
 	// Action is apply, delete or one of models.AskedActions; apply unless set.
-	Action models.Action
-	Items  []Item
+	Action models.Action `json:"action,omitempty"`
+	Items  []Item        `json:"-"`
 	// Timeout is that of the slowest kind unless set.
-	Timeout time.Duration
+	Timeout time.Duration `json:"-"`
 	// AllowReplace lets an update destroy data or an address.
-	AllowReplace bool
+	AllowReplace bool `json:"allow_replace,omitempty"`
 	// RollBack undoes what an apply has done, if it fails.
-	RollBack bool
+	RollBack bool `json:"roll_back,omitempty"`
 	// Keep makes a delete forget the resources, and leave their objects in the cloud.
-	Keep bool
+	Keep bool `json:"keep,omitempty"`
 	// Cascade lets a delete take along the resources that use these.
-	Cascade bool
+	Cascade bool `json:"cascade,omitempty"`
 	// MustExist makes a missing resource a resource_not_found. Otherwise, deleting it does nothing.
-	MustExist   bool
-	Idempotency models.Idempotency
+	MustExist   bool               `json:"must_exist,omitempty"`
+	Idempotency models.Idempotency `json:"-"`
 	// Hard is for a reboot, Lines for console_log, and Image for a rebuild.
-	Hard  bool
-	Lines int
-	Image string
+	Hard  bool   `json:"hard,omitempty"`
+	Lines int    `json:"lines,omitempty"`
+	Image string `json:"image,omitempty"`
 	// ExpiresAt is for an extend, as in an Item. Unless set, the team's usual lease is added.
-	ExpiresAt string
+	ExpiresAt string `json:"expires_at,omitempty"`
 	// Faults is what was found wrong while reading the order. It is reported with the rest.
-	Faults models.Faults
+	Faults models.Faults `json:"-"`
 }
 
 // Item is one resource of an order. Only an apply needs more than its Name.
 type Item struct {
-	Name        string
-	Spec        spec.Spec
-	Description string
-	Labels      map[string]string
+	Name        string            `json:"name"`
+	Spec        spec.Spec         `json:"-"`
+	Description string            `json:"description,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
 	// ExpiresAt is as spec.ParseExpiry reads it. If it is empty, or Locked is nil, that stays as it is.
-	ExpiresAt string
-	Locked    *bool
+	ExpiresAt string `json:"expires_at,omitempty"`
+	Locked    *bool  `json:"locked,omitempty"`
 	// Count, if set, makes it stand for that many resources: Name-1, Name-2 and so on.
-	Count int
+	Count int `json:"count,omitempty"`
 	// Cloud and Region cannot change. For a new resource they are, unless set, those of the
 	// resources that it names, or else the default ones.
-	Cloud, Region string
+	Cloud  string `json:"cloud,omitempty"`
+	Region string `json:"region,omitempty"`
 	// Identity names the identity whose project it is in, and cannot change. For a new resource it
 	// is, unless set, that of the resources that it names, or else the team's default. See also PortalProject.
-	Identity string
+	Identity string `json:"identity,omitempty"`
 	// Import is the cloud ID of an existing object to adopt as it is, in place of making one.
-	Import string
+	Import string `json:"import,omitempty"`
 	// SpecOmitted is set on an import whose Spec tells only its kind. As with none, it gets the spec of what is there.
-	SpecOmitted bool
+	SpecOmitted bool `json:"spec_omitted,omitempty"`
 	// IfMatch and IfNoneMatch are as the HTTP headers: "*", or a list of models.Resource.ETag.
-	IfMatch, IfNoneMatch string
+	IfMatch     string `json:"-"`
+	IfNoneMatch string `json:"-"`
 	// Under makes it a child of that environment, which it then goes with, as a broker's binding does.
-	Under string
+	Under string `json:"under,omitempty"`
 
 	// written locates the item that it was multiplied from, and inPortal is set if its Identity was PortalProject.
 	written  string

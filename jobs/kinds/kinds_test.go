@@ -1,9 +1,11 @@
 package kinds_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
+	"github.com/slipway-portal/slipway/e2e/promised"
 	"github.com/slipway-portal/slipway/jobs/kinds"
 	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/models"
@@ -70,6 +72,12 @@ func TestDeclarationsKeepTheLoopsRules(t *testing.T) {
 	if len(uncovered) > 0 {
 		t.Errorf("no example of %v", uncovered)
 	}
+	// After an upgrade, an object with another key or other params would be replaced. So examples are added, and not edited.
+	var lines []string
+	for ref, object := range objects {
+		lines = append(lines, fmt.Sprint(ref, " ", object.Params.Type(), " ", promised.JSON(t, object.Params)))
+	}
+	promised.Keep(t, "objects", lines)
 	for ref, object := range objects {
 		if objectType := object.Params.Type(); infra.NewParams(objectType) == nil || openstack.ServiceOf(objectType) == "" {
 			t.Errorf("%s is of the type %s, which cannot be stored or has no driver", ref, objectType)

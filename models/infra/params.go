@@ -30,6 +30,14 @@ func NewParams(t Type) Params {
 	return nil
 }
 
+// Types lists the sorts of object.
+func Types() (types []Type) {
+	for _, build := range blanks {
+		types = append(types, build().Type())
+	}
+	return types
+}
+
 // Network is a Neutron network. A Physical one is a VLAN, which the loop claims for it.
 type Network struct {
 	Physical bool `json:"physical,omitempty"`

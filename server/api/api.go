@@ -80,5 +80,5 @@ func Mount(router *gin.Engine, deps Deps) {
 	refineSchemas(a.huma.OpenAPI().Components.Schemas)
 	letAnswersGrow(a.huma.OpenAPI())
 	router.GET(root+"/openapi.json", a.serveOpenAPI)
-	router.GET("/openapi.json", a.serveOpenAPI)
+	router.GET("/openapi.json", a.serveOpenAPI) // where tools look first
 }

@@ -16,6 +16,8 @@ import (
 const (
 	jsonType = "application/json"
 	yamlType = "application/yaml"
+
+	description = "A self-service portal for OpenStack. Left out is /admin/profiles/{name}, which is for Go's pprof."
 )
 
 func config() huma.Config {
@@ -24,7 +26,7 @@ func config() huma.Config {
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
-			Info:    &huma.Info{Title: "Slipway", Version: "1", Description: "A self-service portal for OpenStack."},
+			Info:    &huma.Info{Title: "Slipway", Version: "1", Description: description},
 			Components: &huma.Components{
 				Schemas:         schemas,
 				SecuritySchemes: map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}},

@@ -22,7 +22,7 @@ func NotFound(c *gin.Context) {
 		problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This address takes only "+allowed+".").Write(c.Writer)
 		return
 	}
-	problem.New(http.StatusNotFound, models.CodeNotFound, "The API has no such address. "+root+"/openapi.json lists them all.").Write(c.Writer)
+	problem.New(http.StatusNotFound, models.CodeNotFound, "The API has no such address. "+root+"/openapi.json lists them.").Write(c.Writer)
 }
 
 // wrongMethod leaves addresses that are not the API's to gin.
