@@ -72,13 +72,18 @@ func stock(b *testing.B, url string, resources int) *stocked {
 	blanks := l.furnish()
 	l.signal(syscall.SIGTERM)
 	began, db := time.Now(), openSeeder(b, l.portal, url)
-	if db.multiply(resources); url != "" {
+	defer db.close()
+	db.multiply(resources)
+	l.start(b)
+	// A portal sieves rows as they come, and these have come all at once.
+	for db.count("chores WHERE task = 'sieve' AND (due_at IS NOT NULL OR job_id IS NOT NULL)") > 0 {
+		<-time.After(100 * time.Millisecond)
+	}
+	if url != "" {
 		db.exec("VACUUM ANALYZE") // as PostgreSQL soon would by itself
 	}
 	fmt.Printf("%d resources, %d objects, %d requests and %d events, in %.0f s\n",
 		db.count("resources"), db.count("objects"), db.count("requests"), db.count("events"), time.Since(began).Seconds())
-	db.close()
-	l.start(b)
 	return &stocked{l, signedIn(b, l.portal), blanks}
 }
 

@@ -84,6 +84,7 @@ func (s seeder) multiply(resources int) {
 	}
 	s.exec(`CREATE TEMP TABLE mould_ids AS SELECT id FROM mould_resources UNION SELECT id FROM mould_requests
 		UNION SELECT id FROM mould_objects UNION SELECT id FROM mould_stretches`)
+	s.exec("UPDATE mould_resources SET block = 0")
 	each := s.count("mould_resources")
 	if lacking := 10*each - s.count("mould_events"); lacking > 0 {
 		s.exec("INSERT INTO mould_events SELECT * FROM mould_events LIMIT " + strconv.Itoa(lacking))

@@ -23,7 +23,10 @@ func (e *Engine) workChore(ctx context.Context, jobID int64, key models.ChoreKey
 		models.TaskKeys:  e.tendKeys,
 		models.TaskAdmit: func(ctx context.Context, _ models.ChoreKey) (time.Duration, error) { return e.intake.MoveLine(ctx) },
 
-		models.TaskWebhook: e.deliver, models.TaskMail: e.sendMail, models.TaskStuck: e.watchStuck, models.TaskPrune: e.prune,
+		models.TaskWebhook: e.deliver, models.TaskMail: e.sendMail, models.TaskStuck: e.watchStuck,
+
+		models.TaskPrune: e.prune,
+		models.TaskSieve: func(ctx context.Context, _ models.ChoreKey) (time.Duration, error) { return 0, e.store.Sieve(ctx) },
 
 		models.TaskSignIn: e.signIn, models.TaskSurvey: e.survey, models.TaskPoll: e.poll, models.TaskSweep: e.sweep,
 		models.TaskHoldings: e.readHoldings, models.TaskLoad: e.autoscale,

@@ -2,8 +2,8 @@
 //
 // A migration is one SQL file, NNNNN_name.sql, for both databases: $TIME stands for the type of a
 // timestamp, $SEQUENCE for an ever-growing primary key, $PAIRS for the keys and values of a $JSON
-// object, and $CLUSTERED for a table that is stored in its key. Triggers are written as for SQLite.
-// A released file is never edited.
+// object, $BYTES for a string of bytes, and $CLUSTERED for a table that is stored in its key. Triggers
+// are written as for SQLite. A released file is never edited.
 package migrations
 
 import (
@@ -31,9 +31,9 @@ const (
 
 var spellings = map[Dialect]*strings.Replacer{
 	SQLite: strings.NewReplacer("$TIME", "TIMESTAMP", "$SEQUENCE", "INTEGER PRIMARY KEY AUTOINCREMENT",
-		"$PAIRS", "json_each", "$JSON", "TEXT", "$CLUSTERED", "WITHOUT ROWID"),
+		"$PAIRS", "json_each", "$JSON", "TEXT", "$CLUSTERED", "WITHOUT ROWID", "$BYTES", "BLOB"),
 	PostgreSQL: strings.NewReplacer("$TIME", "TIMESTAMPTZ", "$SEQUENCE", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
-		"$PAIRS", "json_each_text", "$JSON", "json", "$CLUSTERED", ""),
+		"$PAIRS", "json_each_text", "$JSON", "json", "$CLUSTERED", "", "$BYTES", "BYTEA"),
 }
 
 var trigger = regexp.MustCompile(`(?ms)^CREATE TRIGGER (\w+) (.*?)^BEGIN$(.*?)^END;`)

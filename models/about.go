@@ -1,6 +1,8 @@
 package models
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -8,6 +10,8 @@ import (
 )
 
 // About selects a team's requests or events by the resources that they concern, deleted ones too.
+//
+// If few resources fit, they are gathered first. If many do, each row of the list is asked about as it is met.
 type About struct {
 	Kind spec.Kind
 	// Labels are as in a ResourceFilter. So is Query, whose words may also be in what the list shows.
@@ -18,17 +22,16 @@ type About struct {
 // rowByRow ends a subquery that PostgreSQL would otherwise run for all rows before it gives the first.
 const rowByRow = " LIMIT 1 OFFSET 0"
 
-// A concern tells how the rows of a list relate to resources.
-type concern struct {
-	// gathered is the condition that a row concerns one of some resources, which are all read first.
-	gathered func(resources *gorm.DB) clause.Expression
-	// met is the same for very many, which all have the term: each row is asked about as it comes.
-	met func(resources *gorm.DB, term string) clause.Expression
-	// showing is the condition that a row shows a word.
-	showing func(word string) clause.Expression
+// A subject is the resources that a filter, or one word of it, is about.
+type subject struct {
+	// resources selects them all if they are rare. Otherwise it needs a condition that picks one.
+	resources *gorm.DB
+	rare      bool
+	word      string
 }
 
-func (a About) narrow(r Reader, list *gorm.DB, teamIDs []string, c concern) (*gorm.DB, error) {
+// subjects has one for the kind and the labels, with no word, and one for each word.
+func (a About) subjects(r Reader, teamIDs []string) (subjects []subject, err error) {
 	words, err := searchWords(a.Query, a.Labels)
 	if err != nil {
 		return nil, err
@@ -40,55 +43,98 @@ func (a About) narrow(r Reader, list *gorm.DB, teamIDs []string, c concern) (*go
 		}
 		resources := labelled(r.db.Table("resources").Where("? IN ('', resources.kind)", a.Kind), a.Labels)
 		if rare {
-			list = list.Where(c.gathered(resources.Where("resources.id IN (?)", r.bearers(teamIDs, term)).Session(&gorm.Session{})))
-		} else {
-			list = list.Where(c.met(resources.Select("1").Session(&gorm.Session{}), term))
+			resources = resources.Where("resources.id IN (?)", r.bearers(teamIDs, term))
 		}
+		subjects = append(subjects, subject{resources.Session(&gorm.Session{}), rare, ""})
 	}
 	for _, word := range words {
-		resources := r.db.Table("resources").Where("resources.team_id IN ?", teamIDs).Where(having(word))
-		list = list.Where(anyOf(c.showing(word), c.gathered(resources.Session(&gorm.Session{}))))
+		resources, rare, err := r.byRareWord(r.db.Table("resources").Where(having(word)), teamIDs, []string{word})
+		if err != nil {
+			return nil, err
+		}
+		if rare {
+			resources = resources.Where("resources.team_id IN ?", teamIDs)
+		}
+		subjects = append(subjects, subject{resources.Session(&gorm.Session{}), rare, word})
+	}
+	return subjects, nil
+}
+
+func (a About) requests(r Reader, list *gorm.DB, teamID string) (*gorm.DB, error) {
+	subjects, err := a.subjects(r, []string{teamID})
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range subjects {
+		word, concerned := fold(s.word), s.changedBy("requests.id")
+		if s.rare {
+			concerned = gorm.Expr("id IN (? UNION ALL SELECT CAST(? AS TEXT))", s.requests(), word)
+		}
+		shown := slices.Contains(Actions, Action(word))
+		if word != "" && !shown {
+			if err := r.db.Raw("SELECT EXISTS (SELECT 1 FROM requests WHERE team_id = ? AND created_by = ?)", teamID, word).Scan(&shown).Error; err != nil {
+				return nil, err
+			}
+		}
+		if shown || word != "" && !s.rare { // only then, as no index serves it
+			concerned = anyOf(gorm.Expr("? IN (id, action, created_by)", word), concerned)
+		}
+		list = list.Where(concerned)
 	}
 	return list, nil
 }
 
-func (a About) requests(r Reader, list *gorm.DB, teamID string) (*gorm.DB, error) {
-	return a.narrow(r, list, []string{teamID}, concern{
-		gathered: func(resources *gorm.DB) clause.Expression { return gorm.Expr("id IN (?)", requestsFor(resources)) },
-		met:      func(resources *gorm.DB, _ string) clause.Expression { return changing("requests.id", resources) },
-		showing:  func(word string) clause.Expression { return gorm.Expr("? IN (id, action, created_by)", fold(word)) },
-	})
-}
-
 // events also go by their requests, since the event of a request for several resources names none.
-func (a About) events(r Reader, list *gorm.DB, teamIDs []string) (*gorm.DB, error) {
-	return a.narrow(r, list, teamIDs, concern{
-		gathered: func(resources *gorm.DB) clause.Expression {
-			names, requests := resources.Select("name"), requestsFor(resources)
-			if a.Query != "" { // for which the list is walked in any case
-				return gorm.Expr("(resource IN (?) OR resource = '' AND request_id IN (?))", names, requests)
-			}
-			return gorm.Expr(`seq IN (SELECT seq FROM events WHERE team_id IN ? AND resource IN (?)
-				UNION ALL SELECT seq FROM events WHERE request_id IN (?) AND resource = '')`, teamIDs, names, requests)
-		},
-		met: func(resources *gorm.DB, term string) clause.Expression {
-			return gorm.Expr(`CASE WHEN resource = '' THEN ? ELSE EXISTS (SELECT 1 FROM terms
-				WHERE terms.team_id = events.team_id AND term = ? AND live IN (TRUE, FALSE) AND named = events.resource AND EXISTS (?)`+rowByRow+`) END`,
-				changing("events.request_id", resources), term, resources.Where("resources.id = terms.resource_id"))
-		},
-		showing: func(word string) clause.Expression {
+func (a About) events(r Reader, list *gorm.DB, teamIDs []string) (_ *gorm.DB, search eventSearch, err error) {
+	subjects, err := a.subjects(r, teamIDs)
+	if err == nil && a.Query != "" {
+		search.known, err = r.sieves("events")
+	}
+	if err != nil {
+		return nil, search, err
+	}
+	for _, s := range subjects {
+		concerned := s.metInEvents()
+		if s.rare && a.Query == "" {
+			concerned = gorm.Expr("seq IN (?)", s.events(teamIDs))
+		} else if s.rare { // the list is walked in any case
+			concerned = gorm.Expr("(resource IN (?) OR resource = '' AND request_id IN (?))", s.resources.Select("name"), s.requests())
+		}
+		if s.word != "" {
 			// SQLite lowers only Latin letters, so others are found as they were written.
-			return anyOf(holding("lower(type || ' ' || actor || ' ' || message)", fold(word)), holding("message", word))
-		},
-	})
+			concerned = anyOf(holding("lower(type || ' ' || actor || ' ' || message)", fold(s.word)), holding("message", s.word), concerned)
+		}
+		if list = list.Where(concerned); s.word != "" && s.rare {
+			var blocks []int64
+			if err := r.db.Raw("SELECT DISTINCT (seq - 1) / ? + 1 FROM (?) AS concerned", eventsPerBlock, s.events(teamIDs)).Scan(&blocks).Error; err != nil {
+				return nil, search, err
+			}
+			search.mustHave(s.word, blocks)
+		}
+	}
+	return list, search, nil
 }
 
-// requestsFor selects the IDs of the requests that change any of some resources.
-func requestsFor(resources *gorm.DB) clause.Expression {
-	return gorm.Expr("SELECT request_id FROM changes WHERE resource_id IN (?)", resources.Select("id"))
+// requests selects the IDs of the requests that change a rare subject.
+func (s subject) requests() clause.Expression {
+	return gorm.Expr("SELECT request_id FROM changes WHERE resource_id IN (?)", s.resources.Select("id"))
 }
 
-// changing is the condition that the request whose ID is in the column changes any of some resources.
-func changing(column string, resources *gorm.DB) clause.Expression {
-	return gorm.Expr("EXISTS (SELECT 1 FROM changes WHERE changes.request_id = "+column+" AND EXISTS (?)"+rowByRow+")", resources.Where("resources.id = changes.resource_id"))
+// events selects the numbers of a rare subject's events.
+func (s subject) events(teamIDs []string) clause.Expression {
+	return gorm.Expr(`SELECT seq FROM events WHERE team_id IN ? AND resource IN (?)
+		UNION ALL SELECT seq FROM events WHERE request_id IN (?) AND resource = ''`, teamIDs, s.resources.Select("name"), s.requests())
+}
+
+// changedBy is the condition that the request whose ID is in the column changes the subject.
+func (s subject) changedBy(column string) clause.Expression {
+	return gorm.Expr("EXISTS (SELECT 1 FROM changes WHERE changes.request_id = "+column+" AND EXISTS (?)"+rowByRow+")",
+		s.resources.Select("1").Where("resources.id = changes.resource_id"))
+}
+
+// metInEvents is the condition that an event concerns the subject. The living and the deleted have an index each.
+func (s subject) metInEvents() clause.Expression {
+	named := s.resources.Select("1").Where("resources.team_id = events.team_id AND resources.name = events.resource").Session(&gorm.Session{})
+	return gorm.Expr("CASE WHEN resource = '' THEN ? ELSE EXISTS (?"+rowByRow+") OR EXISTS (?"+rowByRow+") END",
+		s.changedBy("events.request_id"), named.Where("removed_at IS NULL"), named.Where("removed_at IS NOT NULL"))
 }

@@ -41,22 +41,14 @@ func (r Reader) Audit(actor Actor, filter AuditFilter, paging Paging) (page Page
 	if err != nil {
 		return page, err
 	}
+	var before int64
 	if paging.Cursor != "" {
-		before, err := strconv.ParseInt(paging.Cursor, 10, 64)
-		if err != nil {
+		if before, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil || before <= 0 {
 			return page, badCursor()
 		}
-		if filter.byTime() {
-			query = query.Where("(time, seq) < ((SELECT time FROM events WHERE seq = ?), ?)", before, before)
-		} else {
-			query = query.Where("seq < ?", before)
-		}
-	}
-	if filter.byTime() {
-		query = r.via(query, "events", "events_by_time").Where("type <> 'object.changed'").Order("time DESC")
 	}
 	limit := pageSize(paging.Limit)
-	events, err := all[Event](query.Order("seq DESC").Limit(limit + 1))
+	events, err := filter.read(r, query, before, limit+1)
 	if err != nil {
 		return page, err
 	}
@@ -72,6 +64,26 @@ func (r Reader) Audit(actor Actor, filter AuditFilter, paging Paging) (page Page
 		page.Items = append(page.Items, AuditEntry{event, teams[event.TeamID]})
 	}
 	return page, err
+}
+
+// read returns the newest of the query's events that come before the one with that number, if it is not 0.
+func (f AuditFilter) read(r Reader, query *gorm.DB, before int64, limit int) (events []Event, err error) {
+	if f.byTime() {
+		if before > 0 {
+			query = query.Where("(time, seq) < ((SELECT time FROM events WHERE seq = ?), ?)", before, before)
+		}
+		return all[Event](r.via(query, "events", "events_by_time").Where("type <> 'object.changed'").Order("time DESC, seq DESC").Limit(limit))
+	}
+	var search eventSearch
+	if f.Query != "" {
+		if search.known, err = r.sieves("events"); err != nil {
+			return nil, err
+		}
+	}
+	for word := range strings.FieldsSeq(f.Query) {
+		search.mustHave(word, nil)
+	}
+	return search.read(query, span{before: before}, true, limit)
 }
 
 // routineTypes are those that the index events_by_type leaves out, in its order.

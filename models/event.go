@@ -82,13 +82,14 @@ func WithAddress(ctx context.Context, address string) context.Context {
 
 // Events returns up to filter.Limit events, and whether there are more. The caller authorizes.
 func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error) {
-	query := r.db.Where("seq > ?", filter.After).Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource, State: filter.State})
+	query := r.db.Where(&Event{RequestID: filter.RequestID, Resource: filter.Resource, State: filter.State})
 	if filter.OrNewsFor != "" {
 		query = query.Where("(team_id IN ? OR news_for = ? AND news_for <> '')", filter.TeamIDs, filter.OrNewsFor)
 	} else if !filter.AllTeams {
 		query = query.Where("team_id IN ?", filter.TeamIDs)
 	}
-	if query, err = filter.About.events(r, query, filter.TeamIDs); err != nil {
+	query, search, err := filter.About.events(r, query, filter.TeamIDs)
+	if err != nil {
 		return nil, false, err
 	}
 	switch {
@@ -104,14 +105,8 @@ func (r Reader) Events(filter EventFilter) (events []Event, more bool, err error
 	if filter.Coarse {
 		query = query.Where("type <> ?", EventObjectChanged)
 	}
-	if filter.Before > 0 {
-		query = query.Where("seq < ?", filter.Before)
-	}
-	order, limit := "seq", pageSize(filter.Limit)
-	if filter.Newest {
-		order = "seq DESC"
-	}
-	events, err = all[Event](query.Order(order).Limit(limit + 1))
+	limit := pageSize(filter.Limit)
+	events, err = search.read(query, span{filter.After, filter.Before}, filter.Newest, limit+1)
 	return slices.Clip(events[:min(limit, len(events))]), len(events) > limit, err
 }
 

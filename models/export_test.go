@@ -30,3 +30,12 @@ func (s *Store) Plans(ctx context.Context, read func(Reader) error) (string, err
 		read(s.Read(ctx)), queries.Remove("explain"), rows.Remove("explain"))
 	return plans.String(), err
 }
+
+// SieveBits is the stored form of a sieve of these texts.
+func SieveBits(texts ...string) []byte { return newSieve("", 0, texts).Bits }
+
+// Count counts the rows of a table, which may have a condition.
+func (s *Store) Count(ctx context.Context, rows string) (count int, err error) {
+	err = s.Read(ctx).db.Raw("SELECT count(*) FROM " + rows).Scan(&count).Error
+	return count, err
+}

@@ -108,19 +108,19 @@ func (m *move) fill(ctx context.Context, target *pgx.Conn) error {
 	if err != nil {
 		return err
 	}
-	// What the triggers keep is copied like the rest.
-	if _, err := target.Exec(ctx, "ALTER TABLE resources DISABLE TRIGGER USER"); err != nil {
-		return err
-	}
 	for _, table := range tables {
+		// What the triggers keep is copied like the rest.
+		if _, err := target.Exec(ctx, "ALTER TABLE "+quoted(table)+" DISABLE TRIGGER USER"); err != nil {
+			return err
+		}
 		rows, err := m.copyTable(ctx, target, table)
+		if err == nil {
+			_, err = target.Exec(ctx, "ALTER TABLE "+quoted(table)+" ENABLE TRIGGER USER")
+		}
 		if err != nil {
 			return fmt.Errorf("the table %s: %w", table, err)
 		}
 		m.Tables, m.Rows = m.Tables+1, m.Rows+rows
-	}
-	if _, err := target.Exec(ctx, "ALTER TABLE resources ENABLE TRIGGER USER"); err != nil {
-		return err
 	}
 	if err := m.copySequences(ctx, target); err != nil {
 		return err

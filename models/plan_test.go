@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -28,7 +29,7 @@ func TestListsAreReadThroughTheirIndexes(t *testing.T) {
 		return func(r models.Reader) error { return second(r.Audit(models.System, f, models.Paging{Cursor: "9"})) }
 	}
 	rare := models.About{Kind: spec.KindBucket, Labels: []string{"env"}}
-	wholeTable := regexp.MustCompile(`SCAN (resources|requests|events|objects|changes|steps|links|terms|tallies)\b|\(team_id=\?\)\nUSE TEMP B-TREE FOR ORDER`)
+	wholeTable := regexp.MustCompile(`SCAN (resources|requests|events|objects|changes|steps|links|terms|tallies|stretches)\b|\(team_id=\?\)\nUSE TEMP B-TREE FOR ORDER`)
 	store := storetest.SQLite(t)
 	for _, test := range []struct {
 		read read
@@ -58,6 +59,11 @@ func TestListsAreReadThroughTheirIndexes(t *testing.T) {
 		{func(r models.Reader) error {
 			return second(r.Uses(models.UseQuery{TeamID: "t", Resource: "web"}, models.UseByResource, models.Paging{}))
 		}, "stretches_by_team (team_id=? AND resource_id=?"},
+		{func(r models.Reader) error {
+			return second(r.UseOverTime(models.UseQuery{TeamID: "t", To: time.Time{}.Add(time.Hour), Step: "hour"}))
+		}, "stretches_by_start (since>? AND since<?)"},
+		{resources(models.ResourceFilter{Query: "web"}), "resources_by_block (block=? AND team_id=?)"},
+		{requests(models.RequestFilter{TeamID: "t", About: models.About{Query: "web"}}), "id=?)\nLIST SUBQUERY"},
 		{audit(models.AuditFilter{Actor: "ann"}), "events_by_actor"},
 		{audit(models.AuditFilter{Type: "token"}), "events_by_type (type>? AND type<?)"},
 		{audit(models.AuditFilter{Type: "request.failed"}), "events_by_type (type=? AND seq<?)"},

@@ -16,8 +16,11 @@ const (
 	pruneBatch = 1000
 )
 
-// WantPruning has old rows looked for at once, and from then on.
-func (tx *Tx) WantPruning() { tx.WantChore(ChoreKey{Task: TaskPrune}, tx.Now) }
+// WantHousekeeping has old rows pruned and new ones sieved at once, and from then on.
+func (tx *Tx) WantHousekeeping() {
+	tx.WantChore(ChoreKey{Task: TaskPrune}, tx.Now)
+	tx.WantChore(ChoreKey{Task: TaskSieve}, tx.Now)
+}
 
 // Prune deletes one batch of each sort of old row, and reports whether it found any. Events, ended
 // requests, deleted resources and past use are kept for keepHistory, or for ever if that is 0.
@@ -35,6 +38,7 @@ func (s *Store) Prune(ctx context.Context, keepHistory time.Duration) (found boo
 		{batch("results", "request_id", "created_at < @before"), resultLife},
 		{batch("deliveries", "id", "created_at < @before AND (due_at IS NULL OR webhook_id NOT IN (SELECT id FROM webhooks WHERE enabled))"), LogLife},
 		{batch("mails", "id", "created_at < @before AND due_at IS NULL"), LogLife},
+		{batch("sieves", "source, block", emptySieve), 0},
 	}
 	if keepHistory > 0 {
 		// It reads only from the old end, which needs no index on time. The newest event stays, so

@@ -2,6 +2,7 @@ package models
 
 import (
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -78,8 +79,13 @@ func (r Reader) Resources(teamID string, filter ResourceFilter) (Page[*Resource]
 	if err != nil {
 		return Page[*Resource]{}, err
 	}
+	query, narrowed, err := r.byRareWord(query, []string{teamID}, strings.Fields(filter.Query))
+	if err != nil {
+		return Page[*Resource]{}, err
+	}
 	order := "name"
 	switch {
+	case narrowed:
 	case filter.Parent != "":
 		query = r.via(query, "resources", "resources_by_parent_name").Where("parent <> ''")
 	case len(filter.States) > 0 && !slices.Contains(filter.States, ResourceReady):

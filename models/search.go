@@ -71,21 +71,32 @@ func searchWords(query string, labels []string) ([]string, error) {
 
 // having is the condition that a resource has a word in its index, or an object whose cloud ID starts with it.
 func having(word string) clause.Expression {
+	if owners := ownersOf(word); owners != nil {
+		return anyOf(havingText(word), gorm.Expr("resources.id IN (?)", owners))
+	}
+	return havingText(word)
+}
+
+func havingText(word string) clause.Expression {
 	word = fold(word)
-	ways, marked := []clause.Expression{holding("search", word)}, markIDs(word)
+	marked := markIDs(word)
 	if partOfID.MatchString(word) {
 		marked = strings.ToUpper(word)
 	}
-	if marked != word {
-		ways = append(ways, holding("search", marked))
+	if marked == word {
+		return holding("search", word)
 	}
-	if startOfID.MatchString(word) {
-		// The range is for the index, and holds in any collation.
-		ways = append(ways, gorm.Expr(
-			"resources.id IN (SELECT resource_id FROM objects WHERE cloud_id >= ? AND cloud_id < ? AND substr(cloud_id, 1, ?) = ? AND state <> ?)",
-			word[:8], word[:8]+"z", len(word), word, ObjectGone))
+	return anyOf(holding("search", word), holding("search", marked))
+}
+
+// ownersOf selects the IDs of the resources with an object whose cloud ID starts with the word, or is nil if none can.
+func ownersOf(word string) clause.Expression {
+	if word = fold(word); !startOfID.MatchString(word) {
+		return nil
 	}
-	return anyOf(ways...)
+	// The range is for the index, and holds in any collation.
+	return gorm.Expr("SELECT resource_id FROM objects WHERE cloud_id >= ? AND cloud_id < ? AND substr(cloud_id, 1, ?) = ? AND state <> ?",
+		word[:8], word[:8]+"z", len(word), word, ObjectGone)
 }
 
 // holding is the condition that a column has the text in it. Unlike LIKE, it has no wildcards and

@@ -25,8 +25,13 @@ func (r Reader) Search(actor Actor, query, nearID string, paging Paging) (page P
 		return page, badCursor()
 	}
 	matches := r.db.Where("removed_at IS NULL")
+	var visible []string
 	if !actor.Admin {
-		matches = matches.Where("team_id IN ?", actor.TeamIDs())
+		visible = actor.TeamIDs()
+		matches = matches.Where("team_id IN ?", visible)
+	}
+	if matches, _, err = r.byRareWord(matches, visible, words); err != nil {
+		return page, err
 	}
 	for _, word := range words {
 		matches = matches.Where(having(word))

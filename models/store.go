@@ -34,9 +34,11 @@ type Store struct {
 	ring           *keyring.Ring
 	regions        sync.Map // cloud name → cachedRegions
 	paces          sync.Map // paceKey → cachedPace
+	sieves         sync.Map // table → sieves
 	outage         atomic.Pointer[Outage]
 	mailing        atomic.Bool
 	writes         atomic.Uint64
+	emitted        atomic.Uint64
 	lines          sync.Map // team ID, or "" for all → *line
 
 	mu        sync.Mutex

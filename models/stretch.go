@@ -44,5 +44,5 @@ func (tx *Tx) Meter(resource *Resource, use spec.Usage) error {
 	return tx.db.Table("stretches").Create(row).Error
 }
 
-// MeteredKeys are the amounts whose use is recorded. Each is a column of the stretches.
+// MeteredKeys are the amounts whose use is recorded. Each is a column of the stretches and of the shifts.
 var MeteredKeys = []string{"servers", "vcpus", "ram_gb", "volume_gb", "public_ips", "identities", "vlans"}

@@ -1,10 +1,7 @@
 package models
 
 import (
-	"errors"
 	"fmt"
-	"sort"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -12,11 +9,7 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-const (
-	msPerHour = float64(time.Hour / time.Millisecond)
-	// Every time zone's hours begin on a quarter of an hour of UTC.
-	msPerSlot = int64(15 * time.Minute / time.Millisecond)
-)
+const msPerHour = float64(time.Hour / time.Millisecond)
 
 // Use is what was used in a time, by whoever is named: a team, a resource, or all that was asked about.
 type Use struct {
@@ -29,31 +22,34 @@ type Use struct {
 	Hours spec.Usage
 }
 
+// stretches selects those that lie at least partly in the time that is asked about. The plus keeps the
+// database from going by their starts, nearly all of which fit.
 func (r Reader) stretches(q UseQuery) *gorm.DB {
-	query := r.db.Table("stretches").Where("until > ? AND since < ?", q.From.UnixMilli(), q.To.UnixMilli())
-	if q.TeamID != "" {
-		query = query.Where("team_id = ?", q.TeamID)
+	return q.ofResource(q.ofTeam(r.db.Table("stretches"))).Where("until > ? AND +since < ?", q.From.UnixMilli(), q.To.UnixMilli())
+}
+
+func (q UseQuery) ofTeam(rows *gorm.DB) *gorm.DB {
+	if q.TeamID == "" {
+		return rows
 	}
-	if q.Resource != "" {
-		query = query.Where("(stretches.name = ? OR parent = ?)", q.Resource, q.Resource).Where(`resource_id IN (
-			SELECT resource_id FROM stretches WHERE name = ? UNION ALL SELECT resource_id FROM stretches WHERE parent = ? AND parent <> '')`, q.Resource, q.Resource)
+	return rows.Where("team_id = ?", q.TeamID)
+}
+
+func (q UseQuery) ofResource(stretches *gorm.DB) *gorm.DB {
+	if q.Resource == "" {
+		return stretches
 	}
-	return query
+	return stretches.Where("(stretches.name = ? OR parent = ?)", q.Resource, q.Resource).Where(`resource_id IN (
+		SELECT resource_id FROM stretches WHERE name = ? UNION ALL SELECT resource_id FROM stretches WHERE parent = ? AND parent <> '')`, q.Resource, q.Resource)
 }
 
 // clipped are the ends of a stretch within the time that is asked about, as SQL.
 func (q UseQuery) clipped() (since, until string) {
-	return fmt.Sprintf("(CASE WHEN since < %d THEN %[1]d ELSE since END)", q.From.UnixMilli()),
-		fmt.Sprintf("(CASE WHEN until > %d THEN %[1]d ELSE until END)", q.To.UnixMilli())
+	return notBefore("since", q.From.UnixMilli()), fmt.Sprintf("(CASE WHEN until > %d THEN %[1]d ELSE until END)", q.To.UnixMilli())
 }
 
-// sums adds up each amount times a factor, as SQL.
-func sums(factor string) string {
-	columns := make([]string, len(MeteredKeys))
-	for i, key := range MeteredKeys {
-		columns[i] = "sum(" + key + " * " + factor + ")"
-	}
-	return strings.Join(columns, ", ")
+func notBefore(column string, ms int64) string {
+	return fmt.Sprintf("(CASE WHEN %s < %d THEN %[2]d ELSE %[1]s END)", column, ms)
 }
 
 // eachRow scans a query whose columns are those of `first`, and then so many figures.
@@ -74,38 +70,6 @@ func eachRow(query *gorm.DB, first []any, count int, do func(figures []float64))
 		do(figures)
 	}
 	return rows.Err()
-}
-
-// UseOverTime returns each period's use. The database adds up, for each quarter of an hour, what
-// began and what ended in it, so what is read grows with the time and not with the resources.
-func (r Reader) UseOverTime(q UseQuery) ([]Use, error) {
-	periods, keys := q.periods(), len(MeteredKeys)
-	// rises has what each period adds to the level that the next begins with.
-	rises := make([]spec.Usage, len(periods))
-	for i := range rises {
-		rises[i] = spec.Usage{}
-	}
-	add := func(query *gorm.DB, at string, sign float64) error {
-		var slot int64
-		query = query.Select(fmt.Sprintf("%s / %d AS slot, %s, %s", at, msPerSlot, sums("1"), sums(fmt.Sprintf("(%s %% %d)", at, msPerSlot))))
-		return eachRow(query.Group("slot"), []any{&slot}, 2*keys, func(figures []float64) {
-			i := sort.Search(len(periods), func(i int) bool { return periods[i].End.UnixMilli() > slot*msPerSlot })
-			for k, key := range MeteredKeys {
-				rises[i][key] += sign * figures[k]
-				periods[i].Hours[key] += sign * (figures[k]*float64(periods[i].End.UnixMilli()-slot*msPerSlot) - figures[keys+k])
-			}
-		})
-	}
-	since, _ := q.clipped()
-	err := errors.Join(add(r.stretches(q), since, 1), add(r.stretches(q).Where("until < ?", q.To.UnixMilli()), "until", -1))
-	level := spec.Usage{}
-	for i, period := range periods {
-		for _, key := range MeteredKeys {
-			period.Hours[key] = spec.Rounded((period.Hours[key] + level[key]*float64(period.End.Sub(period.Start).Milliseconds())) / msPerHour)
-			level[key] += rises[i][key]
-		}
-	}
-	return periods, err
 }
 
 // TotalUse adds up unit-hours.

@@ -1,11 +1,15 @@
 package models_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
@@ -62,6 +66,59 @@ func TestUseIsCutByTheCalendarOfAZone(t *testing.T) {
 			report(ours.ID, models.UseByTime), report(ours.ID, models.UseByResource), report("", models.UseByTeam), report(ours.ID, models.UseByInterval),
 		}); diff != "" {
 			t.Error(diff)
+		}
+	})
+}
+
+func TestUseFromShiftsEqualsThatFromStretches(t *testing.T) {
+	t.Parallel()
+	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
+		teams, dice := []*models.Team{store.Team(t, "ours"), store.Team(t, "theirs")}, rand.New(rand.NewPCG(1, 2))
+		resources, began := make([]models.Resource, 6), store.Now()
+		someTime := func(most time.Duration) time.Duration {
+			return time.Duration(dice.Int64N(int64(most))).Truncate([]time.Duration{time.Millisecond, 15 * time.Minute}[dice.IntN(2)])
+		}
+		for range 60 {
+			store.Clock.Step(someTime(20 * time.Minute))
+			i, use := dice.IntN(len(resources)), spec.Usage{}
+			for _, k := range dice.Perm(len(models.MeteredKeys))[:3*dice.IntN(3)] {
+				use[models.MeteredKeys[k]] = float64(dice.IntN(8)+1) / 2
+			}
+			r := &resources[i]
+			r.ID, r.Name, r.TeamID = fmt.Sprint(i), fmt.Sprint("r", i), teams[i%2].ID
+			store.MustWrite(t, func(tx *models.Tx) error { return tx.Meter(r, use) })
+		}
+		db, length, near := store.Read(t.Context()), store.Now().Sub(began), cmpopts.EquateApprox(0, 1e-4)
+		for round := range 30 {
+			if round == 20 {
+				if found, err := store.Prune(t.Context(), length/2); !found || err != nil {
+					t.Fatalf("pruned: %v, %v", found, err)
+				}
+			}
+			q := models.UseQuery{From: began.Add(someTime(length)), Step: "hour", TeamID: []string{"", teams[0].ID}[round%2], Resource: []string{"", "", "r2"}[round%3]}
+			q.To = q.From.Add(time.Millisecond + someTime([]time.Duration{5 * time.Minute, 3 * time.Hour}[dice.IntN(2)]))
+			periods, err := db.UseOverTime(q)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, period := range periods {
+				part := q
+				part.From, part.To = period.Start, period.End
+				page, err := db.Uses(part, models.UseByInterval, models.Paging{})
+				if diff := cmp.Diff(models.TotalUse(page.Items), period.Hours, near); diff != "" || err != nil {
+					t.Errorf("%+v: %v %s", part, err, diff)
+				}
+			}
+			want, err := db.Uses(q, models.UseByTeam, models.Paging{})
+			got, other := db.HeaviestUses(q, models.UseByTeam, map[string]float64{"vcpus": 0.1}, 5)
+			want.Items = slices.DeleteFunc(want.Items, func(u models.Use) bool { return u.Start.Equal(u.End) })
+			slices.SortStableFunc(want.Items, func(a, b models.Use) int { return int((b.Hours["vcpus"] - a.Hours["vcpus"]) * 1e6) })
+			if diff := cmp.Diff(want.Items, got, near, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(models.Use{}, "Start", "End")); diff != "" || err != nil || other != nil {
+				t.Errorf("%+v: %v %v %s", q, err, other, diff)
+			}
+		}
+		if empty, err := store.Count(t.Context(), "shifts WHERE count <= 0"); empty > 0 || err != nil {
+			t.Errorf("%d shifts of no stretch are left, %v", empty, err)
 		}
 	})
 }

@@ -9,6 +9,7 @@ func (tx *Tx) flush() error {
 	if err != nil {
 		return err
 	}
+	tx.wantSieving()
 	// Rows that all teams share come last and in one order, so that writers cannot deadlock.
 	if err := tx.flushChores(); err != nil {
 		return err

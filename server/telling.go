@@ -13,7 +13,7 @@ import (
 
 // startTelling comes before the process's first event, so that none goes untold.
 func startTelling(ctx context.Context, store *models.Store, settings *Settings, listening string, log *slog.Logger) error {
-	if err := store.Write(ctx, func(tx *models.Tx) error { tx.WantPruning(); return nil }); err != nil || settings.mail == nil {
+	if err := store.Write(ctx, func(tx *models.Tx) error { tx.WantHousekeeping(); return nil }); err != nil || settings.mail == nil {
 		return err
 	}
 	if settings.mail.PortalURL = settings.baseURL(listening); settings.public == nil {
