@@ -18,7 +18,7 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 	var calls bool
 	for first, done := true, false; !done; first = false {
 		if err := e.change(ctx, job.TeamID, func(p *pass) error {
-			request, err := p.tx.Request(models.System, job.RequestID, models.Viewer)
+			request, err := p.requestToWork(job.RequestID)
 			if done = err != nil || !request.HeldBy(jobID); done {
 				return err
 			}
@@ -38,12 +38,11 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 			for _, change := range left[:count] {
 				p.visit(change.ResourceID)
 			}
-			if left = left[count:]; len(left) > 0 {
-				return nil
-			}
-			done, request.JobID = true, nil
-			if err := p.tx.JoinSteps(request.ID); err != nil {
-				return err
+			if left = left[count:]; len(left) == 0 {
+				done, request.JobID = true, nil
+				if err := p.tx.JoinSteps(request.ID); err != nil {
+					return err
+				}
 			}
 			return p.tx.SaveRequest(request)
 		}); err != nil {
@@ -56,6 +55,16 @@ func (e *Engine) workRequest(ctx context.Context, jobID int64, job queue.Request
 	return nil
 }
 
+// requestToWork spares a request that is only to be started the reads that tell of its progress and its wait.
+func (p *pass) requestToWork(id string) (*models.Request, error) {
+	request, err := p.tx.BareRequest(id)
+	if err != nil || request.Deed == nil && request.Failure == nil && p.tx.Now.Before(request.Deadline) {
+		return request, err
+	}
+	return p.tx.Request(models.System, id, models.Viewer)
+}
+
+// startOrExpire leaves it to the caller to store a request that goes on.
 func (p *pass) startOrExpire(ctx context.Context, request *models.Request) error {
 	if request.Ended() || request.RollbackID != "" {
 		return nil
@@ -81,5 +90,5 @@ func (p *pass) startOrExpire(ctx context.Context, request *models.Request) error
 		p.tx.TellOfRequest(request, "started", "")
 	}
 	request.DueAt = &due
-	return p.tx.SaveRequest(request)
+	return nil
 }

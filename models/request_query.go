@@ -38,6 +38,16 @@ func (r Reader) Request(actor Actor, id string, role Role) (*Request, error) {
 	return request, r.describe([]*Request{request})
 }
 
+// BareRequest returns a request with its changes, and nothing else of what is worked out.
+func (r Reader) BareRequest(id string) (*Request, error) {
+	request, err := one[Request](r.db.Where("id = ?", id), errNoSuchRequest)
+	if err != nil {
+		return nil, err
+	}
+	request.Changes, err = all[*Change](r.changes().Where("request_id = ?", id))
+	return request, err
+}
+
 // RequestByStatusKey returns the request that a status address stands for, until that expires.
 func (r Reader) RequestByStatusKey(key string) (*Request, error) {
 	request, err := one[Request](

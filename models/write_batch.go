@@ -54,6 +54,7 @@ type batch struct {
 	db    *gorm.DB
 	began time.Time
 	made  []*Tx
+	saved bool
 	// err is why nothing of it was committed. It is final once ended is closed.
 	err   error
 	ended chan struct{}
@@ -91,15 +92,17 @@ func (l *line) begin(ctx context.Context, s *Store) *batch {
 // add undoes a change that fails or panics, and nothing else. The first is undone by its batch's end.
 func (b *batch) add(tx *Tx, change func(*Tx) error) (err error) {
 	if made := len(b.made); made > 0 {
-		if b.err = b.exec("SAVEPOINT one"); b.err != nil {
+		// One trip serves both, and the commit releases the last.
+		begin := "SAVEPOINT one"
+		if b.saved {
+			begin = "RELEASE one; " + begin
+		}
+		if b.saved, b.err = true, b.exec(begin); b.err != nil {
 			return b.err
 		}
 		defer func() {
 			if len(b.made) == made {
 				b.err = b.exec("ROLLBACK TO one")
-			}
-			if b.err == nil {
-				b.err = b.exec("RELEASE one")
 			}
 			if b.err != nil && err != nil {
 				// As after a full disk, for which SQLite gives up the whole transaction. Only the words are

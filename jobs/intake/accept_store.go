@@ -19,7 +19,9 @@ func (p *planner) storeResources(tx *models.Tx, request *models.Request) error {
 		resource := p.revise(tx, e, request.Changes[i])
 		// A delete keeps the links, which count again if it is cancelled or fails.
 		if e.newGeneration() && !e.deleting {
-			relinked, links = append(relinked, e.id), append(links, p.linksOf(e, resource)...)
+			if links = append(links, p.linksOf(e, resource)...); e.stored != nil {
+				relinked = append(relinked, e.id)
+			}
 		}
 		if e.stored == nil {
 			resource.CreatedAt = request.CreatedAt // as it has been shown, if it was held

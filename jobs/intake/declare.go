@@ -34,7 +34,7 @@ func (p *planner) declare() error {
 			linked = append(linked, link.Name)
 		}
 	}
-	if err := errors.Join(p.load(linked), p.loadHomes(applied), p.loadOrigins(applied)); err != nil {
+	if err := errors.Join(p.loadOrigins(applied, linked), p.loadHomes(applied)); err != nil {
 		return err
 	}
 	p.locate(applied)

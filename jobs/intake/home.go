@@ -2,7 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/slipway-portal/slipway/models"
@@ -28,7 +27,7 @@ func (p *planner) house() error {
 			}
 		}
 	}
-	if err := errors.Join(p.load(linked), p.loadOrigins(applied)); err != nil {
+	if err := p.loadOrigins(applied, linked); err != nil {
 		return err
 	}
 	housed := map[string]bool{}

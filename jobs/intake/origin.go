@@ -13,9 +13,10 @@ import (
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
-// loadOrigins finds the team's resource, if any, that each entry is to be filled from.
-func (p *planner) loadOrigins(entries []*entry) error {
-	var names, ids []string
+// loadOrigins finds the team's resource, if any, that each entry is to be filled from. Its one read
+// also serves the names.
+func (p *planner) loadOrigins(entries []*entry, names []string) error {
+	var ids []string
 	for _, e := range entries {
 		if e.origin = spec.OriginOf(e.Spec); p.faults.Covers(e.location("spec." + e.origin.Field)) {
 			e.origin.Name = ""
