@@ -32,3 +32,8 @@ func (p Pool) Reclaim(ctx context.Context) error { return p.reclaim(ctx) }
 func (p Pool) Attend(ctx context.Context, jobID int64, job queue.ObjectJob) error {
 	return p.attend(ctx, jobID, job)
 }
+
+// DropLane fails unless the pool has that lane.
+func (p Pool) DropLane(ctx context.Context, name string) error {
+	return p.client.Queues().Remove(ctx, name)
+}

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -64,6 +65,9 @@ func (p *pool) beat(ctx context.Context) error {
 // reclaim takes rows from the jobs that will never let go of them: those that failed, those of a
 // dead process, and those that this one took without hearing of it, as when the database restarts.
 func (p *pool) reclaim(ctx context.Context) error {
+	if err := p.adoptLanes(ctx); err != nil {
+		return err
+	}
 	// Listed before the heartbeats are read: a process beats before it takes its first job.
 	running, err := p.client.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(10_000))
 	if err != nil {
@@ -99,4 +103,23 @@ func (p *pool) reclaim(ctx context.Context) error {
 		p.options.Log.Info("took over from a process that has stopped or gone silent", "jobs", inherited)
 	}
 	return err
+}
+
+// adoptLanes works the lanes that no process does, such as those of a cloud that has been taken out of
+// the settings. Their jobs only record that, but until then nothing else can move their rows.
+func (p *pool) adoptLanes(ctx context.Context) error {
+	lanes, err := p.store.Read(ctx).Lanes()
+	if err != nil {
+		return err
+	}
+	for name, lane := range lanes {
+		if lane.Running > 0 || p.store.Now().Sub(*lane.Oldest) < models.TakeoverAfter {
+			continue
+		}
+		err := p.client.Queues().Add(name, river.QueueConfig{MaxWorkers: portalWorkers})
+		if _, ours := errors.AsType[*river.QueueAlreadyAddedError](err); err != nil && !ours {
+			return err
+		}
+	}
+	return nil
 }

@@ -71,3 +71,22 @@ func TestAJobThatALiveProcessNeverHeardOfIsReclaimed(t *testing.T) {
 	}
 	p.Succeed(request)
 }
+
+// As after a start without a cloud that had jobs waiting. Another replica may still have that cloud, hence the wait.
+func TestALaneThatNobodyWorksIsAdopted(t *testing.T) {
+	p, _, job := awaitingCreate(t)
+	_, moving := p.Pool().ExecContext(t.Context(), "UPDATE river_job SET queue = 'left', created_at = $1 WHERE id = $2", p.Now(), job.ID)
+	pool, err := p.Engine().IdlePool(time.Now)
+	if err := errors.Join(moving, err); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []bool{false, true} {
+		if err := errors.Join(pool.Reclaim(t.Context()), pool.Reclaim(t.Context())); err != nil {
+			t.Fatal(err)
+		}
+		if adopted := pool.DropLane(t.Context(), "left") == nil; adopted != want {
+			t.Errorf("adopted: %v, want %v", adopted, want)
+		}
+		p.Clock.Step(models.TakeoverAfter)
+	}
+}
