@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/slipway-portal/slipway/models"
@@ -40,7 +38,7 @@ func (c *serveCommand) Run() error {
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
-	return serve(ctx, &c.Settings, configs, os.Stdout)
+	return stopInTime(ctx, func() error { return serve(ctx, &c.Settings, configs, os.Stdout) })
 }
 
 type checkCommand struct{ Settings }
@@ -92,11 +90,4 @@ func (c *healthCommand) Run() error {
 		err = fmt.Errorf("the portal is not ready: %s", reply.Status)
 	}
 	return errors.Join(err, reply.Body.Close())
-}
-
-// untilSignalled ends at SIGINT or SIGTERM. A second signal then kills the process.
-func untilSignalled() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
