@@ -66,6 +66,10 @@ func (s *Store) diagnose(ctx context.Context, err error) error {
 	if err == nil || known || CodeOf(err) != "" || ctx.Err() != nil {
 		return err
 	}
+	// The loser of a deadlock is undone, and may be repeated. The database is well, so that is not kept.
+	if strings.Contains(err.Error(), "SQLSTATE 40P01") {
+		return &Outage{causeBusy, err}
+	}
 	cause := OutageCause(err.Error())
 	if _, cut := errors.AsType[*net.OpError](err); cause == "" && (cut || errors.Is(err, io.ErrUnexpectedEOF)) {
 		cause = causeLost
