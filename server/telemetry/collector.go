@@ -67,7 +67,7 @@ func (c *collector) post(ctx context.Context, body []byte) (again bool, after ti
 	request.Header = c.header.Clone()
 	reply, err := c.client.Do(request)
 	if err != nil {
-		return true, 0, err
+		return true, 0, errors.Unwrap(err) // without the address, which may hold a secret
 	}
 	defer reply.Body.Close()
 	_, _ = io.CopyN(io.Discard, reply.Body, 64<<10) // so that the connection serves again
