@@ -8,8 +8,10 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+# The build has no .git to tell it.
+ARG VERSION
 # SQLite is C.
-RUN CGO_ENABLED=1 go build -ldflags='-s -w' -o /out/slipway . && mkdir /out/data
+RUN CGO_ENABLED=1 go build -ldflags="-s -w -X $(go list -m)/server.release=$VERSION" -o /out/slipway . && mkdir /out/data
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

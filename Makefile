@@ -87,7 +87,7 @@ lab:
 	e2e/lab/lab up trove
 
 image:
-	docker build --tag slipway .
+	docker build --build-arg VERSION=$(VERSION) --tag slipway .
 
 image-check:
 	e2e/image/check

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 )
 
-// release is set by `make dist`.
+// release is set by `make dist` and the Dockerfile.
 var release string
 
 // version is the release's, or else what the go command noted of the module or the checkout.
