@@ -18,6 +18,7 @@ func (f *fleet) kill() {
 	f.replicas[0].signal(syscall.SIGKILL)
 	answer()
 	f.timeRelease("killed", jobs, began)
+	eventually(f.B, "the takeover is logged", func() bool { return f.takeovers() > 0 })
 	f.replicas[0].start(f.B)
 }
 
@@ -49,14 +50,8 @@ func (f *fleet) freeze() {
 
 // crashDatabase keeps PostgreSQL down for longer than a takeover takes, so that all replicas have been silent.
 func (f *fleet) crashDatabase() {
-	takeovers := func() (count int) {
-		for _, p := range f.replicas {
-			count += strings.Count(p.output(), "took over")
-		}
-		return count
-	}
 	answer := f.catchInACreate(2)
-	jobs, before := f.jobsOf(2), takeovers()
+	jobs, before := f.jobsOf(2), f.takeovers()
 	must(f.B, f.database.crash())
 	answer()
 	<-time.After(20 * time.Second)
@@ -65,9 +60,16 @@ func (f *fleet) crashDatabase() {
 	f.awaitAccepts(1)
 	f.ReportMetric(time.Since(began).Seconds(), "restart-accepts-s")
 	f.timeRelease("restart", jobs, began)
-	if <-time.After(10 * time.Second); takeovers() != before {
+	if <-time.After(10 * time.Second); f.takeovers() != before {
 		f.Error("a replica took a live one for dead")
 	}
+}
+
+func (f *fleet) takeovers() (count int) {
+	for _, p := range f.replicas {
+		count += strings.Count(p.output(), "took over")
+	}
+	return count
 }
 
 // catchInACreate returns once the cloud has made a server for the replica, which it answers only when told to.

@@ -61,6 +61,7 @@ func (s *scripts) insist(team, key, body string) {
 			return
 		case answer.StatusCode < http.StatusBadGateway:
 			s.tb.Errorf("%s: %s: %s", key, answer.Status, text)
+			return
 		}
 	}
 }
