@@ -139,11 +139,12 @@ func (s *shape) lines(at string) (lines []string) {
 	if s == nil {
 		return nil
 	}
-	if s.Ref != "" {
+	switch {
+	case s.Ref != "":
 		lines = append(lines, at+" "+path.Base(s.Ref))
-	} else if s.Type != nil {
+	case s.Type != nil:
 		lines = append(lines, fmt.Sprint(at, " ", s.Type))
-	} else {
+	default:
 		lines = append(lines, at)
 	}
 	for _, value := range s.Enum {
