@@ -131,3 +131,11 @@ func TestATokenFromThePageWorksInTheAPI(t *testing.T) {
 		t.Errorf("got %d %s", got.status, got.body)
 	}
 }
+
+func TestAnAddressThatIsNotTextIsRefusedInTheFormOfItsRoute(t *testing.T) {
+	b := adminsBrowser(t)
+	for _, route := range []string{"/teams/%ff", "/search?q=%00"} {
+		b.visit(t, "GET "+route, "", http.StatusUnprocessableEntity, "text/html", "percent-encoded UTF-8")
+	}
+	b.portal.asAdmin(t, "GET /teams/%ff", "", http.StatusUnprocessableEntity, "application/problem+json")
+}

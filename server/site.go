@@ -17,7 +17,6 @@ import (
 	"github.com/slipway-portal/slipway/server/auth"
 	"github.com/slipway-portal/slipway/server/broker"
 	"github.com/slipway-portal/slipway/server/live"
-	"github.com/slipway-portal/slipway/server/problem"
 	"github.com/slipway-portal/slipway/server/telemetry"
 	"github.com/slipway-portal/slipway/web"
 	"github.com/slipway-portal/slipway/web/address"
@@ -75,12 +74,7 @@ func onlyText(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		query, err := url.QueryUnescape(r.URL.RawQuery)
 		if text := r.URL.Path + "?" + query; err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-			refusal := models.Errorf(models.CodeInvalid, "The address must be percent-encoded UTF-8, with no NUL character.")
-			if broker.Serves(r) {
-				broker.Refuse(w, r, refusal)
-			} else {
-				problem.Of(refusal).Write(w)
-			}
+			auth.Refuse(w, r, models.Errorf(models.CodeInvalid, "The address must be percent-encoded UTF-8, with no NUL character."))
 			return
 		}
 		next.ServeHTTP(w, r)
