@@ -133,7 +133,8 @@ func findField(f *form, s *surroundings, list *pickList) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = input(f, field{name: name, label: "Find " + list.noun, hint: s.findHint(f, list),
-				attrs: templ.Attributes{"type": "search", "autocapitalize": "none", "spellcheck": "false", "data-find": true}}).Render(ctx, templ_7745c5c3_Buffer)
+				attrs: templ.Attributes{"type": "search", "autocapitalize": "none", "spellcheck": "false", "data-find": true,
+					"autofocus": f.Get(name) != f.Get(foundPrefix+list.name) && !f.previewing()}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -43,6 +43,9 @@ func TestALongListIsCutShortAndFindReachesTheRest(t *testing.T) {
 	if _, open := attribute(form.find("id", "fold-network"), "open"); !open {
 		t.Error("what was found is folded away")
 	}
+	if _, focused := attribute(form.find("id", "field-find.network"), "autofocus"); !focused {
+		t.Error("the cursor has left the field")
+	}
 	form = form.submit("find.network", "work").says("field-find.network-hint", "Too many match").says("field-network", "work (10.0.1.0/24")
 	form.submit("network", "work").find("id", "request")
 	if got := b.Resource("next").Spec.(*spec.Server).Network; got != "work" {
