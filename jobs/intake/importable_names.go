@@ -1,11 +1,13 @@
 package intake
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/spec"
 )
 
@@ -13,6 +15,29 @@ var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 
 var nameSuffixes = map[spec.Kind]string{
 	spec.KindNetwork: "network", spec.KindSecurityGroup: "group", spec.KindVolume: "volume", spec.KindServer: "server",
+}
+
+// nameFreely names the candidates again until none has the name of a resource, since a team may have too many to read all theirs.
+func nameFreely(db models.Reader, teamID string, candidates []*Candidate, taken map[string]bool) error {
+	unnamed := slices.DeleteFunc(slices.Clone(candidates), func(c *Candidate) bool { return c.Name != "" })
+	for {
+		nameAll(unnamed, maps.Clone(taken))
+		var names []string
+		for _, c := range unnamed {
+			names = append(names, c.Name)
+		}
+		namesakes, err := db.ResourcesNamed(teamID, names)
+		namesakes = slices.DeleteFunc(namesakes, func(r *models.Resource) bool { return r.Doomed })
+		if err != nil || len(namesakes) == 0 {
+			return err
+		}
+		for _, r := range namesakes {
+			taken[r.Name] = true
+		}
+		for _, c := range unnamed {
+			c.Name = ""
+		}
+	}
 }
 
 // nameAll gives each candidate that lacks one a valid name that is not taken. A name that needs no

@@ -37,21 +37,14 @@ func (in *Intake) translate(db models.Reader, team *models.Team, ordered []Item)
 		t.enter(h, clouds.Named(h.Cloud).Inventory(h.Region))
 	}
 	taken := map[string]bool{}
-	for _, kind := range spec.Kinds() {
-		names, err := db.ResourceNames(team.ID, kind)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			taken[name] = true
-		}
-	}
 	for _, item := range ordered {
 		if taken[item.Name] = true; t.byID[item.Import] != nil {
 			t.byID[item.Import].Name = item.Name
 		}
 	}
-	nameAll(t.candidates, taken)
+	if err := nameFreely(db, team.ID, t.candidates, taken); err != nil {
+		return nil, err
+	}
 	for _, describe := range t.describers {
 		describe()
 	}
