@@ -39,7 +39,7 @@ generate:
 
 # Only ever adds. See docs/compatibility.md.
 promise:
-	go test ./client ./jobs/intake ./jobs/kinds ./jobs/simcloud ./server -run 'Promised|Declarations' -promise
+	go test ./client ./jobs/intake ./jobs/kinds ./jobs/simcloud ./migrations ./server -run 'Promised|Declarations' -promise
 	go test -C $(PROVIDER) ./provider -run Promised -promise
 
 test: test-portal $(if $(filter ./...,$(PACKAGES)),test-provider)
@@ -68,12 +68,13 @@ soak:
 	go test ./jobs -timeout 0 -run TestAnyHistory -seed $(SEED) -seeds $(SEEDS)
 
 # One target after another, as `go test` takes no more. What fails is kept in testdata/fuzz, and is a test from then on.
+# Left to itself, the fuzzer spends most of its time on shrinking inputs that have not failed.
 fuzz:
 	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | sed -E 's|/[^/]+:func||' | grep -E '$(FUZZ)' | sort | { \
 		status=0; \
 		while read -r package target; do \
 			echo "== $$package $$target"; \
-			go test $$package -timeout 0 -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || status=1; \
+			go test $$package -timeout 0 -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || status=1; \
 		done; \
 		exit $$status; }
 

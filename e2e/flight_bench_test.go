@@ -147,6 +147,6 @@ func BenchmarkAFloodByAnotherTeam(b *testing.B) {
 			l.signal(syscall.SIGKILL)
 		}
 		reportRatio(b, "ms", "flooded", percentile(flooded.took, 50), "quiet", percentile(quiet.took, 50))
-		b.ReportMetric(percentile(flooded.took, 99), "slowest-flooded-ms")
+		reportRatio(b, "ms", "slowest-flooded", percentile(flooded.took, 99), "quiet", percentile(quiet.took, 50))
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // BenchmarkAHangingCloud compares the latency of accepts and pages while every cloud call hangs
-// with that on a healthy cloud. The two take turns, each on a new portal, under the same paced load.
+// with that on a healthy cloud. The two take turns, each on a new portal, and all clients ask at once each second.
 func BenchmarkAHangingCloud(b *testing.B) {
 	const rounds = 3
 	var healthy, hanging latencies
@@ -37,7 +37,6 @@ func (t *latencies) measure(b *testing.B, hang bool) {
 	}
 	pages := []string{"", "/resources", "/new/server"}
 	together(clients, func(client int) {
-		<-time.After(pace * time.Duration(client) / clients)
 		next := time.Tick(pace)
 		for turn := range turns {
 			t.accepts.time(l.ask)

@@ -50,7 +50,14 @@ func spell(script string, dialect Dialect) string {
 }
 
 // Up brings the schema to the latest version. It refuses a database that a newer release wrote.
-func Up(ctx context.Context, db *sql.DB, dialect Dialect) error {
+func Up(ctx context.Context, db *sql.DB, dialect Dialect) error { return up(ctx, db, dialect, true) }
+
+// UpIfEmpty is Up, but also refuses a database of an older release, which may still be serving it.
+func UpIfEmpty(ctx context.Context, db *sql.DB, dialect Dialect) error {
+	return up(ctx, db, dialect, false)
+}
+
+func up(ctx context.Context, db *sql.DB, dialect Dialect, upgrade bool) error {
 	all, err := load(dialect)
 	if err != nil {
 		return err
@@ -66,6 +73,10 @@ func Up(ctx context.Context, db *sql.DB, dialect Dialect) error {
 	if stored > known {
 		return fmt.Errorf("it was written by a newer release of Slipway (schema %d; this one knows up to %d) "+
 			"and was left untouched: run that release, or restore a backup made by this one", stored, known)
+	}
+	if !upgrade && stored > 0 && stored < known {
+		return fmt.Errorf("it belongs to an older release of Slipway (schema %d; this one has %d) "+
+			"and was left untouched: run this command from that release, or start a portal of this one first", stored, known)
 	}
 	_, err = provider.Up(ctx)
 	return err

@@ -7,8 +7,8 @@ const (
 	startLock = 0x736c6970_0001 + iota
 	eventLock
 	ringLock
-	vlanLock
-	quotaLock
+	// shareLock is over the quota and the VLANs that teams share. Were they two, a batch could take them in either order.
+	shareLock
 )
 
 // lock takes an advisory lock until commit. On SQLite, writers take turns anyway.

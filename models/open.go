@@ -40,7 +40,7 @@ type Options struct {
 	// URL is that of a PostgreSQL database.
 	URL string
 	// Guest opens an existing SQLite file beside the process that may be serving it, for a short command.
-	// It neither makes nor checks the key ring.
+	// It upgrades no schema, and neither makes nor checks the key ring.
 	Guest bool
 	// AsItIs leaves the schema alone, so that a newer release can back up what an older one serves.
 	AsItIs bool
@@ -164,7 +164,7 @@ func (s *Store) prepare(ctx context.Context, options Options) error {
 		return nil
 	}
 	return s.Exclusively(ctx, func(ctx context.Context) error {
-		if err := s.migrate(ctx); err != nil || options.Guest {
+		if err := s.migrate(ctx, options.Guest); err != nil || options.Guest {
 			return err
 		}
 		if err := s.Write(ctx, (*Tx).openRing); err != nil {
@@ -174,12 +174,15 @@ func (s *Store) prepare(ctx context.Context, options Options) error {
 	})
 }
 
-func (s *Store) migrate(ctx context.Context) error {
-	dialect := migrations.SQLite
+func (s *Store) migrate(ctx context.Context, guest bool) error {
+	dialect, up := migrations.SQLite, migrations.Up
 	if s.Postgres() {
 		dialect = migrations.PostgreSQL
 	}
-	if err := migrations.Up(ctx, s.pool, dialect); err != nil {
+	if guest {
+		up = migrations.UpIfEmpty
+	}
+	if err := up(ctx, s.pool, dialect); err != nil {
 		return err
 	}
 	return s.Write(ctx, func(tx *Tx) error {

@@ -53,7 +53,7 @@ type Ticket struct {
 }
 
 // LockQuota makes those who hand out the portal's quota, in any team, take turns until they commit.
-func (tx *Tx) LockQuota() error { return tx.lock(quotaLock) }
+func (tx *Tx) LockQuota() error { return tx.lock(shareLock) }
 
 // Line returns the tickets in their order.
 func (r Reader) Line() ([]*Ticket, error) {

@@ -59,6 +59,17 @@ func TestADatabaseOfANewerReleaseIsRefused(t *testing.T) {
 	})
 }
 
+func TestAShortCommandLeavesAnOlderReleasesDatabaseAlone(t *testing.T) {
+	store := storetest.SQLite(t)
+	if _, err := store.Pool().ExecContext(t.Context(), "DELETE FROM goose_db_version WHERE version_id > 3"); err != nil {
+		t.Fatal(err)
+	}
+	store.Options.Guest = true
+	if _, err := models.Open(t.Context(), store.Options); err == nil || !strings.Contains(err.Error(), "older release") {
+		t.Errorf("err = %v", err)
+	}
+}
+
 func TestABadDatabaseURLIsNotQuoted(t *testing.T) {
 	_, err := models.Open(t.Context(), models.Options{URL: "postgres://slipway:hunter2%@127.0.0.1/slipway"})
 	if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "--database-url") {

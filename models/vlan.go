@@ -40,7 +40,7 @@ func (o *Object) NeedsVLAN() bool {
 // ClaimVLAN returns the VLAN that a network has claimed, or else claims the first free one. It
 // returns the zero Segment if there is none.
 func (tx *Tx) ClaimVLAN(o *Object, region string, ranges []infra.VLANRange) (infra.Segment, error) {
-	if err := tx.lock(vlanLock); err != nil {
+	if err := tx.lock(shareLock); err != nil {
 		return infra.Segment{}, err
 	}
 	rows, err := all[*VLAN](tx.db.Where("cloud = ? AND region = ?", o.Cloud, region).Order("since, physnet, vlan"))
@@ -87,7 +87,7 @@ func (tx *Tx) giveVLAN(o *Object, region string, segment infra.Segment) error {
 
 // SkipVLANs records that Neutron has these for others, and takes from the network its claim.
 func (tx *Tx) SkipVLANs(o *Object, foreign []infra.Segment) error {
-	if err := tx.lock(vlanLock); err != nil {
+	if err := tx.lock(shareLock); err != nil {
 		return err
 	}
 	if err := tx.giveVLAN(o, o.Region, infra.Segment{}); err != nil {
@@ -110,7 +110,7 @@ func (tx *Tx) settleVLAN(o *Object) error {
 	if !o.NeedsVLAN() || o.State != ObjectGone && (!o.MayExist() || o.Facts.Segment.VLAN == 0) {
 		return nil
 	}
-	if err := tx.lock(vlanLock); err != nil {
+	if err := tx.lock(shareLock); err != nil {
 		return err
 	}
 	if o.State == ObjectGone && o.Fate != "" && o.Damage != DamageLost {

@@ -27,7 +27,7 @@ type TellingSettings struct {
 	SMTPPassword string   `name:"smtp-password" placeholder:"PASSWORD" help:"That user's password."`
 	MailFrom     string   `placeholder:"ADDRESS" help:"The sender of mail, such as \"Slipway <slipway@example.org>\"."`
 	WebhookAllow []string `placeholder:"CIDR" help:"Loopback, private or link-local ranges that webhooks may be sent to."`
-	KeepHistory  string   `placeholder:"DURATION" help:"How long the audit log, ended requests, deleted resources and past use are kept, such as 400d. The default, 0, is for ever."`
+	KeepHistory  string   `default:"400d" placeholder:"400d" help:"How long the audit log, ended requests, deleted resources and past use are kept; 0 is for ever."`
 
 	// mail is nil if there is no server.
 	mail        *mail.Sender
