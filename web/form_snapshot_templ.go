@@ -19,7 +19,7 @@ type snapshotForm struct{}
 
 // takesSnapshot leaves out a pool's servers, which come and go.
 func takesSnapshot(r *models.Resource) bool {
-	return !r.Doomed && r.ReadyAt != nil && r.State != models.ResourceDeferred && !isReplica(r)
+	return spec.OriginOf(new(spec.Snapshot)).Accepts(r.Kind) && !r.Doomed && r.ReadyAt != nil && r.State != models.ResourceDeferred && !isReplica(r)
 }
 
 func (snapshotForm) purpose() string {

@@ -14,6 +14,7 @@ func TestAServersSnapshotFromItsButtonToItsRestore(t *testing.T) {
 	b.standUp("vm", spec.Server{})
 	const take = defaultTeam + "/new/snapshot?source=vm"
 	b.get(defaultTeam+"/resources/vm").lists("snapshots", "href", subPath+take)
+	b.get(defaultTeam + "/resources/net").omits("Take a snapshot")
 	b.get(take).submit().succeeds()
 	name := "vm-" + b.Now().Format("2006-01-02")
 	b.get(defaultTeam+"/resources/vm").says("snapshots", name, "Take a snapshot")
