@@ -145,7 +145,7 @@ func openEditor(v *visit, in *intake.Intake, upgrade bool) (e *editor, err error
 		return nil, err
 	}
 	if !posted {
-		return e, e.start(v)
+		return e, e.start()
 	}
 	if e.stored == nil && e.Has("basis") && e.Get("basis") != e.basis() {
 		e.rebase()
@@ -175,7 +175,7 @@ func (e *editor) lookAround(v *visit, project string, policy spec.Policy) (err e
 }
 
 // start fills the form for its first showing.
-func (e *editor) start(v *visit) error {
+func (e *editor) start() error {
 	e.Set("key", rand.Text())
 	like := strings.ReplaceAll(string(e.kind), "_", "-")
 	if e.blueprint != nil {
