@@ -99,11 +99,13 @@ func reference(tb testing.TB, ending string) string {
 }
 
 func throughSlipway(c *cloud) (up, down func()) {
-	p := startPortal(c.tb, c)
+	p := startPortal(c.tb, c, "--log-level", "debug")
 	<-time.After(5 * time.Second) // a portal is a running service: its start is no part of a request
 	return func() { p.succeed(p.apply(reference(c.tb, "slipway.yaml"))) }, func() {
 		p.succeed(p.deleteAll())
-		p.signal(syscall.SIGKILL)
+		if p.signal(syscall.SIGKILL); *profiles != "" { // the log has every call, with its time
+			must(c.tb, os.WriteFile(filepath.Join(*profiles, time.Now().Format("race-150405.log")), []byte(p.output()), 0o600))
+		}
 	}
 }
 

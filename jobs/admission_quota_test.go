@@ -67,6 +67,24 @@ func race(count int, run func(i int)) {
 	racers.Wait()
 }
 
+func TestQuotaIsReadOnceARequestIsOverAndNotInItsMidst(t *testing.T) {
+	t.Parallel()
+	p := jobstest.New(t)
+	readings := func() int {
+		return len(slices.DeleteFunc(p.Cloud.Calls(), func(c simcloud.Call) bool { return !strings.HasSuffix(c.Path, "/details") }))
+	}
+	before := readings()
+	mend := p.Cloud.Inject(simcloud.Fault{Service: simcloud.Volume, Method: http.MethodPost, Effect: simcloud.FailBefore, Status: http.StatusTooManyRequests})
+	request := p.Apply(intake.Item{Name: "net", Spec: &spec.Network{CIDR: "10.0.0.0/24"}}, intake.Item{Name: "disk", Spec: &spec.Volume{SizeGB: 1}})
+	p.RunFor(10 * time.Second)
+	wantEqual(t, models.ResourceReady, p.Resource("net").State)
+	wantEqual(t, before, readings())
+	mend()
+	p.Succeed(request)
+	p.RunFor(5 * time.Second)
+	wantEqual(t, before+1, readings())
+}
+
 func TestFiftyRacingRequestsAgainstALimitOfTenLeaveTen(t *testing.T) {
 	storetest.OnBoth(t, func(t *testing.T, store storetest.Store) {
 		m := meddled{jobstest.On(t, store), t}

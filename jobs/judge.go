@@ -3,17 +3,12 @@ package jobs
 import (
 	"cmp"
 	"maps"
-	"time"
 
 	"github.com/slipway-portal/slipway/jobs/intake"
 	"github.com/slipway-portal/slipway/jobs/kinds"
-	"github.com/slipway-portal/slipway/jobs/openstack"
 	"github.com/slipway-portal/slipway/models"
 	"github.com/slipway-portal/slipway/models/infra"
 )
-
-// Quota is read again this long after a resource comes to rest, so that one reading serves many.
-const quotaDelay = 5 * time.Second
 
 // failIfBroken fails a resource as soon as one of its objects has failed, so that no more of it is made.
 // One that is only left out fails it once nothing else can go on.
@@ -113,13 +108,8 @@ func (p *pass) bringToRest(s *scene, state models.ResourceState, failure *models
 	if err := p.tx.WantLoad(s.resource); err != nil {
 		return err
 	}
-	types, err := p.tx.TypesMade(s.resource.ID)
-	if err != nil {
+	if err := p.tx.EndChanges(s.resource.ID, failure); err != nil {
 		return err
 	}
-	for _, made := range types {
-		key := models.ChoreKey{Task: models.TaskSurvey, Cloud: s.resource.Cloud, Region: made.Region, Service: openstack.ServiceOf(made.Type)}
-		p.tx.WantChore(key, p.tx.Now.Add(quotaDelay))
-	}
-	return p.tx.EndChanges(s.resource.ID, failure)
+	return p.wantQuotaRead(s.resource)
 }

@@ -10,6 +10,27 @@ import (
 	"github.com/slipway-portal/slipway/models/infra"
 )
 
+// Quota is read again soon after a request's last resource has come to rest, so that one reading serves
+// many. Before that a survey is put off, as it would compete with the request for the cloud.
+const quotaDelay, quotaDelayMidway = 5 * time.Second, 30 * time.Second
+
+func (p *pass) wantQuotaRead(rested *models.Resource) error {
+	ids, err := p.tx.ResourcesIfAllRest(rested.LastRequestID)
+	if err != nil {
+		return err
+	}
+	delay := quotaDelay
+	if len(ids) == 0 {
+		delay = quotaDelayMidway
+	}
+	types, err := p.tx.TypesMade(append(ids, rested.ID))
+	for _, made := range types {
+		key := models.ChoreKey{Task: models.TaskSurvey, Cloud: made.Cloud, Region: made.Region, Service: openstack.ServiceOf(made.Type)}
+		p.tx.WantChore(key, p.tx.Now.Add(delay))
+	}
+	return err
+}
+
 func (e *Engine) signIn(ctx context.Context, key models.ChoreKey) (time.Duration, error) {
 	clouds, err := e.store.Read(ctx).Clouds()
 	record, cloud := clouds.Named(key.Cloud), e.clouds[key.Cloud]

@@ -52,7 +52,7 @@ func (r Reader) ObjectsByCloudID(cloudIDs []string) ([]*Object, error) {
 	return among[*Object](r.db.Order("id"), "cloud_id IN ?", cloudIDs)
 }
 
-// TypesMade returns, with only their Region and Type set, the sorts of object that a resource has ever had in the portal's project.
-func (r Reader) TypesMade(resourceID string) ([]Object, error) {
-	return all[Object](r.db.Distinct("region", "type").Where("resource_id = ? AND project_id <> '' AND home_id = ''", resourceID))
+// TypesMade returns, with only their Cloud, Region and Type set, the sorts of object that resources have ever had in the portal's project.
+func (r Reader) TypesMade(resourceIDs []string) ([]Object, error) {
+	return among[Object](r.db.Distinct("cloud", "region", "type").Where("project_id <> '' AND home_id = ''"), "resource_id IN ?", resourceIDs)
 }

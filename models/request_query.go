@@ -110,6 +110,13 @@ func (r Reader) NamedSince(requestID string) (ids []string, err error) {
 	return ids, err
 }
 
+// ResourcesIfAllRest returns the IDs of the resources that a request has changed, or none while it waits for one.
+func (r Reader) ResourcesIfAllRest(requestID string) (ids []string, err error) {
+	err = r.db.Raw(`SELECT resource_id FROM changes WHERE request_id = ?
+		AND NOT EXISTS (SELECT 1 FROM changes WHERE request_id = ? AND NOT ended)`, requestID, requestID).Scan(&ids).Error
+	return ids, err
+}
+
 func (r Reader) changes() *gorm.DB { return r.db.Omit("proposed", "previous").Order("position") }
 
 // ActionOf returns what a request does.
