@@ -15,6 +15,7 @@ import (
 
 var (
 	raceRuns    = flag.Int("race-runs", 5, "turns that each contender has")
+	raceHeat    = flag.Bool("race-heat", true, "have Heat join the race, if the lab runs it")
 	tofuPlugins = flag.String("tofu-plugins", "", "a plugin folder that has the OpenStack provider, for OpenTofu to join the race")
 )
 
@@ -24,11 +25,11 @@ type contender struct {
 	prepare func(c *cloud) (up, down func())
 }
 
-// BenchmarkTheRace has Slipway and its peers take turns on the lab. Heat joins if it runs there.
+// BenchmarkTheRace has Slipway and its peers take turns on the lab.
 func BenchmarkTheRace(b *testing.B) {
 	c := lab(b)
 	field := []contender{{"floor", floor}, {"slipway", throughSlipway}}
-	if heatRuns(c) {
+	if *raceHeat && heatRuns(c) {
 		field = append(field, contender{"heat", throughHeat})
 	}
 	if *tofuPlugins != "" {

@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"flag"
 	"net/http"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -20,10 +21,11 @@ var strides = map[string]int{
 	"server": 3, "server resized and stopped": 3, "database's credential": 2,
 }
 
-// sampling is for -short and for the race detector, which makes all this ten times slower.
+// sampling keeps a plain `go test` well within its ten minutes on a small machine. It is also for the race
+// detector, which makes all this ten times slower.
 func sampling() bool {
 	build, _ := debug.ReadBuildInfo()
-	return testing.Short() || build != nil && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	return !*wholeMatrix && os.Getenv("CI") == "" || testing.Short() || build != nil && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 func TestFaultMatrix(t *testing.T) {

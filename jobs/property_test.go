@@ -15,7 +15,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of TestAnyHistory")
-	seedCount = flag.Uint64("seeds", 8, "how many seeds TestAnyHistory tries")
+	seedCount = flag.Uint64("seeds", 0, "how many seeds TestAnyHistory tries, if not the usual few")
 )
 
 const turnsPerHistory = 40
@@ -41,8 +41,10 @@ type history struct {
 func TestAnyHistory(t *testing.T) {
 	t.Parallel()
 	count := *seedCount
-	if sampling() {
-		count = (count + 3) / 4
+	if count == 0 && sampling() {
+		count = 2
+	} else if count == 0 {
+		count = 8
 	}
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
