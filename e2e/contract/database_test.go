@@ -113,7 +113,7 @@ func TestDatabasesThatFail(t *testing.T) {
 		for _, made := range []reply{create(nil).is(http.StatusOK), create(nil).is(http.StatusOK)} {
 			c.until("the database to fail", func() (reply, bool) {
 				r := trove.get(made.path).in("instance")
-				return r, r.text("fault.message") != ""
+				return r, r.text("fault.message") != "" && r.text("status") != "BUILD" // Trove stores the two apart
 			}).has(obj{"status": "ERROR", "fault": obj{"message": holding("is not associated with router")}})
 		}
 		page := trove.get("/instances?limit=1")
